@@ -22,10 +22,14 @@ Nanos wall_clock() {
   return std::chrono::system_clock::now().time_since_epoch();
 }
 
-std::set<ProcessId> working_among(const std::vector<ProcessId>& processes,
-                                  const std::vector<nvml::ProcessWork>& work) {
+std::set<ProcessId> working_among(const std::vector<ProcessId>& processes, const nvml::Gpu& gpu,
+                                  Nanos since) {
+  // Asking takes milliseconds.
+  if (processes.empty()) {
+    return {};
+  }
   std::set<ProcessId> working;
-  for (const nvml::ProcessWork& entry : work) {
+  for (const nvml::ProcessWork& entry : gpu.work_since(since)) {
     if (entry.process != 0 && std::ranges::count(processes, entry.process) > 0) {
       working.insert(entry.process);
     }
@@ -107,9 +111,8 @@ void DeviceWatch::look_before_launch() {
       GpuObservation& seen = watched.seen;
       seen.residents = watched.gpu->processes();
       watched.work_read = wall_clock();
-      seen.worked_before =
-          working_among(seen.residents.value_or(std::vector<ProcessId>()),
-                        watched.gpu->work_since(watched.work_read - k_longest_fade));
+      seen.worked_before = working_among(seen.residents.value_or(std::vector<ProcessId>()),
+                                         *watched.gpu, watched.work_read - k_longest_fade);
       // A GPU that was once at rest is not waited for again.
       if (is_expected(watched) && (!seen.utilization_before || looks_busy_before(seen))) {
         seen.utilization_before = watched.gpu->utilization_percent();

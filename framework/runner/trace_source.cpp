@@ -60,7 +60,12 @@ TraceSource::TraceSource(const Workload& workload, Path out, const Path& side, A
     : workload_(&workload),
       out_(std::move(out)),
       logs_(log_folder(workload.suite, workload.name) / side),
-      announce_(std::move(announce)) {}
+      announce_(std::move(announce)) {
+  // That takes 20 ms and more, in which our caller can ask git. A setup may yet load the driver.
+  if ((workload.source == Source::probe || workload.source == Source::file) && !workload.setup) {
+    starting_nvml_ = std::jthread(nvml::gpus);
+  }
+}
 
 void TraceSource::prepare() {
   if (auto problem = why_no_tracing(); problem && workload_->source == Source::probe) {

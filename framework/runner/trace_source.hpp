@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "framework/model/run.hpp"
@@ -76,6 +77,7 @@ class TraceSource {
   Path last_file_;
   /// Relative to `out_`.
   Path last_log_;
+  std::jthread starting_nvml_;
 };
 
 }  // namespace perfgate
