@@ -11,9 +11,13 @@ add_executable(spool_to_verdict spool_to_verdict.cpp synthetic_spool.cpp)
 target_link_libraries(spool_to_verdict PRIVATE perfgate_pipeline benchmark::benchmark)
 perfgate_ship(spool_to_verdict checks COMPONENT checks)
 
+add_executable(nvml_cost nvml_cost.cpp)
+target_link_libraries(nvml_cost PRIVATE perfgate_nvml benchmark::benchmark)
+perfgate_ship(nvml_cost checks COMPONENT checks)
+
 if(TARGET deps::nvtx)
   add_executable(nvtx_cost nvtx_cost.cpp)
-  target_link_libraries(nvtx_cost PRIVATE perfgate_settings deps::nvtx benchmark::benchmark)
+  target_link_libraries(nvtx_cost PRIVATE perfgate_base perfgate_spool deps::nvtx benchmark::benchmark)
   perfgate_ship(nvtx_cost checks COMPONENT checks)
 endif()
 

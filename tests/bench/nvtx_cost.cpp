@@ -5,6 +5,9 @@
 
 #include <ctime>
 
+#include "framework/base/files.hpp"
+#include "probes/spool/file.hpp"
+
 namespace {
 
 void push_and_pop(benchmark::State& state) {
@@ -23,9 +26,33 @@ void read_the_clock_twice(benchmark::State& state) {
   }
 }
 
+/// The part that Linux takes to provide the spool's pages for the two records.
+void provide_the_pages(benchmark::State& state) {
+  using namespace perfgate::probe;
+  constexpr std::size_t range_bytes = 56;
+  static const perfgate::TemporaryFolder spool;
+  set_spool_folder(spool.path().c_str());
+  std::span<std::byte> chunks;
+  std::span<std::byte> room;
+  for ([[maybe_unused]] auto iteration : state) {
+    if (room.size() < range_bytes) {
+      unmap_chunks(chunks);
+      room = chunks = map_chunks(k_most_chunks);
+      if (room.empty()) {
+        state.SkipWithError("there is no room in TMPDIR");
+        break;
+      }
+    }
+    room.front() = std::byte{1};
+    room = room.subspan(range_bytes);
+  }
+  unmap_chunks(chunks);
+}
+
 // A fixed number, since each is recorded.
 BENCHMARK(push_and_pop)->Iterations(200'000)->Repetitions(15)->DisplayAggregatesOnly();
 BENCHMARK(read_the_clock_twice)->Iterations(200'000)->Repetitions(15)->DisplayAggregatesOnly();
+BENCHMARK(provide_the_pages)->Iterations(200'000)->Repetitions(15)->DisplayAggregatesOnly();
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import operator
 import random
 import resource
 import statistics
@@ -23,6 +24,7 @@ runs = 1
 {metric} = {{ max_increase = "100%" }}
 """
 REPORTS = ("report.json", "report.md", "report.html", "junit.xml")
+STOPWATCH = ["bash", "-c", 'start=$EPOCHREALTIME; "$@" && echo $start $EPOCHREALTIME >lived', "-"]
 
 
 class Times(NamedTuple):
@@ -47,6 +49,13 @@ def time_of(command: list[str], folder: Path) -> Times:
     if run.returncode != 0:
         raise SystemExit(f"{' '.join(command)} failed:\n{run.stdout}{run.stderr}")
     return difference(clocks(), start)
+
+
+def take_lifetime(folder: Path) -> float:
+    """The milliseconds that the last command under the STOPWATCH took."""
+    start, end = (folder / "lived").read_text().replace(",", ".").split()
+    (folder / "lived").unlink()
+    return 1000 * (float(end) - float(start))
 
 
 def make_repository(folder: Path, perfgate: str, suite: str) -> None:
@@ -88,16 +97,18 @@ def main() -> None:
         parser.error("quartiles take at least 2 rounds")
     tree = arguments.tree.resolve()
     perfgate = f"{tree}/bin/perfgate"
-    workload = [f"{tree}/checks/cuda_workload", "shape"] if arguments.gpu else ["sleep", "0.01"]
+    program = [f"{tree}/checks/cuda_workload", "shape"] if arguments.gpu else ["sleep", "0.01"]
+    workload = [*STOPWATCH, *program]
     source, metric = ("probe", "kernel_count") if arguments.gpu else ("host", "peak_rss")
     commands = {"bare": workload, "gate": [perfgate, "run", "suite.toml", "--out", "out"]}
     if arguments.gpu:
         # Starting CUPTI is the workload's time, under any tracer.
         floor = f"CUDA_INJECTION64_PATH={tree}/checks/libcupti_floor.so"
-        commands["floor"] = ["env", floor, *workload]
+        commands["floor"] = [*STOPWATCH, "env", floor, *program]
 
     order = random.Random(1)
     times: dict[str, list[Times]] = {name: [] for name in commands}
+    lifetimes: dict[str, list[float]] = {name: [] for name in commands}
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         suite = SUITE.format(source=source, command=json.dumps(workload), metric=metric)
@@ -105,13 +116,18 @@ def main() -> None:
         for _ in range(arguments.rounds):
             for name in order.sample(list(commands), len(commands)):
                 times[name].append(time_of(commands[name], folder))
+                lifetimes[name].append(take_lifetime(folder))
             check_gate(folder / "out")
 
-    times["added"] = list(map(difference, times["gate"], times.get("floor", times["bare"])))
+    reference = "floor" if arguments.gpu else "bare"
+    times["added"] = list(map(difference, times["gate"], times[reference]))
     print(f"ms over {arguments.rounds} rounds: median (quartiles)")
     for name, rounds in times.items():
         wall, cpu = summary([one.wall for one in rounds]), summary([one.cpu for one in rounds])
         print(f"  {name:8}wall {wall:28}CPU {cpu}")
+    within = list(map(operator.sub, lifetimes["gate"], lifetimes[reference]))
+    around = list(map(operator.sub, (one.wall for one in times["added"]), within))
+    print(f"  of that, around the program {summary(around)}, and within it {summary(within)}")
 
 
 if __name__ == "__main__":
