@@ -12,6 +12,8 @@
 namespace perfgate::probe {
 namespace {
 
+thread_local constinit Cursor thread_cursor;
+
 void release_chunks(void* /*unused*/ = nullptr) {
   unmap_chunks(thread_cursor.chunks);
   thread_cursor = {};
@@ -44,6 +46,10 @@ bool map_more(Cursor& cursor) {
 }
 
 }  // namespace
+
+Cursor& own_cursor() noexcept {
+  return thread_cursor;
+}
 
 bool take_next_chunk(Cursor& cursor) noexcept {
   std::byte* const next = cursor.room.data() + cursor.room.size();

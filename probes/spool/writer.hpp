@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstddef>
@@ -33,7 +32,9 @@ struct Cursor {
   std::uint32_t thread = 0;
   bool writing = false;
 };
-inline thread_local constinit Cursor thread_cursor;
+
+/// Out of line: in a shared library, GCC would look a thread_local up again at each use.
+Cursor& own_cursor() noexcept;
 
 /// The slow part of `write`. False if the spool has no more room.
 bool take_next_chunk(Cursor& cursor) noexcept;
@@ -43,7 +44,7 @@ bool take_next_chunk(Cursor& cursor) noexcept;
 /// a handler that interrupted another record is left out.
 template <typename Body>
 void write(const Body& body, std::string_view text = {}, std::string_view more_text = {}) noexcept {
-  Cursor& cursor = thread_cursor;
+  Cursor& cursor = own_cursor();
   // Only a signal handler can get here in the middle of a record, and it may call neither CUDA nor
   // NVTX, so nothing that a metric needs is dropped.
   if (std::exchange(cursor.writing, true)) {
@@ -58,7 +59,8 @@ void write(const Body& body, std::string_view text = {}, std::string_view more_t
     char* const start = reinterpret_cast<char*>(cursor.room.data());
     std::memcpy(start + sizeof(wire::Head), &body, sizeof body);
     char* const after_body = start + sizeof(wire::Head) + sizeof body;
-    std::ranges::copy(more_text, std::ranges::copy(text, after_body).out);
+    text.copy(after_body, text.size());
+    more_text.copy(after_body + text.size(), more_text.size());
     // The head goes last and in one store, so that a kill leaves no half record.
     const wire::Head head{Body::k_type, static_cast<std::uint16_t>(size), cursor.thread};
     std::atomic_ref(*reinterpret_cast<std::uint64_t*>(start))
