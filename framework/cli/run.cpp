@@ -1,6 +1,5 @@
 #include <CLI/CLI.hpp>
 
-#include <algorithm>
 #include <memory>
 
 #include "framework/cli/commands.hpp"
@@ -24,17 +23,6 @@ struct RunFlags : SuiteFlags {
   std::optional<std::string> shard;
 };
 
-/// Whether a workload that is not in `report` has a budget that gates.
-bool others_gate(const std::vector<Workload>& workloads, const Report& report) {
-  return std::ranges::any_of(workloads, [&](const Workload& workload) {
-    const auto is_same = [&](const WorkloadReport& own) {
-      return own.suite == workload.suite && own.name == workload.name;
-    };
-    return std::ranges::none_of(report.workloads, is_same) &&
-           (workload.budgets.empty() || std::ranges::any_of(workload.budgets, &Budget::gate));
-  });
-}
-
 int run_suites(const RunFlags& flags) {
   // First, or a mistake in a suite would leave CI an earlier report to publish.
   discard_results(flags.out);
@@ -48,14 +36,14 @@ int run_suites(const RunFlags& flags) {
       .baselines_from = flags.baselines_from,
       .accept_changes = flags.accept_changes,
       .shard = flags.shard ? std::optional(plan_shard(*flags.shard, workloads)) : std::nullopt};
-  const Report report = run_gate(workloads, flags.store(), options, ProgressLine().callback());
+  const auto [report, gated_elsewhere] =
+      run_gate(workloads, flags.store(), options, ProgressLine().callback());
   if (options.shard && report.workloads.empty()) {
     say("there are more shards than workloads, and this one has none");
     return static_cast<int>(ExitCode::passed);
   }
   const int code = publish(report, flags.out);
-  if (options.shard && code == static_cast<int>(ExitCode::unchecked) &&
-      gating_checks(report) == 0 && others_gate(workloads, report)) {
+  if (gated_elsewhere && code == static_cast<int>(ExitCode::unchecked)) {
     say("this shard only reports, and passes: the checks that gate are in the others");
     return static_cast<int>(ExitCode::passed);
   }

@@ -22,6 +22,12 @@ int limits_in(const std::vector<Workload>& workloads) {
   return limits;
 }
 
+bool any_gates(const std::vector<Workload>& workloads) {
+  return std::ranges::any_of(workloads, [](const Workload& workload) {
+    return workload.budgets.empty() || std::ranges::any_of(workload.budgets, &Budget::gate);
+  });
+}
+
 void keep_own(std::vector<Workload>& workloads, const Shard& shard) {
   const std::vector<std::string> own = shard.own_titles();
   std::erase_if(workloads, [&](const Workload& workload) {
@@ -37,8 +43,8 @@ std::string terms_in_words(const std::optional<BaseTree>& base,
 
 }  // namespace
 
-Report run_gate(std::vector<Workload> workloads, const BaselineStore& store,
-                const GateOptions& options, const Progress& progress) {
+GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
+                    const GateOptions& options, const Progress& progress) {
   const OutputFolder out(options.out,
                          [&](std::string_view step) { progress(workloads.at(0), step); });
   std::optional<BaseTree> base;
@@ -54,6 +60,7 @@ Report run_gate(std::vector<Workload> workloads, const BaselineStore& store,
   const std::vector<BaselineStore> stores = terms ? terms->stores() : std::vector{store};
   // The shards of a gate share one error rate.
   const GateContext context{options.out, progress, options.stop, limits_in(workloads)};
+  const bool whole_gates = any_gates(workloads);
   if (options.shard) {
     keep_own(workloads, *options.shard);
   }
@@ -85,7 +92,7 @@ Report run_gate(std::vector<Workload> workloads, const BaselineStore& store,
     out.write_runs(runs);
     out.write_reports(report);
   }
-  return report;
+  return {std::move(report), whole_gates && !any_gates(workloads)};
 }
 
 std::vector<Calibration> calibrate_gate(const std::vector<Workload>& workloads, const Path& out,

@@ -26,10 +26,16 @@ struct GateOptions {
   std::optional<Shard> shard;
 };
 
+struct GateResult {
+  Report report;
+  /// Whether the budgets that gate, of those that count, are all in other shards.
+  bool gated_elsewhere = false;
+};
+
 /// Measures `workloads`, of which there must be one, or those of the shard, judges them, and writes
 /// the reports.
-Report run_gate(std::vector<Workload> workloads, const BaselineStore& store,
-                const GateOptions& options, const Progress& progress);
+GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
+                    const GateOptions& options, const Progress& progress);
 
 /// Measures `workloads` fully, keeps the measurements in `out` for `bless`, and works out what a
 /// gate over all of them can resolve.

@@ -83,6 +83,28 @@ TEST_F(Shards, ThatOnlyReportPassIfOthersGate) {
   EXPECT_EQ(shard("1/2", "a"), 4);
 }
 
+TEST_F(Shards, ThatOnlyReportLookAtTheBudgetsThatCount) {
+  const std::string report_only = "{ max_increase = '5%', gate = false }";
+  const std::string gating = recorded("u", report_only) + recorded("w");
+  const std::string reporting = recorded("u", report_only) + recorded("w", report_only);
+  for (const auto& [base, head, code] :
+       {std::tuple(gating, reporting, 0), {reporting, gating, 4}}) {
+    box.write("s.toml", base);
+    ASSERT_THAT(box.sh("git init -q && git add s.toml baselines && "
+                       "git -c user.name=t -c user.email=t@example.com commit -qm base"),
+                Exits(0));
+    box.write("s.toml", head);
+    EXPECT_EQ(shard("1/2", "a", "--baselines-from HEAD"), code);
+    EXPECT_EQ(shard("1/2", "a", "--baselines-from HEAD --accept-changes"), 4 - code);
+  }
+}
+
+TEST_F(Shards, WithDefaultBudgetsAndNoBaselineDoNotPass) {
+  box.write("s.toml",
+            "[[workload]]\nname = 'new'\nsource = 'host'\ncommand = ['true']\n" + recorded("w"));
+  EXPECT_EQ(shard("1/2", "a"), 4);
+}
+
 TEST_F(Shards, AreCountedFromOne) {
   for (const char* part : {"0/2", "3/2", "1", "1/2/2", "1/x", "''"}) {
     EXPECT_EQ(shard(part, "a"), 2) << part;
