@@ -1,5 +1,6 @@
 #include "framework/pipeline/merged_logs.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "framework/base/error.hpp"
@@ -35,17 +36,24 @@ void copy_logs(const Path& from, const Path& to) {
   }
 }
 
+/// Besides problems, the texts that say why counters were not read name a log.
 void repoint(GatePart& part, const Path& from, const Path& to) {
-  const auto follow = [&](std::optional<Problem>& problem) {
-    if (problem) {
-      problem->log = replace_all(problem->log, (from / "").string(), (to / "").string());
-    }
+  const auto follow = [&](std::string& text) {
+    text = replace_all(text, (from / "").string(), (to / "").string());
   };
   for (WorkloadReport& workload : part.report.workloads) {
-    follow(workload.problem);
+    if (workload.problem) {
+      follow(workload.problem->log);
+    }
+    std::ranges::for_each(workload.notes, follow);
+    std::ranges::for_each(workload.checks, follow, &Check::note);
   }
   for (Run& run : part.runs) {
-    follow(run.problem);
+    if (run.problem) {
+      follow(run.problem->log);
+    }
+    follow(run.why_unexplained);
+    std::ranges::for_each(run.series, follow, &Series::missing);
   }
 }
 

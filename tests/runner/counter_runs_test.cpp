@@ -95,6 +95,20 @@ TEST_F(CounterGate, ABudgetThatCannotBeReadIsInvalidAndSpoilsNoOther) {
   }
 }
 
+TEST_F(CounterGate, NamesTheLogsOfFailedRunsWhereAMergeHasPutThem) {
+  box.write("cpu/s.toml", "[[workload]]\nname = 'w'\nsource = 'host'\ncommand = ['true']");
+  suite(k_explained);
+  ASSERT_EQ(box.sh("perfgate bless s.toml").code, 0);
+  suite(std::string(k_explained) + "\nbudgets.instructions.max = 1e9");
+  box.sh(R"(FAULT=crash FACTOR=2 perfgate run s.toml --out on-gpu
+      perfgate run cpu/s.toml --out on-cpu; perfgate merge on-gpu on-cpu --out both)");
+  for (const std::string file : {"report.json", "runs.json"}) {
+    const Outcome named =
+        box.sh("cd both && ls $(grep -o 'logs/[^)]*' " + file + " | sort -u) | sed 's,.*/,,'");
+    EXPECT_EQ(named.out, "counters-1.log\nexplain.log\n") << file << named.err;
+  }
+}
+
 TEST_F(CounterGate, ExplainsOnlyAfterAKernelCheckFails) {
   suite(k_explained);
   ASSERT_EQ(box.sh("perfgate bless s.toml && perfgate run s.toml").code, 0);
