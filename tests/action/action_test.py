@@ -170,6 +170,12 @@ class PullRequest(Project):
         self.sh("git commit -am faster && git push ../net.git main")
         self.gate(0)
 
+    def test_warns_if_the_checkout_is_not_the_merge_commit(self):
+        warning = "::warning title=perfgate::the checkout is not the pull request's merge commit"
+        self.push()
+        self.assertNotIn(warning, self.gate(0))
+        self.assertIn(warning, self.gate(0, ref=self.head))
+
     def test_is_seen_to_remove_a_suite(self):
         self.sh("git checkout main")
         self.write("t.toml", suite())

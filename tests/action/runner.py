@@ -36,7 +36,7 @@ def git(*arguments):
 def clone(origin):
     """Only the job's commit, as both forges fetch it."""
     git("init")
-    git("fetch", "--depth=1", (HERE / "net.git").as_uri(), JOB["sha"])
+    git("fetch", "--depth=1", (HERE / "net.git").as_uri(), JOB.get("ref", JOB["sha"]))
     git("checkout", "FETCH_HEAD")
     git("remote", "add", "origin", origin)
 
