@@ -22,7 +22,7 @@ TEST_F(Bless, ASuiteStoresItsSamplesKernelsAndMachine) {
 TEST_F(Bless, StoresAtTheGitRootWithTheRevision) {
   const Outcome outcome = box.sh(R"(
       git init -q && git add s.toml &&
-      git -c user.name=test -c user.email=test@example.invalid commit -qm s &&
+      git commit -qm s &&
       cd w && perfgate bless ../s.toml >&2 && git rev-parse HEAD | tr -d '\n')");
   ASSERT_THAT(outcome, Exits(0));
   EXPECT_EQ(box.json(k_baseline).at("revision").at("commit"), outcome.out);

@@ -6,9 +6,6 @@ namespace {
 /// A repository whose workload writes the benchmark time in the file `cost`, which `setup` copies.
 class Paired : public LiveTest {
  protected:
-  static constexpr const char* k_commit =
-      "git add -A && git -c user.name=t -c user.email=t@example.com commit -qm c";
-
   void SetUp() override {
     LiveTest::SetUp();
     box.write("repo/cost", "100");
@@ -20,7 +17,8 @@ cat > "$PERFGATE_RESULTS" <<END
 END
 )sh");
     suite("w", "sh bench");
-    ASSERT_THAT(box.sh(std::string("cd repo && git init -q -b trunk && ") + k_commit), Exits(0));
+    ASSERT_THAT(box.sh("cd repo && git init -q -b trunk && git add -A && git commit -qm c"),
+                Exits(0));
   }
 
   void suite(const std::string& name, const std::string& command) const {

@@ -8,7 +8,7 @@ class PullRequest : public RecordedTest {
  protected:
   void SetUp() override {
     ASSERT_THAT(box.sh("perfgate bless s.toml && git init -q -b trunk && git add s.toml baselines "
-                       "w && git -c user.name=t -c user.email=t@example.com commit -qm c"),
+                       "w && git commit -qm c"),
                 Exits(0));
     record_times("w", {149, 150, 150, 151});
   }

@@ -59,9 +59,8 @@ TEST_F(Shards, ThatAreMissingRepeatedOrOfAnotherGateAreRefused) {
 }
 
 TEST_F(Shards, ThatWereJudgedByOtherTermsAreRefused) {
-  const std::string commit = "git -c user.name=t -c user.email=t@example.com commit -qam c ";
-  ASSERT_THAT(box.sh("git init -q && git add s.toml baselines && " + commit + "&& " + commit +
-                     "--allow-empty"),
+  ASSERT_THAT(box.sh("git init -q && git add s.toml baselines && git commit -qam c && "
+                     "git commit -qam c --allow-empty"),
               Exits(0));
   shard("1/2", "a", "--baselines-from HEAD~");
   for (const char* flags :
@@ -90,9 +89,7 @@ TEST_F(Shards, ThatOnlyReportLookAtTheBudgetsThatCount) {
   for (const auto& [base, head, code] :
        {std::tuple(gating, reporting, 0), {reporting, gating, 4}}) {
     box.write("s.toml", base);
-    ASSERT_THAT(box.sh("git init -q && git add s.toml baselines && "
-                       "git -c user.name=t -c user.email=t@example.com commit -qm base"),
-                Exits(0));
+    ASSERT_THAT(box.sh("git init -q && git add s.toml baselines && git commit -qm base"), Exits(0));
     box.write("s.toml", head);
     EXPECT_EQ(shard("1/2", "a", "--baselines-from HEAD"), code);
     EXPECT_EQ(shard("1/2", "a", "--baselines-from HEAD --accept-changes"), 4 - code);

@@ -25,6 +25,8 @@ Sandbox::Sandbox() : variables_(current_variables()) {
   std::erase_if(variables_, [](const auto& variable) { return variable.first.starts_with("GIT"); });
   variables_["GIT_CONFIG_GLOBAL"] = "/dev/null";
   variables_["GIT_CONFIG_NOSYSTEM"] = "1";
+  variables_["GIT_AUTHOR_NAME"] = variables_["GIT_COMMITTER_NAME"] = "test";
+  variables_["GIT_AUTHOR_EMAIL"] = variables_["GIT_COMMITTER_EMAIL"] = "test@example.com";
   variables_["PATH"] =
       built_file("bin").string() + ":" + built_file("checks").string() + ":" + variables_["PATH"];
   variables_["PERFGATE_EXAMPLES"] = built_file("examples").string();
