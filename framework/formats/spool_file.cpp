@@ -26,22 +26,8 @@ SpoolFile::SpoolFile(Path path)
   }
 }
 
-bool SpoolFile::next(SpoolRecord& record) {
-  do {
-    if (offset_ + sizeof(wire::Head) <= chunk_.size()) {
-      std::memcpy(static_cast<void*>(&record.head), &chunk_[offset_], sizeof record.head);
-      const std::size_t size = record.head.size;
-      if (size > 0) {
-        if (size < sizeof(wire::Head) || offset_ + size > chunk_.size()) {
-          throw Error("", fmt::format("a record has the impossible size {}", size));
-        }
-        record.contents = std::string_view(&chunk_[offset_], size).substr(sizeof(wire::Head));
-        offset_ += wire::padded(size);
-        return true;
-      }
-    }
-  } while (read_chunk());
-  return false;
+void SpoolFile::refuse_size(std::size_t size) {
+  throw Error("", fmt::format("a record has the impossible size {}", size));
 }
 
 void SpoolFile::rewind() {

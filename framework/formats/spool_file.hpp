@@ -40,11 +40,28 @@ class SpoolFile {
 
   const wire::FileHeader& header() const { return header_; }
   /// False at the end.
-  bool next(SpoolRecord& record);
+  bool next(SpoolRecord& record) {
+    do {
+      if (offset_ + sizeof(wire::Head) <= wire::k_chunk_size) {
+        std::memcpy(static_cast<void*>(&record.head), &chunk_[offset_], sizeof record.head);
+        if (const std::size_t size = record.head.size; size > 0) {
+          if (size < sizeof(wire::Head) || offset_ + size > wire::k_chunk_size) {
+            refuse_size(size);
+          }
+          record.contents = {chunk_.data() + offset_ + sizeof(wire::Head),
+                             size - sizeof(wire::Head)};
+          offset_ += wire::padded(size);
+          return true;
+        }
+      }
+    } while (read_chunk());
+    return false;
+  }
   /// Goes back to the first record.
   void rewind();
 
  private:
+  [[noreturn]] static void refuse_size(std::size_t size);
   bool read_chunk();
 
   Path path_;

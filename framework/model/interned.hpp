@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <unordered_map>
@@ -12,11 +13,14 @@ namespace perfgate {
 template <typename Value, typename Key = Value>
 class Interned {
  public:
-  Interned() { intern({}); }
+  Interned() { look_up({}); }
 
   std::uint32_t intern(const Key& key) {
-    const auto known = ids_.find(key);
-    return known != ids_.end() ? known->second : add(key);
+    std::uint32_t& id = recent_[place_of(key)];
+    if (values_[id] != key) {
+      id = look_up(key);
+    }
+    return id;
   }
 
   const Value& operator[](std::uint32_t id) const { return values_.at(id); }
@@ -28,7 +32,17 @@ class Interned {
     using is_transparent = void;  // NOLINT(readability-identifier-naming)
   };
 
-  [[gnu::noinline]] std::uint32_t add(const Key& key) {
+  static constexpr unsigned k_recent_bits = 10;
+
+  /// Fibonacci hashing, since the standard's hash of a number is that number.
+  static std::size_t place_of(const Key& key) {
+    return std::uint64_t{Hash()(key)} * 0x9E37'79B9'7F4A'7C15 >> (64 - k_recent_bits);
+  }
+
+  [[gnu::noinline]] std::uint32_t look_up(Key key) {
+    if (const auto known = ids_.find(key); known != ids_.end()) {
+      return known->second;
+    }
     const auto id = static_cast<std::uint32_t>(values_.size());
     ids_.emplace(values_.emplace_back(key), id);
     return id;
@@ -36,6 +50,9 @@ class Interned {
 
   std::vector<Value> values_;
   std::unordered_map<Value, std::uint32_t, Hash, std::equal_to<>> ids_;
+  /// The last id that was asked for at each place. A few values make up most of a trace, and this
+  /// finds them without the map's division and chain.
+  std::array<std::uint32_t, std::size_t{1} << k_recent_bits> recent_{};
 };
 
 }  // namespace perfgate
