@@ -113,6 +113,9 @@ class ProcessReader {
     make_room(trace_.os_calls, count_of(wire::Type::os_call));
     make_room(trace_.memory, count_of(wire::Type::memory) + devices_.size());
     make_room(trace_.ranges, count_of(wire::Type::range));
+    reconciler_.expect(
+        count_of(wire::Type::call),
+        count_of(wire::Type::kernel) + count_of(wire::Type::copy) + count_of(wire::Type::memset));
   }
 
   void add(const SpoolRecord& record) {

@@ -9,6 +9,7 @@
 #include "framework/base/text.hpp"
 #include "framework/model/counters.hpp"
 #include "framework/model/nearly_sorted.hpp"
+#include "framework/model/room.hpp"
 
 namespace perfgate {
 namespace {
@@ -65,6 +66,11 @@ Problem describe_write_failure(int error_number) {
                                   "workload's processes can write"};
 }
 
+void Reconciler::expect(std::size_t calls, std::size_t operations) {
+  make_room(requests_, calls);
+  make_room(delivered_, operations);
+}
+
 void Reconciler::asked(CallKind kind, std::uint32_t correlation, Nanos time) {
   if (wire::asks_for_work(kind)) {
     requests_.push_back({kind, correlation});
@@ -119,10 +125,7 @@ std::optional<Problem> Reconciler::loss(ProcessId process, std::optional<Nanos> 
 std::optional<Problem> clock_mismatch(const Trace& trace) {
   // CUPTI interpolates between the GPU's clock and the host's, so small errors are ordinary.
   constexpr Nanos tolerance = std::chrono::milliseconds(100);
-  Nanos worst{};
-  for_each_operation(trace, [&](const Operation& operation) {
-    worst = std::max(worst, launch_time(trace, operation) - operation.time.start);
-  });
+  const Nanos worst = trace.survey.greatest_lead;
   if (worst <= tolerance) {
     return std::nullopt;
   }

@@ -19,6 +19,8 @@ Problem describe_write_failure(int error_number);
 /// Checks one process's calls against the work that CUPTI delivered for them.
 class Reconciler {
  public:
+  /// Makes room for so many calls and operations.
+  void expect(std::size_t calls, std::size_t operations);
   /// A call that took effect.
   void asked(CallKind kind, std::uint32_t correlation, Nanos time);
   void delivered(std::uint32_t correlation);

@@ -15,7 +15,7 @@ constexpr const char* k_in_graphs =
     "range or kernel outside them";
 
 bool launches_graphs(const Slice& slice) {
-  return std::ranges::count(slice.calls, CallKind::graph_launch, &Call::kind) > 0;
+  return slice.call_total(CallKind::graph_launch).count > 0;
 }
 
 /// Why the counters of a scope cannot be trusted; empty if they can. `traced` may be null.

@@ -14,7 +14,7 @@ std::optional<double> kernel_count(const Slice& slice) {
 
 template <CallKind Kind>
 std::optional<double> call_count(const Slice& slice) {
-  return static_cast<double>(std::ranges::count(slice.calls, Kind, &Call::kind));
+  return static_cast<double>(slice.call_total(Kind).count);
 }
 
 /// Memory allocated before the slice began still counts while it is held.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <type_traits>
+#include <utility>
 
 #include "framework/metrics/in_order.hpp"
 #include "framework/metrics/recent.hpp"
@@ -81,10 +82,10 @@ class GapFinder {
   GapEnd last_;
 };
 
-/// Calls `visit(Interval, GapEnd)` for each stretch of a device's span in which it is not busy, and
-/// returns the load of each device that did work.
+/// Calls `visit(Interval, GapEnd)` for each stretch of a device's span in which it is not busy.
+/// After that, `slice.loads()` needs no pass of its own.
 template <typename Visit>
-std::map<DeviceId, DeviceLoad> for_each_gap(const Slice& slice, Visit visit) {
+void for_each_gap(const Slice& slice, Visit visit) {
   std::map<DeviceId, GapFinder> finders;
   Recent finder_of(finders);
   for_each_operation_by_start(slice, [&]<typename Work>(const Work* work) {
@@ -98,7 +99,9 @@ std::map<DeviceId, DeviceLoad> for_each_gap(const Slice& slice, Visit visit) {
   for (auto& [device, finder] : finders) {
     loads[device] = finder.finish(slice, visit);
   }
-  return loads;
+  if (!slice.known_loads) {
+    slice.known_loads = std::move(loads);
+  }
 }
 
 }  // namespace perfgate

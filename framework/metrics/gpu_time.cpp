@@ -1,7 +1,6 @@
 #include "framework/base/text.hpp"
 #include "framework/metrics/groups.hpp"
 #include "framework/metrics/kernel_names.hpp"
-#include "framework/metrics/name_filter.hpp"
 #include "framework/metrics/slice.hpp"
 
 namespace perfgate {
@@ -15,22 +14,24 @@ std::optional<double> busy_time(const Slice& slice) {
   return as_value(total);
 }
 
-bool mentions_nccl(const Names& names) {
-  for (NameId id = 0; id < names.size(); ++id) {
-    if (names[id].find("nccl") != std::string::npos) {
-      return true;
-    }
+std::optional<double> kernel_time(const Slice& slice) {
+  Nanos time{};
+  for (const auto& [name, total] : slice.kernel_totals()) {
+    time += total.time;
   }
-  return false;
+  return as_value(time);
 }
 
 std::optional<double> nccl_time(const Slice& slice) {
-  if (!mentions_nccl(slice.trace->names)) {
-    return 0;
+  Nanos time{};
+  for (const auto& [id, total] : slice.kernel_totals()) {
+    // The first test spares most names their demangling.
+    const std::string& name = slice.trace->names[id];
+    if (name.find("nccl") != std::string::npos && bare_name(name).starts_with("nccl")) {
+      time += total.time;
+    }
   }
-  NameFilter is_nccl(slice.trace->names,
-                     [](std::string_view name) { return bare_name(name).starts_with("nccl"); });
-  return as_value(total_time(slice.kernels, [&](const Kernel& k) { return is_nccl(k.name); }));
+  return as_value(time);
 }
 
 std::optional<double> idle_fraction(const Slice& slice) {
@@ -60,7 +61,7 @@ std::vector<Metric> gpu_time_metrics() {
        .reach = Reach::kernels,
        .needs = {Activity::kernels},
        .default_allowance = Allowance{0.03},
-       .measure = [](const Slice& slice) { return as_value(total_time(slice.kernels)); }},
+       .measure = kernel_time},
       {.name = "gpu_busy_time",
        .summary = "Time in which a device ran anything, summed over devices",
        .unit = Unit::nanoseconds,

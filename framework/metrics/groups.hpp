@@ -19,20 +19,14 @@ inline std::optional<double> as_value(Nanos time) {
   return static_cast<double>(time.count());
 }
 
-/// The summed duration of the events for which `counts` holds.
-template <typename Event, typename Test>
-Nanos total_time(const std::vector<const Event*>& events, Test counts) {
-  Nanos total{};
-  for (const Event* event : events) {
-    total += counts(*event) ? event->time.duration() : Nanos{};
-  }
-  return total;
-}
-
-/// The summed duration of all `events`.
+/// The summed duration of `events`.
 template <typename Event>
 Nanos total_time(const std::vector<const Event*>& events) {
-  return total_time(events, [](const Event&) { return true; });
+  Nanos total{};
+  for (const Event* event : events) {
+    total += event->time.duration();
+  }
+  return total;
 }
 
 }  // namespace perfgate

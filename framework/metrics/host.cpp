@@ -13,7 +13,7 @@ std::optional<double> wall_time(const Slice& slice) {
 }
 
 std::optional<double> sync_time(const Slice& slice) {
-  return as_value(total_time(slice.calls, [](const Call& c) { return c.kind == CallKind::sync; }));
+  return as_value(slice.call_total(CallKind::sync).time);
 }
 
 std::optional<double> step_time(const Slice& slice) {

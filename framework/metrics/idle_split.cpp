@@ -44,8 +44,7 @@ std::int64_t rank_of(IdleCause cause, bool own_thread) {
 /// What each launching thread was doing, worked out when it is first asked for.
 class ThreadDoings {
  public:
-  ThreadDoings(const Trace& trace, const Phases& phases)
-      : trace_(&trace), phases_(&phases), is_pageable_(trace.calls.size()) {
+  explicit ThreadDoings(const Trace& trace) : trace_(&trace), is_pageable_(trace.calls.size()) {
     for (const Copy& copy : trace.copies) {
       if (copy.host_memory == HostMemory::pageable && copy.launch != k_no_launch) {
         is_pageable_[copy.launch] = true;
@@ -76,7 +75,7 @@ class ThreadDoings {
       const bool own = event.thread == thread;
       const bool telling = cause != IdleCause::os && cause != IdleCause::launch;
       if (own ||
-          (telling && (!thread || phases_->launchers().at(process).contains(event.thread)))) {
+          (telling && (!thread || trace_->survey.launchers.at(process).contains(event.thread)))) {
         Doings::Span& span = spans.emplace_back();
         span.time = event.time;
         span.rank = rank_of(cause, own);
@@ -101,7 +100,6 @@ class ThreadDoings {
   }
 
   const Trace* trace_;
-  const Phases* phases_;
   std::vector<bool> is_pageable_;
   std::vector<Marker> markers_;
   std::map<std::pair<ProcessId, std::optional<ThreadId>>, std::optional<Doings>> cache_;
@@ -111,7 +109,7 @@ class ThreadDoings {
 class IdleSplitter {
  public:
   IdleSplitter(const Trace& trace, const Phases& phases)
-      : trace_(&trace), phases_(&phases), doings_(trace, phases) {}
+      : trace_(&trace), phases_(&phases), doings_(trace) {}
 
   /// After the device's last work, `next` is that work, for its thread.
   void add_gap(const Interval& gap, const GapEnd& next) {

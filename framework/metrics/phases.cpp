@@ -28,22 +28,28 @@ std::string without_numbers(std::string_view name) {
   return ellipsize(valid_utf8(plain), k_longest_phase_name);
 }
 
+std::vector<const Range*> phase_ranges(const Slice& slice) {
+  // The other markers are causes of their own, or hold everything.
+  NameFilter is_phase(slice.trace->names, [](std::string_view name) {
+    return marker_of(name) == Marker::none || marker_of(name) == Marker::optimizer_step;
+  });
+  const auto& launchers = slice.trace->survey.launchers;
+  std::vector<const Range*> ranges;
+  for (const Range& range : slice.trace->ranges) {
+    const auto threads = launchers.find(range.process);
+    const bool on_launcher =
+        launchers.empty() || (threads != launchers.end() && threads->second.contains(range.thread));
+    if (on_launcher && slice.owns(range.process, range.time.start) && is_phase(range.name)) {
+      ranges.push_back(&range);
+    }
+  }
+  return ranges;
+}
+
 }  // namespace
 
 Phases::Phases(const Slice& slice) {
-  const Trace& trace = *slice.trace;
-  const Call* last = nullptr;
-  for_each_operation(trace, [&](const Operation& operation) {
-    if (operation.launch == k_no_launch) {
-      return;
-    }
-    const Call& call = trace.calls[operation.launch];
-    if (last == nullptr || last->process != call.process || last->thread != call.thread) {
-      launchers_[call.process].insert(call.thread);
-      last = &call;
-    }
-  });
-  const std::vector<const Range*> ranges = ranges_within(slice);
+  const std::vector<const Range*> ranges = phase_ranges(slice);
   const std::map<NameId, Id> ids = choose_names(slice, ranges);
   std::map<ProcessId, std::vector<Timeline<Id>::Span>> spans;
   for (const Range* range : ranges) {
@@ -59,23 +65,6 @@ Phases::Phases(const Slice& slice) {
 const Timeline<Phases::Id>& Phases::of(ProcessId process) const {
   const auto found = timelines_.find(process);
   return found == timelines_.end() ? none_ : found->second;
-}
-
-std::vector<const Range*> Phases::ranges_within(const Slice& slice) const {
-  // The other markers are causes of their own, or hold everything.
-  NameFilter is_phase(slice.trace->names, [](std::string_view name) {
-    return marker_of(name) == Marker::none || marker_of(name) == Marker::optimizer_step;
-  });
-  std::vector<const Range*> ranges;
-  for (const Range& range : slice.trace->ranges) {
-    const auto threads = launchers_.find(range.process);
-    const bool on_launcher = launchers_.empty() || (threads != launchers_.end() &&
-                                                    threads->second.contains(range.thread));
-    if (on_launcher && slice.owns(range.process, range.time.start) && is_phase(range.name)) {
-      ranges.push_back(&range);
-    }
-  }
-  return ranges;
 }
 
 std::map<NameId, Phases::Id> Phases::choose_names(const Slice& slice,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -26,16 +25,12 @@ class Phases {
   /// Every id is less than this.
   std::size_t size() const { return names_.size(); }
 
-  /// The threads of each process that launched any of the trace's work.
-  const std::map<ProcessId, std::set<ThreadId>>& launchers() const { return launchers_; }
   /// The processes that have any phase.
   const std::map<ProcessId, Timeline<Id>>& timelines() const { return timelines_; }
 
  private:
-  std::vector<const Range*> ranges_within(const Slice& slice) const;
   std::map<NameId, Id> choose_names(const Slice& slice, const std::vector<const Range*>& ranges);
 
-  std::map<ProcessId, std::set<ThreadId>> launchers_;
   std::vector<std::string> names_{""};
   std::map<ProcessId, Timeline<Id>> timelines_;
   Timeline<Id> none_{{}, 0};

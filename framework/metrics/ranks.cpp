@@ -72,6 +72,9 @@ std::map<ProcessId, int> ranks_of(const Trace& trace) {
 }
 
 std::vector<RankSummary> summarise_ranks(const Slice& window) {
+  if (window.trace->survey.places.size() == 1) {
+    return {};
+  }
   const auto teams = teams_in(window);
   if (teams.size() == 1 && teams.begin()->second.devices.size() == 1) {
     return {};

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
-#include <unordered_map>
 
 #include "framework/base/text.hpp"
 #include "framework/metrics/counter_sample.hpp"
@@ -76,49 +75,21 @@ void add_benchmarks(Run& run, const Trace& trace) {
   }
 }
 
-using TimeByShape = std::unordered_map<ShapeId, Nanos>;
-
-/// Of equals, the smallest.
-LaunchShape heaviest_shape(const TimeByShape& times, const Shapes& shapes) {
-  const auto order = [&](const auto& entry) {
-    return std::pair(-entry.second, shapes[entry.first]);
-  };
-  return shapes[std::ranges::min_element(times, {}, order)->first];
-}
-
 void add_kernels(Run& run, const Slice& window) {
-  struct Totals {
-    Nanos time{};
-    double count = 0;
-    TimeByShape time_by_shape;
-  };
-  std::vector<Totals> by_name(window.trace->names.size());
-  for (const Kernel* kernel : window.kernels) {
-    Totals& totals = by_name[kernel->name];
-    totals.time += kernel->time.duration();
-    totals.count += 1;
-    totals.time_by_shape[kernel->shape] += kernel->time.duration();
-  }
   // A kernel that a process did not run took no time in it.
   for (KernelSummary& summary : run.kernels) {
     summary.times.resize(run.runs);
     summary.counts.resize(run.runs);
   }
-  for (NameId id = 0; id < by_name.size(); ++id) {
-    const Totals& totals = by_name[id];
-    if (totals.count == 0) {
-      continue;
-    }
+  for (const auto& [id, total] : window.kernel_totals()) {
     const std::string name = valid_utf8(window.trace->names[id]);
     auto summary = std::ranges::lower_bound(run.kernels, name, {}, &KernelSummary::name);
     if (summary == run.kernels.end() || summary->name != name) {
       const std::vector<double> zeros(run.runs);
-      summary = run.kernels.insert(
-          summary,
-          {name, zeros, zeros, heaviest_shape(totals.time_by_shape, window.trace->shapes)});
+      summary = run.kernels.insert(summary, {name, zeros, zeros, total.shape});
     }
-    summary->times.back() += static_cast<double>(totals.time.count());
-    summary->counts.back() += totals.count;
+    summary->times.back() += static_cast<double>(total.time.count());
+    summary->counts.back() += static_cast<double>(total.count);
   }
 }
 
@@ -161,8 +132,10 @@ void add_window(Run& run, const Slice& window, std::span<const Scope> scopes) {
     }
   }
   require_same_gpu(run, trace);
+  // First, since its pass over the gaps serves the metrics too.
+  const std::vector<Tally> tallies = tally_window(window);
   add_sample(run, window, scopes);
-  add_tallies(run, window);
+  add_tallies(run, tallies);
   add_ranks(run.ranks, summarise_ranks(window));
   run.loader = summarise_loader(window);
 }

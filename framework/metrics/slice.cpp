@@ -63,14 +63,10 @@ OpenTimes steps_after(const Trace& trace, int skipped) {
   return unite(std::move(intervals));
 }
 
-IntervalSet extent_of_all(const Slice& slice) {
-  std::optional<Interval> hull;
-  for_each_operation(slice, [&](const Operation* operation) {
-    const Interval& time = operation->time;
-    hull = hull ? Interval{std::min(hull->start, time.start), std::max(hull->end, time.end)} : time;
-  });
-  if (!hull && slice.trace->captured.has(Activity::process)) {
-    hull = slice.trace->usage.lifetime;
+IntervalSet extent_of_all(const Trace& trace) {
+  std::optional<Interval> hull = trace.survey.span;
+  if (!hull && trace.captured.has(Activity::process)) {
+    hull = trace.usage.lifetime;
   }
   return hull ? IntervalSet({*hull}) : IntervalSet();
 }
@@ -158,7 +154,7 @@ Slice select_open(const Trace& trace, std::optional<OpenTimes> open) {
       slice.counters.push_back(&counter);
     }
   }
-  slice.extent = ownership ? ownership->extent() : extent_of_all(slice);
+  slice.extent = ownership ? ownership->extent() : extent_of_all(trace);
   return slice;
 }
 
@@ -185,7 +181,7 @@ std::optional<Slice> select_kernels(const Slice& window, const std::string& patt
                      [&](std::string_view name) { return kernel_matches(pattern, name); });
   Slice slice{.trace = window.trace, .open = window.open, .extent = window.extent};
   const auto take = [&](const auto& all, auto& matching, auto name) {
-    matching.reserve(all.size());
+    make_room(matching, all.size());
     std::ranges::copy_if(
         all, std::back_inserter(matching), [&](NameId id) { return matches(id); }, name);
     return matching.size();
@@ -231,9 +227,24 @@ bool Slice::has_gpu_work() const {
 
 const std::map<DeviceId, DeviceLoad>& Slice::loads() const {
   if (!known_loads) {
-    known_loads = for_each_gap(*this, [](const Interval&, const GapEnd&) {});
+    for_each_gap(*this, [](const Interval&, const GapEnd&) {});
   }
   return *known_loads;
+}
+
+const std::map<NameId, KernelTotal>& Slice::kernel_totals() const {
+  if (!known_kernels) {
+    known_kernels = total_by_name(kernels, trace->shapes);
+  }
+  return *known_kernels;
+}
+
+Total Slice::call_total(CallKind kind) const {
+  if (!known_calls) {
+    known_calls = total_by_kind(calls);
+  }
+  const auto total = known_calls->find(kind);
+  return total == known_calls->end() ? Total() : total->second;
 }
 
 std::optional<Slice> select_window(const Trace& trace, const Window& window) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "framework/metrics/totals.hpp"
 #include "framework/model/budget.hpp"
 #include "framework/model/trace.hpp"
 #include "framework/model/window.hpp"
@@ -48,10 +49,18 @@ struct Slice {
   /// The part of `times` in which `process` had it open.
   IntervalSet while_open(ProcessId process, const IntervalSet& times) const;
   bool has_gpu_work() const;
-  /// For each device that did any of its work. The lists must not change after the first call.
-  const std::map<DeviceId, DeviceLoad>& loads() const;
 
+  // These three are worked out once, so the lists must not change after a call.
+
+  /// For each device that did any of its work.
+  const std::map<DeviceId, DeviceLoad>& loads() const;
+  const std::map<NameId, KernelTotal>& kernel_totals() const;
+  Total call_total(CallKind kind) const;
+
+  /// Left by the first `for_each_gap`.
   mutable std::optional<std::map<DeviceId, DeviceLoad>> known_loads;
+  mutable std::optional<std::map<NameId, KernelTotal>> known_kernels;
+  mutable std::optional<std::map<CallKind, Total>> known_calls;
 };
 
 /// What `window` owns, or nothing if it never opened.

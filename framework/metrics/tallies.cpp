@@ -90,7 +90,7 @@ void sum_ranges(Sums& sums, const Slice& window, const Phases& phases) {
 
 }  // namespace
 
-void add_tallies(Run& run, const Slice& window) {
+std::vector<Tally> tally_window(const Slice& window) {
   const Phases phases(window);
   Sums sums;
   if (window.trace->captured.covers({Activity::kernels, Activity::copies})) {
@@ -98,7 +98,21 @@ void add_tallies(Run& run, const Slice& window) {
   }
   sum_events(sums, window, phases);
   sum_ranges(sums, window, phases);
+  std::vector<Tally> tallies;
+  tallies.reserve(sums.size());
+  for (const auto& [key, sum] : sums) {
+    const auto& [kind, what, phase] = key;
+    tallies.push_back({kind,
+                       std::string(what),
+                       phases.name(phase),
+                       {static_cast<double>(sum.time.count())},
+                       {sum.count},
+                       {sum.bytes}});
+  }
+  return tallies;
+}
 
+void add_tallies(Run& run, const std::vector<Tally>& tallies) {
   // What a run did not do took no time in it.
   const auto pad = [&](Tally& tally) {
     for (std::vector<double>* samples : {&tally.times, &tally.counts, &tally.bytes}) {
@@ -106,17 +120,15 @@ void add_tallies(Run& run, const Slice& window) {
     }
   };
   std::ranges::for_each(run.tallies, pad);
-  for (const auto& [key, sum] : sums) {
-    const Tally wanted{std::get<0>(key), std::string(std::get<1>(key)),
-                       phases.name(std::get<2>(key))};
-    auto tally = std::ranges::lower_bound(run.tallies, wanted.key(), {}, &Tally::key);
-    if (tally == run.tallies.end() || tally->key() != wanted.key()) {
-      tally = run.tallies.insert(tally, wanted);
+  for (const Tally& one : tallies) {
+    auto tally = std::ranges::lower_bound(run.tallies, one.key(), {}, &Tally::key);
+    if (tally == run.tallies.end() || tally->key() != one.key()) {
+      tally = run.tallies.insert(tally, {one.kind, one.what, one.range});
       pad(*tally);
     }
-    tally->times.back() = static_cast<double>(sum.time.count());
-    tally->counts.back() = sum.count;
-    tally->bytes.back() = sum.bytes;
+    tally->times.back() = one.times.front();
+    tally->counts.back() = one.counts.front();
+    tally->bytes.back() = one.bytes.front();
   }
 }
 

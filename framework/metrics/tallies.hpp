@@ -1,11 +1,16 @@
 #pragma once
 
+#include <vector>
+
 #include "framework/metrics/slice.hpp"
 #include "framework/model/run.hpp"
 
 namespace perfgate {
 
-/// Gives the last of `run`'s traced runs, whose window this is, its entry in each tally.
-void add_tallies(Run& run, const Slice& window);
+/// The tallies of one traced run, each with one sample.
+std::vector<Tally> tally_window(const Slice& window);
+
+/// Makes `tallies` the entries of the last of `run`'s traced runs.
+void add_tallies(Run& run, const std::vector<Tally>& tallies);
 
 }  // namespace perfgate

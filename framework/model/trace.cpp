@@ -61,7 +61,11 @@ class LaunchIndex {
   Finger finger_;
 };
 
-void name_gpu(Trace& trace, std::set<DeviceId> used) {
+void name_gpu(Trace& trace) {
+  std::set<DeviceId> used;
+  for (const auto& [process, device] : trace.survey.places) {
+    used.insert(device);
+  }
   for (const CountedLaunch& launch : trace.counting.launches) {
     used.insert(launch.device);
   }
@@ -96,14 +100,13 @@ void finish(Trace& trace) {
   sort_by(trace.device_samples, [](const DeviceSample& sample) { return sample.time; });
   sort_by(trace.counting.launches, [](const CountedLaunch& launch) { return launch.time; });
   LaunchIndex index(trace.calls);
-  std::set<DeviceId> used;
-  for_each_operation(trace, [&](Operation& operation) {
-    operation.launch = index.launch_of(operation);
-    if (used.empty() || operation.device != *used.begin()) {
-      used.insert(operation.device);
-    }
+  Surveyor surveyor;
+  for_each_operation(trace, [&](Operation& work) {
+    work.launch = index.launch_of(work);
+    surveyor.add(work, work.launch == k_no_launch ? nullptr : &trace.calls[work.launch]);
   });
-  name_gpu(trace, std::move(used));
+  trace.survey = std::move(surveyor).result();
+  name_gpu(trace);
 }
 
 Nanos earliest_time(const Trace& trace) {
@@ -114,11 +117,6 @@ Nanos earliest_time(const Trace& trace) {
     include(trace.usage.lifetime.start);
   }
   return earliest.value_or(Nanos());
-}
-
-Nanos launch_time(const Trace& trace, const Operation& operation) {
-  return operation.launch == k_no_launch ? operation.time.start
-                                         : trace.calls[operation.launch].time.start;
 }
 
 }  // namespace perfgate

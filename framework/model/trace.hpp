@@ -15,6 +15,7 @@
 #include "framework/model/interned.hpp"
 #include "framework/model/problem.hpp"
 #include "framework/model/results.hpp"
+#include "framework/model/survey.hpp"
 
 namespace perfgate {
 
@@ -118,6 +119,9 @@ struct Trace {
   /// our own traces.
   std::vector<BenchmarkResult> benchmarks;
 
+  /// `finish` derives it, so a change to the operations or calls needs another `finish`.
+  Survey survey;
+
   bool operator==(const Trace&) const = default;
 };
 
@@ -149,13 +153,17 @@ void for_each_time(SomeTrace& trace, VisitInterval visit_interval, VisitInstant 
 }
 
 /// The last step of building a trace: sorts each kind of event by its start, links operations to
-/// the calls that launched them, and names the environment's GPU after the devices that did work.
+/// the calls that launched them, surveys them, and names the environment's GPU after the devices
+/// that did work.
 void finish(Trace& trace);
 
 /// When the process or its first event began; zero if the trace has neither.
 Nanos earliest_time(const Trace& trace);
 
 /// When `operation` was launched, or when it started if its launch was not recorded.
-Nanos launch_time(const Trace& trace, const Operation& operation);
+inline Nanos launch_time(const Trace& trace, const Operation& operation) {
+  return operation.launch == k_no_launch ? operation.time.start
+                                         : trace.calls[operation.launch].time.start;
+}
 
 }  // namespace perfgate

@@ -19,6 +19,7 @@ inline Trace many_kernels(int count) {
     kernel.time = {kernel.time.start + Nanos{1000}, kernel.time.end + Nanos{1000}};
     trace.kernels.push_back(kernel);
   }
+  finish(trace);
   return trace;
 }
 

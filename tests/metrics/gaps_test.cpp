@@ -48,9 +48,10 @@ Gaps gaps_by_definition(const Slice& slice, DeviceId device, const IntervalSet& 
 
 void expect_gaps_of_device_times(const Slice& slice) {
   std::map<DeviceId, Gaps> gaps;
-  const auto loads = for_each_gap(slice, [&](const Interval& gap, const GapEnd& next) {
+  for_each_gap(slice, [&](const Interval& gap, const GapEnd& next) {
     gaps[next.operation->device].emplace_back(gap, next.operation);
   });
+  const auto& loads = slice.loads();
   const auto times = device_times(slice);
   ASSERT_EQ(loads.size(), times.size());
   for (const auto& [device, time] : times) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <string>
 #include <vector>
 
 #include "framework/model/cupti_codes.hpp"
@@ -49,6 +50,61 @@ TEST(Launches, AreToldApartWhenAProcessIdIsUsedTwice) {
   EXPECT_EQ(launch_times({call_at(1ns, 1, 1), call_at(50ns, 1, 1)},
                          {kernel_at(10ns, 1, 1), kernel_at(60ns, 1, 1)}),
             (std::vector{1ns, 50ns}));
+}
+
+TEST(Survey, OfNoWorkHasNoSpan) {
+  Trace trace{.calls = {call_at(1ns, 1, 5)}};
+  finish(trace);
+  EXPECT_EQ(trace.survey, Survey());
+}
+
+TEST(Survey, CoversEveryKindOfWork) {
+  Trace trace{.kernels = {{{.time = {20ns, 90ns}, .process = 1}},
+                          {{.time = {30ns, 40ns}, .process = 1, .device = 1}}},
+              .copies = {{{.time = {10ns, 15ns}, .process = 2, .device = 1}}},
+              .memsets = {{{.time = {50ns, 60ns}, .process = 3}}},
+              .graph_runs = {{{.time = {70ns, 80ns}, .process = 4}}}};
+  finish(trace);
+  EXPECT_EQ(trace.survey.span, (Interval{10ns, 90ns}));
+  const decltype(Survey::places) places{{1, 0}, {1, 1}, {2, 1}, {3, 0}, {4, 0}};
+  EXPECT_EQ(trace.survey.places, places);
+}
+
+TEST(Survey, ListsOnlyTheThreadsWhoseCallsLaunchedWork) {
+  const auto on_thread = [](ThreadId thread, Call call) {
+    call.thread = thread;
+    return call;
+  };
+  Trace trace{.kernels = {kernel_at(10ns, 1, 1), kernel_at(20ns, 1, 2), kernel_at(30ns, 2, 1),
+                          kernel_at(40ns, 3, 1)},
+              .calls = {on_thread(7, call_at(1ns, 1, 1)), on_thread(8, call_at(2ns, 1, 2)),
+                        on_thread(9, call_at(3ns, 1, 3)), on_thread(8, call_at(4ns, 2, 1))}};
+  finish(trace);
+  const decltype(Survey::launchers) launchers{{1, {7, 8}}, {2, {8}}};
+  EXPECT_EQ(trace.survey.launchers, launchers);
+}
+
+TEST(Survey, FindsTheGreatestLeadOfWorkOverItsLaunch) {
+  const auto lead = [](Nanos launched, Nanos started) {
+    Trace trace{.kernels = {kernel_at(started, 1, 1), kernel_at(50ns, 1, 2)},
+                .calls = {call_at(launched, 1, 1), call_at(52ns, 1, 2)}};
+    finish(trace);
+    return trace.survey.greatest_lead;
+  };
+  EXPECT_EQ(lead(1ns, 10ns), 2ns);
+  EXPECT_EQ(lead(17ns, 10ns), 7ns);
+  EXPECT_EQ(lead(Nanos::max(), Nanos::min()), Nanos::max());
+}
+
+TEST(Names, KeepTheirIdsAmongManyOthers) {
+  Names names;
+  for (int round = 0; round < 2; ++round) {
+    for (NameId id = 1; id <= 5000; ++id) {
+      ASSERT_EQ(names.intern(std::to_string(id)), id);
+      ASSERT_EQ(names.intern(""), 0);
+    }
+  }
+  EXPECT_EQ(names.size(), 5001);
 }
 
 TEST(Trace, ListsAnEnclosingRangeFirst) {

@@ -76,8 +76,7 @@ std::string counters_note(const View& view) {
   if (view.slice.open && !view.trace().counters.empty()) {
     return "They cover the whole run, whatever the window or range.";
   }
-  const bool has_graphs =
-      std::ranges::count(view.slice.calls, CallKind::graph_launch, &Call::kind) > 0;
+  const bool has_graphs = view.slice.call_total(CallKind::graph_launch).count > 0;
   const bool has_peers = std::ranges::any_of(view.slice.launches, &CountedLaunch::waits_for_peers);
   return has_graphs || has_peers ? "Kernels that run in CUDA graphs or wait for peers cannot be "
                                    "profiled, and are left out."

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+
+#include "framework/model/trace.hpp"
+
+/// Sums that several metrics share, so that one pass over the events serves them all.
+namespace perfgate {
+
+struct Total {
+  Nanos time{};
+  std::size_t count = 0;
+
+  bool operator==(const Total&) const = default;
+};
+
+struct KernelTotal : Total {
+  /// The shape that took the most time, and of equals the smallest.
+  LaunchShape shape;
+};
+
+std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kernels,
+                                            const Shapes& shapes);
+
+/// Kinds without a call are left out.
+std::map<CallKind, Total> total_by_kind(std::span<const Call* const> calls);
+
+}  // namespace perfgate

@@ -1,0 +1,62 @@
+#include "framework/metrics/totals.hpp"
+
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "framework/metrics/slice.hpp"
+#include "tests/support/trace_builder.hpp"
+
+namespace perfgate::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A kernel's name, the width of its grid, and its duration.
+struct Launched {
+  NameId name;
+  std::uint32_t width;
+  Nanos time;
+};
+
+std::map<NameId, KernelTotal> totals_of(const std::vector<Launched>& launches) {
+  Trace trace;
+  for (const auto& [name, width, time] : launches) {
+    trace.kernels.push_back({{.time = {0ns, time}}, name, trace.shapes.intern({.grid = {width}})});
+  }
+  finish(trace);
+  return select_window(trace, {}).value().kernel_totals();
+}
+
+TEST(KernelTotals, JoinTheShapesOfANameAndKeepTheHeaviest) {
+  const auto totals = totals_of({{1, 8, 5ns}, {1, 9, 3ns}, {2, 8, 1ns}, {1, 9, 3ns}});
+  ASSERT_EQ(totals.size(), 2);
+  EXPECT_EQ(totals.at(1), (Total{11ns, 3}));
+  EXPECT_EQ(totals.at(1).shape.grid.x, 9);
+  EXPECT_EQ(totals.at(2), (Total{1ns, 1}));
+  EXPECT_EQ(totals.at(2).shape.grid.x, 8);
+}
+
+TEST(KernelTotals, KeepTheSmallestOfShapesThatTookEquallyLong) {
+  EXPECT_EQ(totals_of({{1, 9, 4ns}, {1, 7, 4ns}, {1, 8, 4ns}}).at(1).shape.grid.x, 7);
+}
+
+TEST(KernelTotals, CountAKernelWithoutNameShapeOrLength) {
+  EXPECT_EQ(totals_of({{0, 0, 0ns}}).at(0), (Total{0ns, 1}));
+  EXPECT_TRUE(totals_of({}).empty());
+}
+
+TEST(CallTotals, AreByKind) {
+  const Trace trace = TraceBuilder()
+                          .call("cudaStreamSynchronize", 0ns, 5ns)
+                          .call("cudaMalloc", 10ns, 11ns)
+                          .call("cuCtxSynchronize", 20ns, 27ns)
+                          .build();
+  const Slice slice = select_window(trace, {}).value();
+  EXPECT_EQ(slice.call_total(CallKind::sync), (Total{12ns, 2}));
+  EXPECT_EQ(slice.call_total(CallKind::alloc), (Total{1ns, 1}));
+  EXPECT_EQ(slice.call_total(CallKind::launch), Total());
+}
+
+}  // namespace
+}  // namespace perfgate::test
