@@ -3,9 +3,11 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 #include <malloc.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <fstream>
+#include <map>
 
 #include "framework/base/file_pattern.hpp"
 #include "framework/diagnosis/diagnose.hpp"
@@ -60,12 +62,54 @@ Run better_baseline(const SyntheticSpool& spool, const Terms& terms) {
   for (Call& call : trace.calls) {
     call.kind = call.kind == CallKind::sync ? CallKind::other : call.kind;
   }
+  finish(trace);
   return measure(trace, terms);
 }
 
+/// Splits processor time among stages, for machines where no profiler can be installed.
+class Stages {
+ public:
+  void start() { last_ = usage(); }
+
+  /// Gives `stage` the time since the last call. Linux's time counts again under "linux".
+  void end(const std::string& stage) {
+    const Usage now = usage();
+    nanoseconds_[stage] += now.total - last_.total;
+    nanoseconds_["linux"] += now.system - last_.system;
+    last_ = now;
+  }
+
+  const std::map<std::string, double>& nanoseconds() const { return nanoseconds_; }
+
+ private:
+  struct Usage {
+    double total = 0;
+    double system = 0;
+  };
+
+  static Usage usage() {
+    rusage used{};
+    getrusage(RUSAGE_SELF, &used);
+    const auto length = [](const timeval& time) {
+      return 1e9 * static_cast<double>(time.tv_sec) + 1e3 * static_cast<double>(time.tv_usec);
+    };
+    return {length(used.ru_utime) + length(used.ru_stime), length(used.ru_stime)};
+  }
+
+  Usage last_;
+  std::map<std::string, double> nanoseconds_;
+};
+
 /// The steps of `gate_against_store` and `run_gate` that follow the workload's exit.
-Report gate(const SyntheticSpool& spool, const Terms& terms, const Run& baseline, const Path& out) {
-  const Run run = measure(read_trace(spool), terms);
+Report gate(const SyntheticSpool& spool, const Terms& terms, const Run& baseline, const Path& out,
+            Stages& stages) {
+  stages.start();
+  const Run run = [&] {
+    const Trace trace = read_trace(spool);
+    stages.end("read");
+    return measure(trace, terms);
+  }();
+  stages.end("measure");
   benchmark::DoNotOptimize(check_budgets(terms.budgets, &baseline, run, {.last_look = false}));
   WorkloadReport workload = judge(terms.budgets, &baseline, run, {});
   diagnose(workload, &baseline, run);
@@ -73,6 +117,7 @@ Report gate(const SyntheticSpool& spool, const Terms& terms, const Run& baseline
   const OutputFolder folder(out, [](const auto&) {});
   folder.write_runs({&run, 1});
   folder.write_reports(report);
+  stages.end("report");
   return report;
 }
 
@@ -104,12 +149,14 @@ void spool_to_verdict(benchmark::State& state, Program program, const Terms& ter
   const Run baseline = better_baseline(spool, terms);
   const TemporaryFolder out;
   double memory = 0;
+  Stages stages;
   for ([[maybe_unused]] auto iteration : state) {
     state.PauseTiming();
     forget_peak_memory();
     const double before = peak_memory();
     state.ResumeTiming();
-    const WorkloadReport report = gate(spool, terms, baseline, out.path()).workloads.front();
+    const WorkloadReport report =
+        gate(spool, terms, baseline, out.path(), stages).workloads.front();
     memory = std::max(memory, peak_memory() - before);
     if (report.outcome != Verdict::regressed || report.findings.empty() ||
         !report.timeline.excerpt) {
@@ -121,6 +168,9 @@ void spool_to_verdict(benchmark::State& state, Program program, const Terms& ter
   state.counters["records"] = {records, benchmark::Counter::kIsIterationInvariantRate};
   state.counters["resident_each"] = memory / records;
   state.counters["spooled_each"] = static_cast<double>(spool.bytes) / records;
+  for (const auto& [stage, nanoseconds] : stages.nanoseconds()) {
+    state.counters[stage + "_ns"] = {nanoseconds / records, benchmark::Counter::kAvgIterations};
+  }
   state.SetLabel(digest_of(out.path()));
 }
 
