@@ -72,6 +72,7 @@ std::map<ProcessId, int> ranks_of(const Trace& trace) {
 }
 
 std::vector<RankSummary> summarise_ranks(const Slice& window) {
+  // The usual case, known without the pass over the work that teams need.
   if (window.trace->survey.places.size() == 1) {
     return {};
   }

@@ -45,8 +45,8 @@ std::string range_hint(const Trace& trace, std::string_view pattern) {
 
 std::string kernel_hint(const Slice& window, std::string_view pattern) {
   std::set<NameId> ids;
-  for (const Kernel* kernel : window.kernels) {
-    ids.insert(kernel->name);
+  for (const auto& [id, total] : window.kernel_totals()) {
+    ids.insert(id);
   }
   for (const CountedLaunch* launch : window.launches) {
     ids.insert(launch->kernel);

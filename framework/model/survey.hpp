@@ -22,6 +22,15 @@ struct Survey {
   /// The most that any operation is timed before its launch, which only clocks' errors cause.
   Nanos greatest_lead{};
 
+  /// Those that did any of the work.
+  std::set<DeviceId> devices() const {
+    std::set<DeviceId> used;
+    for (const auto& [process, device] : places) {
+      used.insert(device);
+    }
+    return used;
+  }
+
   bool operator==(const Survey&) const = default;
 };
 

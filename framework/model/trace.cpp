@@ -62,10 +62,7 @@ class LaunchIndex {
 };
 
 void name_gpu(Trace& trace) {
-  std::set<DeviceId> used;
-  for (const auto& [process, device] : trace.survey.places) {
-    used.insert(device);
-  }
+  std::set<DeviceId> used = trace.survey.devices();
   for (const CountedLaunch& launch : trace.counting.launches) {
     used.insert(launch.device);
   }

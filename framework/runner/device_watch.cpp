@@ -46,8 +46,7 @@ std::vector<Device> devices_used(const Recording& recording) {
   if (devices.empty()) {
     return {{.name = recording.trace.environment.gpu}};
   }
-  std::set<DeviceId> worked;
-  for_each_operation(recording.trace, [&](const Operation& work) { worked.insert(work.device); });
+  const std::set<DeviceId> worked = recording.trace.survey.devices();
   std::erase_if(devices,
                 [&](const Device& d) { return !worked.empty() && !worked.contains(d.id); });
   return devices;

@@ -68,6 +68,7 @@ TEST(Survey, CoversEveryKindOfWork) {
   EXPECT_EQ(trace.survey.span, (Interval{10ns, 90ns}));
   const decltype(Survey::places) places{{1, 0}, {1, 1}, {2, 1}, {3, 0}, {4, 0}};
   EXPECT_EQ(trace.survey.places, places);
+  EXPECT_EQ(trace.survey.devices(), (std::set<DeviceId>{0, 1}));
 }
 
 TEST(Survey, ListsOnlyTheThreadsWhoseCallsLaunchedWork) {
