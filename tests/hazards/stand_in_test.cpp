@@ -76,6 +76,26 @@ budgets.instructions.max = 1e9)");
   EXPECT_THAT(outcome.out, testing::HasSubstr("12.6"));
 }
 
+TEST(Launchers, EachTellsTheProbeItsRanks) {
+  for (const char* variable : {"RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK",
+                               "MV2_COMM_WORLD_RANK", "SLURM_PROCID"}) {
+    SCOPED_TRACE(variable);
+    const Sandbox box;
+    box.write("s.toml", fmt::format(R"([[workload]]
+name = "w"
+command = "{0}=3 hazard_workload plain; {0}=5 hazard_workload plain"
+runs = 1
+budgets.kernel_count.min = 1)",
+                                    variable));
+    const Outcome outcome = box.sh(cuda_in("stand-in-cuda") + "perfgate run s.toml");
+    ASSERT_EQ(outcome.code, 0) << outcome;
+    const nlohmann::json ranks = box.workload()["ranks"];
+    ASSERT_EQ(ranks.size(), 2U);
+    EXPECT_EQ(ranks[0]["rank"], 3);
+    EXPECT_EQ(ranks[1]["rank"], 5);
+  }
+}
+
 /// A sanitizer's report goes to a file, since it may come from a process whose end nobody checks.
 class Sanitized : public StandIn {
  protected:
