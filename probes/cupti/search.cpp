@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "probes/wire/cupti_wheels.hpp"
+
 namespace perfgate::probe {
 namespace {
-
-constexpr int k_oldest_cupti = 12;
 
 void add_once(std::vector<std::string>& list, const std::string& entry) {
   if (std::ranges::find(list, entry) == list.end()) {
@@ -17,16 +17,17 @@ void add_once(std::vector<std::string>& list, const std::string& entry) {
 }
 
 /// Folders that belong to the workload: beside its CUDA runtime, and in its Python packages.
-std::vector<std::string> own_folders(const std::vector<std::string>& loaded) {
+std::vector<std::string> own_folders(const CuptiSearch& search) {
   std::vector<std::string> folders;
-  for (const std::string& library : loaded) {
+  for (const std::string& library : search.loaded) {
     if (const std::size_t name = library.rfind("/libcudart."); name != std::string::npos) {
       add_once(folders, library.substr(0, name + 1));
     }
     for (const std::string packages : {"/site-packages/", "/dist-packages/"}) {
       if (const std::size_t at = library.find(packages); at != std::string::npos) {
-        add_once(folders, library.substr(0, at) + packages + "nvidia/cu13/lib/");
-        add_once(folders, library.substr(0, at) + packages + "nvidia/cuda_cupti/lib/");
+        for (int major = search.driver_major; major >= wire::k_oldest_cupti; --major) {
+          add_once(folders, library.substr(0, at) + packages + wire::cupti_wheel_folder(major));
+        }
       }
     }
   }
@@ -66,7 +67,7 @@ std::vector<std::string> cupti_candidates(const CuptiSearch& search) {
       return {library};
     }
   }
-  std::vector<std::string> folders = own_folders(search.loaded);
+  std::vector<std::string> folders = own_folders(search);
   for (const std::string& toolkit : search.toolkits) {
     for (const char* folder : {"/lib64/", "/extras/CUPTI/lib64/", "/lib/"}) {
       add_once(folders, toolkit + folder);
@@ -76,8 +77,8 @@ std::vector<std::string> cupti_candidates(const CuptiSearch& search) {
 
   std::vector<std::string> candidates;
   for (const std::string& folder : folders) {
-    for (int major = search.driver_major; major >= k_oldest_cupti; --major) {
-      candidates.push_back(folder + "libcupti.so." + std::to_string(major));
+    for (int major = search.driver_major; major >= wire::k_oldest_cupti; --major) {
+      candidates.push_back(folder + wire::cupti_file_name(major));
     }
   }
   return candidates;

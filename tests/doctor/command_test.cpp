@@ -75,8 +75,9 @@ TEST_F(Doctor, GivesUpOnADriverThatHangs) {
   EXPECT_THAT(outcome.out, ContainsRegex("failed +driver +the self-test timed out"));
 }
 
-TEST_F(Doctor, PassesOnAWheelsCuptiThatTheDriverCanUse) {
+TEST_F(Doctor, PassesOnAWheelsCuptiThatTheProbeFindsAndTheDriverCanUse) {
   install_cupti("packages/nvidia/cu14/lib/libcupti.so.14");
+  install_cupti("packages/nvidia/elsewhere/lib/libcupti.so.13");
   EXPECT_EQ(examine("no-toolkit").code, 3);
   install_cupti("packages/nvidia/cuda_cupti/lib/libcupti.so.12");
   const Outcome outcome = examine("no-toolkit");

@@ -23,10 +23,16 @@ TEST(CuptiSearch, PrefersTheWorkloadsWheelToTheToolkit) {
   EXPECT_THAT(cupti_candidates({.loaded = {"/v/site-packages/jaxlib/xla.so"},
                                 .toolkits = {"/cuda"},
                                 .driver_major = 12}),
-              ElementsAre("/v/site-packages/nvidia/cu13/lib/libcupti.so.12",
-                          "/v/site-packages/nvidia/cuda_cupti/lib/libcupti.so.12",
+              ElementsAre("/v/site-packages/nvidia/cuda_cupti/lib/libcupti.so.12",
                           "/cuda/lib64/libcupti.so.12", "/cuda/extras/CUPTI/lib64/libcupti.so.12",
                           "/cuda/lib/libcupti.so.12", "libcupti.so.12"));
+}
+
+TEST(CuptiSearch, KnowsTheWheelOfEachVersionThatTheDriverCanUse) {
+  EXPECT_THAT(cupti_candidates({.loaded = {"/v/dist-packages/jaxlib/xla.so"}, .driver_major = 14}),
+              ::testing::IsSupersetOf({"/v/dist-packages/nvidia/cu14/lib/libcupti.so.14",
+                                       "/v/dist-packages/nvidia/cu13/lib/libcupti.so.13",
+                                       "/v/dist-packages/nvidia/cuda_cupti/lib/libcupti.so.12"}));
 }
 
 TEST(CuptiSearch, GoesFromTheDriversVersionDown) {

@@ -6,7 +6,6 @@
 #include <fstream>
 #include <map>
 
-#include "framework/base/file_pattern.hpp"
 #include "framework/base/secrets.hpp"
 #include "framework/base/text.hpp"
 #include "framework/runner/counter_access.hpp"
@@ -15,6 +14,7 @@
 #include "framework/runner/interrupt.hpp"
 #include "framework/runner/machine.hpp"
 #include "framework/runner/record.hpp"
+#include "probes/wire/cupti_wheels.hpp"
 
 namespace perfgate::doctor {
 namespace {
@@ -102,11 +102,10 @@ class Examiner {
     check_interrupt();
     const std::string folders = answered ? read_file(log()) : "";
     for (const std::string_view folder : split(folders, '\n')) {
-      for (int major = cuda_version / 1000; major >= 12 && folder.starts_with('/'); --major) {
-        const std::vector<Path> found =
-            matching_files(folder, fmt::format("nvidia/*/lib/libcupti.so.{}", major));
-        if (!found.empty()) {
-          return found.front();
+      for (int major = cuda_version / 1000; major >= wire::k_oldest_cupti; --major) {
+        Path file = Path(folder) / wire::cupti_wheel_folder(major) / wire::cupti_file_name(major);
+        if (std::error_code absent; file.is_absolute() && std::filesystem::exists(file, absent)) {
+          return file;
         }
       }
     }
