@@ -5,7 +5,7 @@
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
-#include "framework/runner/trace_source.hpp"
+#include "framework/runner/logs.hpp"
 
 namespace perfgate {
 namespace {
@@ -74,6 +74,9 @@ void merge_logs(std::vector<GatePart>& parts, const Path& out) {
     for (const auto& [logs, gpus] : gpus_by_logs(part.report)) {
       ++sources[logs];
     }
+  }
+  for (const auto& [logs, count] : sources) {
+    remove_logs(out / logs);
   }
   for (GatePart& part : parts) {
     for (const auto& [logs, gpus] : gpus_by_logs(part.report)) {

@@ -14,9 +14,9 @@ struct GatePart {
   std::vector<Run> runs;
 };
 
-/// Copies the logs of the workloads in `parts` to `out`. Those of a workload that ran on several
-/// GPU models get a folder for each, at which its problems then point. Links are never followed.
-/// Throws an Error if a log cannot be copied.
+/// Copies the logs of the workloads in `parts` to `out`, in place of their earlier ones. Those of a
+/// workload that ran on several GPU models get a folder for each, at which its problems then point.
+/// Links in a part are never followed. Throws an Error if a log cannot be copied.
 void merge_logs(std::vector<GatePart>& parts, const Path& out);
 
 }  // namespace perfgate

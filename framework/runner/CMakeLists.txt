@@ -1,7 +1,7 @@
 perfgate_library(runner
   SOURCES counter_access.cpp counter_run.cpp device_watch.cpp disturbance.cpp gpu_turn.cpp
-          installation.cpp interrupt.cpp launch.cpp machine.cpp process_watch.cpp python_hook.cpp
-          record.cpp results_file.cpp supervisor/process_tree.cpp trace_source.cpp
+          installation.cpp interrupt.cpp launch.cpp logs.cpp machine.cpp process_watch.cpp
+          python_hook.cpp record.cpp results_file.cpp supervisor/process_tree.cpp trace_source.cpp
           visible_gpus.cpp
   USES formats importers metrics nvml)
 target_compile_definitions(perfgate_runner PRIVATE

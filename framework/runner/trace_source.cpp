@@ -13,6 +13,7 @@
 #include "framework/runner/device_watch.hpp"
 #include "framework/runner/installation.hpp"
 #include "framework/runner/interrupt.hpp"
+#include "framework/runner/logs.hpp"
 #include "framework/runner/record.hpp"
 #include "framework/runner/results_file.hpp"
 #include "framework/runner/visible_gpus.hpp"
@@ -52,10 +53,6 @@ void note_closed_window(Problem& problem, const Recording& recording, const Wind
 
 }  // namespace
 
-Path log_folder(std::string_view suite, std::string_view workload) {
-  return Path("logs") / safe_file_name(suite) / safe_file_name(workload);
-}
-
 TraceSource::TraceSource(const Workload& workload, Path out, const Path& side, Announce announce)
     : workload_(&workload),
       out_(std::move(out)),
@@ -68,13 +65,10 @@ TraceSource::TraceSource(const Workload& workload, Path out, const Path& side, A
 }
 
 void TraceSource::prepare() {
+  remove_logs(out_ / logs_);
   if (auto problem = why_no_tracing(); problem && workload_->source == Source::probe) {
     problem->remedy += R"(; a workload that needs no GPU takes source = "host")";
     throw InvalidRun(*problem);
-  }
-  for (const Path& stale :
-       matching_files(out_ / logs_, "{setup,warmup-*,run-*,light-*,counters-*,explain}.log")) {
-    std::filesystem::remove(stale);
   }
   if (workload_->setup) {
     const Launch setup = launch(*workload_->setup, "setup");

@@ -15,9 +15,6 @@
 
 namespace perfgate {
 
-/// Where a workload's logs are, within the output folder.
-Path log_folder(std::string_view suite, std::string_view workload);
-
 /// Gives one workload's traces, one a run: by running its command, or from its recorded files.
 class TraceSource {
  public:
@@ -28,8 +25,8 @@ class TraceSource {
   /// named. `workload` must outlive the source.
   TraceSource(const Workload& workload, Path out, const Path& side, Announce announce);
 
-  /// Runs the setup command and finds any files. Throws InvalidRun if setup fails, and an Error if
-  /// no file matches.
+  /// Removes earlier logs, runs the setup command and finds any files. Without a side, the logs of
+  /// every side go. Throws InvalidRun if setup fails, and an Error if no file matches.
   void prepare();
 
   /// The suite's limits, or for recorded files, their number.

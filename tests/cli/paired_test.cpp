@@ -45,6 +45,14 @@ TEST_F(Paired, ARefIsSetUpAndMeasuredInBalancedTurnsWithNoBaseline) {
   EXPECT_TRUE(box.has("perfgate-out/logs/s/w/base/run-4.log"));
 }
 
+TEST_F(Paired, TheBasesLogsDoNotOutliveTheirGate) {
+  ASSERT_THAT(against("trunk"), Exits(0));
+  ASSERT_TRUE(box.has("perfgate-out/logs/s/w/base/setup.log"));
+  box.sh("ORDER=order perfgate run repo/ci/s.toml");
+  EXPECT_TRUE(box.has("perfgate-out/logs/s/w/run-1.log"));
+  EXPECT_EQ(box.sh("find perfgate-out/logs -path '*/base/*'").out, "");
+}
+
 TEST_F(Paired, LeavesTheUsersTreeAlone) {
   box.write("repo/cost", "101");
   box.write("repo/.git/hooks/post-checkout", "#!/bin/sh\ntouch \"$ORDER.hook\"\n");

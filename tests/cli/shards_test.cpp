@@ -134,6 +134,25 @@ TEST_F(MergedLogs, OfSeveralGpuModelsAreAllKept) {
             "a/run-1.log:a\nb/run-1.log:b\nc/run-1.log:c\n");
 }
 
+TEST_F(MergedLogs, ReplaceThoseOfAnEarlierMergeAndNothingElse) {
+  box.write("perfgate-out/logs/s/w/notes.log", "the user's");
+  ASSERT_THAT(box.sh(R"(set -e
+      for model in a b c; do MODEL=$model perfgate run s.toml --out out-$model; done
+      perfgate merge out-a out-b; perfgate merge out-c)"),
+              Exits(0));
+  EXPECT_EQ(box.sh("cd perfgate-out/logs/s/w && grep -r . | sort").out,
+            "notes.log:the user's\nrun-1.log:c\nrun-2.log:c\n");
+}
+
+TEST_F(MergedLogs, AreNotRemovedThroughALink) {
+  box.write("elsewhere/setup.log", "the user's");
+  ASSERT_THAT(box.sh(R"(set -e
+      mkdir -p perfgate-out/logs/s/w; ln -s "$PWD/elsewhere" perfgate-out/logs/s/w/link
+      MODEL=a perfgate run s.toml --out out-a; perfgate merge out-a)"),
+              Exits(0));
+  EXPECT_TRUE(box.has("elsewhere/setup.log"));
+}
+
 TEST_F(MergedLogs, AreWhereTheReportSays) {
   EXPECT_THAT(box.sh(R"(MODEL=a perfgate run s.toml --out out-a
       MODEL=none perfgate run s.toml --out failed; perfgate merge failed out-a)"),
