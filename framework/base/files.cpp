@@ -116,6 +116,16 @@ void make_writable_folder(const Path& folder) {
   }
 }
 
+void remove_earlier_output(const Path& file, std::string_view kind) {
+  std::error_code error;
+  std::filesystem::remove(file, error);
+  if (error && error != std::errc::not_a_directory) {
+    throw Error(file.string(),
+                fmt::format("cannot remove this earlier {}: {}", kind, error.message()),
+                "remove it yourself, or choose another folder with --out");
+  }
+}
+
 TemporaryFolder::TemporaryFolder() {
   const char* chosen = std::getenv("TMPDIR");
   const Path parent =

@@ -48,6 +48,10 @@ std::string read_tail(const Path& path, std::size_t lines);
 /// Creates `folder` and its parents, and throws an Error unless files can be made in it.
 void make_writable_folder(const Path& folder);
 
+/// Removes a file that an earlier command may have left in the output folder. Throws an Error that
+/// calls it a `kind`, such as "log", if it stays.
+void remove_earlier_output(const Path& file, std::string_view kind);
+
 /// A private folder under $TMPDIR, removed with its contents.
 class TemporaryFolder {
  public:

@@ -24,12 +24,7 @@ void remove_results(const Path& folder) {
     files.push_back(folder / reporter.file);
   }
   for (const Path& file : files) {
-    std::error_code error;
-    std::filesystem::remove(file, error);
-    if (error && error != std::errc::not_a_directory) {
-      throw Error(file.string(), "cannot remove this earlier result: " + error.message(),
-                  "remove it yourself, or choose another folder with --out");
-    }
+    remove_earlier_output(file, "result");
     remove_stale_drafts(file);
   }
 }

@@ -4,8 +4,6 @@
 
 #include <vector>
 
-#include "framework/base/error.hpp"
-
 namespace perfgate {
 namespace {
 
@@ -33,12 +31,7 @@ Path log_folder(std::string_view suite, std::string_view workload) {
 
 void remove_logs(const Path& folder) {
   for (const Path& log : logs_below(folder)) {
-    std::error_code error;
-    std::filesystem::remove(log, error);
-    if (error) {
-      throw Error(log.string(), "cannot remove this earlier log: " + error.message(),
-                  "remove it yourself, or choose another folder with --out");
-    }
+    remove_earlier_output(log, "log");
   }
 }
 

@@ -54,6 +54,18 @@ TEST_F(Files, AreNamedInErrors) {
             name + "/file: cannot create the folder: Not a directory | check the path");
 }
 
+TEST_F(Files, OfAnEarlierCommandAreRemovedOrNamed) {
+  write_file(folder / "full/file", "");
+  EXPECT_EQ(error_of([&] { remove_earlier_output(folder / "full", "log"); }),
+            folder.string() +
+                "/full: cannot remove this earlier log: Directory not empty | remove it yourself, "
+                "or choose another folder with --out");
+  for (const char* name : {"none", "full/file/below", "full/file"}) {
+    remove_earlier_output(folder / name, "log");
+  }
+  EXPECT_TRUE(std::filesystem::is_empty(folder / "full"));
+}
+
 TEST_F(Files, GiveTheirLastLines) {
   write_file(folder / "log", std::string(20'000, 'x') + "\none\ntwo\n\n");
   EXPECT_EQ(read_tail(folder / "log", 2), "one\ntwo");
