@@ -16,7 +16,7 @@ namespace {
 constexpr std::chrono::milliseconds k_watch_period{100};
 /// A little more than the longest period over which a driver averages utilisation.
 constexpr std::chrono::milliseconds k_longest_fade{1200};
-constexpr std::chrono::milliseconds k_fade_poll{25};
+constexpr std::chrono::milliseconds k_poll{25};
 
 Nanos wall_clock() {
   return std::chrono::system_clock::now().time_since_epoch();
@@ -90,7 +90,7 @@ std::optional<Problem> DeviceWatch::finish(Recording& recording) {
       if (recording.owners) {
         watched->seen.ours = (*recording.owners)[device.id];
       }
-      if (auto disturbance = find_disturbance(watched->seen)) {
+      if (auto disturbance = await_disturbance(*watched)) {
         return disturbance;
       }
     }
@@ -119,7 +119,7 @@ void DeviceWatch::look_before_launch() {
       fading |= looks_busy_before(seen) && std::chrono::steady_clock::now() < deadline;
     }
     if (fading) {
-      pause_for(k_fade_poll);
+      pause_for(k_poll);
     }
   }
 }
@@ -150,6 +150,17 @@ void DeviceWatch::look_at_processes() {
       }
     }
   }
+}
+
+std::optional<Problem> DeviceWatch::await_disturbance(const Watched& watched) {
+  std::optional<Problem> disturbance = find_disturbance(watched.seen);
+  for (Nanos left = wait_for_residents(watched.seen, wall_clock()); left > Nanos{} && !disturbance;
+       left -= k_poll) {
+    pause_for(k_poll);
+    look_at_processes();
+    disturbance = find_disturbance(watched.seen);
+  }
+  return disturbance;
 }
 
 /// A file may give only a model. Of several such GPUs, it used those on which a process appeared.

@@ -18,7 +18,8 @@ class DeviceWatch {
   DeviceWatch(std::vector<Device> expected, bool judge);
 
   /// Stops watching, and gives a trace from the probe the samples of the devices that it used,
-  /// and a loss for a process that escaped. If `judge` is set, returns what disturbed a device.
+  /// and a loss for a process that escaped. If `judge` is set, returns what disturbed a device,
+  /// which takes a moment if another process holds a context there. Throws Interrupted.
   std::optional<Problem> finish(Recording& recording);
 
  private:
@@ -32,6 +33,7 @@ class DeviceWatch {
   bool is_expected(const Watched& watched) const;
   void look_before_launch();
   void look_at_processes();
+  std::optional<Problem> await_disturbance(const Watched& watched);
   std::vector<Watched*> used_as(const Device& device);
 
   std::vector<Device> expected_;

@@ -138,6 +138,14 @@ bool has_newcomers(const GpuObservation& seen) {
   return newcomers_of(seen).count > 0;
 }
 
+Nanos wait_for_residents(const GpuObservation& seen, Nanos now) {
+  const auto stayed = [&](ProcessId process) { return stayed_apart(seen, process, seen.run.end); };
+  if (seen.divided || !seen.residents || std::ranges::none_of(*seen.residents, stayed)) {
+    return {};
+  }
+  return std::clamp(seen.run.end + k_stamp_lag - now, Nanos{}, k_stamp_lag);
+}
+
 std::optional<Problem> find_disturbance(const GpuObservation& seen) {
   if (const std::uint64_t reasons = harmful_throttling(seen); reasons != 0) {
     return Problem{fmt::format("{} was throttled ({})", seen.name, throttle_text(reasons)),

@@ -48,6 +48,10 @@ bool looks_busy_before(const GpuObservation& seen);
 /// Whether any process was listed during the run that was not there before it.
 bool has_newcomers(const GpuObservation& seen);
 
+/// How much longer the driver may take to name a resident that worked during the run. It credits
+/// each period to a single process, so the workload can hide one until the period in which it ends.
+Nanos wait_for_residents(const GpuObservation& seen, Nanos now);
+
 /// Why the run's times cannot be trusted: thermal or hardware throttling, or another process that
 /// worked on the GPU. In doubt, a process counts as the workload's own.
 std::optional<Problem> find_disturbance(const GpuObservation& seen);

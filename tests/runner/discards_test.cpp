@@ -29,6 +29,16 @@ TEST_F(Discards, EndAfterThreeWithCauseAndRemedy) {
   EXPECT_THAT(box.workload().dump(), HasSubstr("watch_device = false"));
 }
 
+TEST_F(Discards, AwaitTheDriversWordOnThePeriodInWhichTheRunEnded) {
+  box.write("gpu0", "process 5000001 0");
+  file_suite(R"(if mkdir once; then
+  set_gpu 0 process 5000001 99 period-ends $(($(date +%s%6N) + 200000))
+fi)");
+  const Outcome outcome = gate();
+  EXPECT_EQ(outcome.code, 0) << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("another process (pid 5000001) worked on GPU 0"));
+}
+
 /// Has a workload whose first run alone is slow enough to be seen, and leaves the GPU at rest.
 class FirstRun : public StandInTest {
  protected:

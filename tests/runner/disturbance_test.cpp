@@ -83,6 +83,29 @@ TEST(Residents, AreNotBlamedForWorkUnderAnIdThatWeShare) {
   }
 }
 
+TEST(Residents, AreAwaitedForOnePeriodAfterTheRun) {
+  GpuObservation seen = observed({7}, {{7, 100}});
+  seen.listings.push_back({12'010ms, {7}});
+  EXPECT_EQ(wait_for_residents(seen, 12'050ms), 200ms);
+  EXPECT_EQ(wait_for_residents(seen, 13s), 0ms);
+  EXPECT_EQ(wait_for_residents(seen, 5s), 250ms) << "the clock was set back";
+  seen.work = {{100, 11'800ms}, {100, 12s}, {7, 12'200ms}};
+  EXPECT_EQ(disturbance_in(seen), "another process (pid 7) worked on GPU 0");
+}
+
+TEST(Residents, AreNotAwaitedIfNoneCouldBeBlamed) {
+  const auto wait = [](const Pids& before, const Pids& after, bool divided = false) {
+    GpuObservation seen = observed(before, {before});
+    seen.listings.push_back({12'010ms, after});
+    seen.divided = divided;
+    return wait_for_residents(seen, 12'050ms);
+  };
+  EXPECT_EQ(wait({}, {100}), 0ms);
+  EXPECT_EQ(wait({99}, {100}), 0ms);
+  EXPECT_EQ(wait({0}, {0}), 0ms);
+  EXPECT_EQ(wait({7}, {7}, true), 0ms);
+}
+
 TEST(UtilizationBefore, DisturbsUnlessItIsLowOrItsProcessCanBeFollowed) {
   GpuObservation seen = observed({7}, {{7, 100}});
   seen.utilization_before = 3;

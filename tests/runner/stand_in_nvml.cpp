@@ -3,6 +3,7 @@
 //
 //   throttle BITS, utilization PERCENT, process PID PERCENT, mps-client PID, mig
 //   refuse FUNCTION, which then answers "not supported"
+//   period-ends MICROSECONDS, the stamp of all work, which is not told before that time
 //
 // Each GPU draws 100 W. Lists are written byte by byte, at the offsets that NVML documents.
 
@@ -13,6 +14,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -34,6 +36,7 @@ struct State {
   std::vector<Process> processes;
   std::vector<Process> mps_clients;
   bool mig = false;
+  std::optional<unsigned long long> period_end;
   std::set<std::string> refused;
 };
 
@@ -58,6 +61,8 @@ State state_of(std::uintptr_t handle) {
       file >> state.mps_clients.emplace_back().pid;
     } else if (word == "mig") {
       state.mig = true;
+    } else if (word == "period-ends") {
+      file >> state.period_end.emplace();
     } else if (word == "refuse" && file >> word) {
       state.refused.insert(word);
     }
@@ -167,9 +172,10 @@ int nvmlDeviceGetProcessUtilization(std::uintptr_t handle, char* out, unsigned* 
   if (state.refused.contains(__func__)) {
     return k_not_supported;
   }
-  const unsigned long long stamp = microseconds_now();
+  const unsigned long long now = microseconds_now();
+  const unsigned long long stamp = state.period_end.value_or(now);
   std::erase_if(state.processes, [](const Process& process) { return process.percent == 0; });
-  if (state.processes.empty() || stamp <= since) {
+  if (state.processes.empty() || stamp <= since || stamp > now) {
     return k_not_found;
   }
   if (!has_room(count, state.processes.size())) {
