@@ -75,6 +75,9 @@ Json to_json(const Run& run) {
   for (const Tally& tally : run.tallies) {
     json["tallies"].push_back(to_json(tally));
   }
+  if (run.definitions > 1) {
+    json["definitions"] = run.definitions;
+  }
   if (run.counter_runs > 0) {
     json["counter_runs"] = run.counter_runs;
     json["counter_launches"] = run.counter_launches;
@@ -100,9 +103,6 @@ Series read_series(const JsonField& field, const Run& run) {
     field["scope"].reject("a scope");
   }
   Series series{.metric = field["metric"].text(), .scope = *scope};
-  if (find_series(run, series.metric, series.scope) != nullptr) {
-    field.reject("the only entry for its metric and scope");
-  }
   if (const auto missing = field.find("missing")) {
     series.missing = missing->text();
   } else if (const auto counted = field.find("counter_samples")) {
@@ -175,6 +175,8 @@ Run read_run(const JsonField& field) {
           .runs = read_run_count(field["runs"]),
           .light_runs = read_run_count(field["light_runs"]),
           .stopped_early = field["stopped_early"].flag()};
+  const std::optional<JsonField> definitions = field.find("definitions");
+  run.definitions = definitions ? definitions->count() : 1;
   if (const auto counter_runs = field.find("counter_runs")) {
     run.counter_runs = read_run_count(*counter_runs);
   }
@@ -195,6 +197,10 @@ Run read_run(const JsonField& field) {
   }
   for (const JsonField& series : field["series"].items()) {
     run.series.push_back(read_series(series, run));
+  }
+  std::ranges::sort(run.series, {}, &Series::key);
+  if (std::ranges::adjacent_find(run.series, {}, &Series::key) != run.series.end()) {
+    field["series"].reject("a list with one entry for each metric and scope");
   }
   for (const JsonField& kernel : field["kernels"].items()) {
     run.kernels.push_back(read_kernel(kernel, run));

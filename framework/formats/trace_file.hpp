@@ -11,7 +11,7 @@ namespace perfgate {
 /// A trace file is these bytes, one byte of version, and a zstd frame. The frame holds the fields
 /// that `trace_layout.hpp` lists, as variable-length integers.
 inline constexpr std::string_view k_trace_magic = "perfgate trace\n";
-inline constexpr int k_trace_version = 2;
+inline constexpr int k_trace_version = 3;
 
 /// Writes a finished trace to `file`, and commits it.
 void write_trace(AtomicFile& file, const Trace& trace);

@@ -31,11 +31,14 @@ void kernel(auto& io, auto& event, auto& shapes) {
   io(event.graph_node);
 }
 
-void copy(auto& io, auto& event) {
+void copy(auto& io, auto& event, int version) {
   operation(io, event);
   io.choice(event.kind, CopyKind::p2p);
   io.choice(event.host_memory, HostMemory::pinned);
   io(event.bytes);
+  if (version >= 3) {
+    io(event.count);
+  }
 }
 
 void memset(auto& io, auto& event) {
@@ -93,7 +96,7 @@ void whole(auto& io, auto& trace, int version) {
   io.interval(trace.usage.lifetime);
   io(trace.usage.cpu_time, trace.usage.peak_rss, trace.names);
   io.list(trace.kernels, [&](auto& event) { kernel(io, event, trace.shapes); });
-  io.list(trace.copies, [&](auto& event) { copy(io, event); });
+  io.list(trace.copies, [&](auto& event) { copy(io, event, version); });
   io.list(trace.memsets, [&](auto& event) { memset(io, event); });
   io.list(trace.graph_runs, [&](auto& event) { operation(io, event); });
   io.list(trace.calls, [&](auto& event) { call(io, event); });
@@ -105,6 +108,12 @@ void whole(auto& io, auto& trace, int version) {
   io.list(trace.counters, [&](auto& entry) { counter(io, entry); });
   if (version >= 2) {
     counting(io, trace.counting);
+  }
+  if (version >= 3) {
+    io.list(trace.blind_spots, [&](auto& spot) {
+      io.choice(spot.activity, Activity::benchmarks);
+      io(spot.cause);
+    });
   }
 }
 

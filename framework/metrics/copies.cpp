@@ -35,7 +35,11 @@ std::optional<double> pageable_bytes(const Slice& slice) {
 }
 
 std::optional<double> copy_count(const Slice& slice) {
-  return static_cast<double>(slice.copies.size());
+  double count = 0;
+  for (const Copy* copy : slice.copies) {
+    count += copy->count;
+  }
+  return count;
 }
 
 template <CopyKind Kind>

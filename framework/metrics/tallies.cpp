@@ -73,7 +73,7 @@ void sum_events(Sums& sums, const Slice& window, const Phases& phases) {
   for (const Copy* copy : window.copies) {
     const Phases::Id phase = phases.of(copy->process).at(launch_time(*window.trace, *copy));
     Sum& sum = sums[{Tally::Kind::copy, route_of(*copy), phase}];
-    sum.add(copy->time.duration());
+    sum.add(copy->time.duration(), copy->count);
     sum.bytes += static_cast<double>(copy->bytes.value_or(0));
   }
 }

@@ -54,6 +54,9 @@ struct Check {
   RunKind kind = RunKind::traced;
   /// Whether more of those could well change the verdict.
   bool wants_runs = false;
+  /// Whether it is inconclusive and must not pass: its estimate is beyond its limit, or its gain is
+  /// too good to be true.
+  bool undecided = false;
   /// What would have decided a limit on a change: this many runs a side, or this allowance.
   std::optional<int> deciding_runs;
   std::optional<Allowance> deciding_limit;

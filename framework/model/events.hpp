@@ -20,6 +20,7 @@ using DeviceId = std::uint32_t;
 using CallKind = wire::CallKind;
 
 inline constexpr std::uint32_t k_no_launch = std::numeric_limits<std::uint32_t>::max();
+inline constexpr std::uint32_t k_no_kernel = k_no_launch;
 
 /// What all work on a GPU has in common.
 struct Operation {
@@ -64,6 +65,9 @@ struct Kernel : Operation {
   ShapeId shape = 0;
   /// Its node within `graph`.
   std::uint32_t graph_node = 0;
+  /// The index in `Trace::kernels` of the one before it in its stream, if it started before that
+  /// had ended, as under programmatic dependent launch. `finish` derives it.
+  std::uint32_t awaited = k_no_kernel;
 
   bool operator==(const Kernel&) const = default;
 };
@@ -79,6 +83,8 @@ struct Copy : Operation {
   HostMemory host_memory = HostMemory::unknown;
   /// Some profilers record no size.
   std::optional<std::uint64_t> bytes;
+  /// A batch of copies is recorded as one, with their time and bytes together.
+  std::uint32_t count = 1;
 
   bool operator==(const Copy&) const = default;
 };

@@ -5,10 +5,9 @@
 namespace perfgate {
 
 const Series* find_series(const Run& run, std::string_view metric, const Scope& scope) {
-  const auto found = std::ranges::find_if(run.series, [&](const Series& series) {
-    return series.metric == metric && series.scope == scope;
-  });
-  return found == run.series.end() ? nullptr : &*found;
+  const Series::Key key(scope, metric);
+  const auto found = std::ranges::lower_bound(run.series, key, {}, &Series::key);
+  return found == run.series.end() || found->key() != key ? nullptr : &*found;
 }
 
 bool has_samples(const Run& run, std::string_view metric, const Scope& scope) {

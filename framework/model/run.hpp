@@ -2,8 +2,10 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "framework/base/git.hpp"
@@ -45,6 +47,10 @@ struct Series {
   /// What a reader should know of the samples.
   std::string remark;
 
+  /// What a Run's series are sorted by.
+  using Key = std::tuple<const Scope&, std::string_view>;
+  Key key() const { return {scope, metric}; }
+
   bool operator==(const Series&) const = default;
 };
 
@@ -67,6 +73,9 @@ struct KernelSummary {
 inline constexpr const char* k_no_gpu = "host";
 inline constexpr const char* k_unknown_gpu = "unknown";
 
+/// Raised whenever a release measures a figure in another way than the one before.
+inline constexpr int k_definitions = 2;
+
 /// All measurements of one workload at one revision. A baseline is a stored Run.
 struct Run {
   std::string suite;
@@ -85,6 +94,11 @@ struct Run {
   std::string date;
   /// Why it was blessed, if the user said.
   std::string reason;
+
+  /// The `k_definitions` of the perfgate that measured it.
+  int definitions = k_definitions;
+  /// The metrics that earlier definitions would have given other values in these runs. Not stored.
+  std::set<std::string> redefined;
 
   /// The processes measured, of each RunKind.
   int runs = 0;

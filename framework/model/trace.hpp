@@ -85,6 +85,15 @@ struct ProcessUsage {
   bool operator==(const ProcessUsage&) const = default;
 };
 
+/// An activity that a source watched for, and is known to have seen only in part.
+struct BlindSpot {
+  Activity activity{};
+  /// A phrase, which metrics that need the activity have in place of a value.
+  std::string cause;
+
+  bool operator==(const BlindSpot&) const = default;
+};
+
 /// Everything recorded about one run of a workload.
 struct Trace {
   /// What the source watched for. No events of a captured activity means that there were none;
@@ -92,6 +101,7 @@ struct Trace {
   Activities captured;
   /// Reasons to believe that events are missing. A trace with any never passes the gate.
   std::vector<Problem> losses;
+  std::vector<BlindSpot> blind_spots;
   Environment environment;
   std::string command;
   std::vector<Device> devices;
@@ -164,6 +174,12 @@ Nanos earliest_time(const Trace& trace);
 inline Nanos launch_time(const Trace& trace, const Operation& operation) {
   return operation.launch == k_no_launch ? operation.time.start
                                          : trace.calls[operation.launch].time.start;
+}
+
+/// The time that `kernel` ran, without any wait for the one before it in its stream.
+inline Nanos own_time(const Trace& trace, const Kernel& kernel) {
+  return kernel.time.end - (kernel.awaited == k_no_kernel ? kernel.time.start
+                                                          : trace.kernels[kernel.awaited].time.end);
 }
 
 }  // namespace perfgate

@@ -92,7 +92,7 @@ TEST_F(Store, SaysWhatIsDamaged) {
       {"[10, 11]", "[10, null]", "'series[0].samples[1]' is not a number"},
       {"[10, 11]", "[10, 1e999]", "a number is out of range"},
       {"[10, 11]", "null", "'series[0].samples' is missing"},
-      {"wall_time", "kernel_time", "'series[1]' is not the only entry for its metric and scope"},
+      {"wall_time", "kernel_time", "'series' is not a list with one entry for each metric and"},
       {R"("scope": "")", R"("scope": "x")", "'series[0].scope' is not a scope"},
       {R"("series")", R"("series": [], "was")", "'series' is not a list of measurements"},
       {"[30, 31]", "[]", "'kernels[0].time_ns' is not one measurement"},

@@ -25,6 +25,7 @@ Run run_of_everything() {
           .env = {{"OMP_NUM_THREADS", "1"}},
           .date = "2026-01-31T12:00:00Z",
           .reason = "saves 2 \u00b5s",
+          .definitions = 1,
           .runs = 2,
           .light_runs = 1,
           .discards = {"it was throttled"},

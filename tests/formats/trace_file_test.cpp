@@ -119,7 +119,7 @@ TEST(StoredFormats, ATraceOfVersion1OpensWhole) {
   EXPECT_EQ(read_trace(stored_file(1, ".trace")), trace_of_everything());
 }
 
-TEST(StoredFormats, ATraceOfVersion2OpensWhole) {
+Trace trace_with_counters() {
   Trace trace = trace_of_everything();
   const NameId kernel = trace.kernels[0].name;
   trace.counting = {
@@ -127,10 +127,21 @@ TEST(StoredFormats, ATraceOfVersion2OpensWhole) {
       {"a__b.sum", "c__d.pct"},
       {{1s, 41, 1, kernel, {{1, 2, 3}, {4, 5, 6}, 0, 0, 9}, 5, false, {0.5, std::nullopt}},
        {2s, 41, 1, kernel, {}, 0, true, {}}}};
+  return trace;
+}
+
+TEST(StoredFormats, ATraceOfVersion2OpensWhole) {
+  EXPECT_EQ(read_trace(stored_file(2, ".trace")), trace_with_counters());
+}
+
+TEST(StoredFormats, ATraceOfVersion3OpensWhole) {
+  Trace trace = trace_with_counters();
+  trace.copies[0].count = 64;
+  trace.blind_spots = {{Activity::copies, "managed memory went unseen"}};
   if (updating_stored_files()) {
     save_trace(stored_file(k_trace_version, ".trace"), trace);
   }
-  EXPECT_EQ(read_trace(stored_file(2, ".trace")), trace);
+  EXPECT_EQ(read_trace(stored_file(3, ".trace")), trace);
 }
 
 }  // namespace
