@@ -12,8 +12,11 @@
 #include <unordered_map>
 
 #include "framework/base/file_pattern.hpp"
+#include "framework/formats/spool_caveats.hpp"
 #include "framework/formats/spool_file.hpp"
+#include "framework/formats/spool_graphs.hpp"
 #include "framework/formats/spool_losses.hpp"
+#include "framework/formats/spool_memory.hpp"
 #include "framework/formats/spool_ranges.hpp"
 #include "framework/model/cupti_codes.hpp"
 #include "framework/model/room.hpp"
@@ -41,7 +44,7 @@ DeviceId add_device(Trace& trace, Device device) {
   return trace.devices.emplace_back(std::move(device)).id;
 }
 
-/// Far beyond any real time or size, and far enough from overflow to take differences.
+/// Far beyond any real time, and far enough from overflow to take differences.
 constexpr std::int64_t k_impossible = std::int64_t{1} << 62U;
 
 Interval interval_of(wire::Time start, wire::Time end) {
@@ -57,18 +60,23 @@ class ProcessReader {
   ProcessReader(Trace& trace, const Path& path) : trace_(trace), file_(path) {}
 
   void read(Nanos end_of_run) {
+    const std::size_t earlier_calls = trace_.calls.size();
     read_definitions();
     for (SpoolRecord record; file_.next(record);) {
       add(record);
     }
     ranges_.close(flushed_at_.value_or(end_of_run));
-    // The driver takes a process's memory back without a record.
-    for (const auto& [device, bytes] : held_) {
-      trace_.memory.push_back({flushed_at_.value_or(last_activity_), process_, device, -bytes});
+    add_memory_changes(trace_, process_, std::move(memory_), flushed_at_.value_or(last_work_));
+    if (has_conditional_work_) {
+      correlate_conditional_work(std::span(trace_.calls).subspan(earlier_calls), work_in_graphs());
+    }
+    if (std::optional<BlindSpot> spot = caveats_.blind_spot()) {
+      trace_.blind_spots.push_back(*std::move(spot));
     }
     if (file_.header().unwritten > 0) {
       trace_.losses.push_back(describe_write_failure(file_.header().error));
-    } else if (auto loss = reconciler_.loss(process_, flushed_at_); loss && traces_work_) {
+    } else if (auto loss = reconciler_.loss(process_, flushed_at_, caveats_.has_silent_graph());
+               loss && traces_work_) {
       trace_.losses.push_back(*std::move(loss));
     }
   }
@@ -86,8 +94,8 @@ class ProcessReader {
     CallKind kind = CallKind::other;
   };
 
-  /// Names and devices come first, since the thread that uses one may not be the one that wrote it.
-  /// The same pass counts the events, so that their lists need not grow.
+  /// Names, devices and caveats come first, since the thread that uses one may not be the one that
+  /// wrote it. The same pass counts the events, so that their lists need not grow.
   void read_definitions() {
     std::array<std::size_t, 256> counts{};
     const auto count_of = [&](wire::Type type) -> std::size_t& {
@@ -103,6 +111,9 @@ class ProcessReader {
         devices_[device.ordinal] = add_device(
             trace_,
             {device.ordinal, std::string(record.text<wire::Device>()), uuid_text(device.uuid)});
+      } else if (record.head.type == wire::Type::caveat) {
+        const wire::Caveat::Kind kind = record.body<wire::Caveat>().kind;
+        caveats_.add(kind, record.text<wire::Caveat>());
       }
     }
     file_.rewind();
@@ -111,7 +122,7 @@ class ProcessReader {
     make_room(trace_.memsets, count_of(wire::Type::memset));
     make_room(trace_.calls, count_of(wire::Type::call));
     make_room(trace_.os_calls, count_of(wire::Type::os_call));
-    make_room(trace_.memory, count_of(wire::Type::memory) + devices_.size());
+    make_room(memory_, count_of(wire::Type::memory));
     make_room(trace_.ranges, count_of(wire::Type::range));
     reconciler_.expect(
         count_of(wire::Type::call),
@@ -153,6 +164,7 @@ class ProcessReader {
         traces_work_ = record.body<wire::CudaStart>().traces_work != 0;
         break;
       case wire::Type::name:
+      case wire::Type::caveat:
       case wire::Type::device: break;
       default: throw Error("", "a record has an unknown type");
     }
@@ -206,18 +218,23 @@ class ProcessReader {
   void add_copy(const wire::Copy& copy) {
     const CopyKind kind = copy_kind_from_cupti(copy.copy_kind);
     const HostMemory host = host_memory_from_cupti(kind, copy.source_kind, copy.destination_kind);
-    trace_.copies.push_back({operation(copy.work), kind, host, copy.bytes});
+    trace_.copies.push_back({operation(copy.work), kind, host, copy.bytes, copy.count});
   }
 
-  void add_memory(const wire::Memory& change) {
-    trace_.memory.push_back({Nanos(change.time), process_, device(change.device), change.bytes});
-    std::int64_t& held = held_[device(change.device)];
-    if (std::abs(static_cast<double>(held) + static_cast<double>(change.bytes)) >=
-        static_cast<double>(k_impossible)) {
-      throw Error("", "a record has an impossible amount of memory");
-    }
-    held += change.bytes;
-    last_activity_ = std::max(last_activity_, Nanos(change.time));
+  void add_memory(wire::Memory memory) {
+    interval_of(memory.time, memory.time);
+    memory.device = device(memory.device);
+    memory_.push_back(memory);
+  }
+
+  std::vector<Operation*> work_in_graphs() {
+    std::vector<Operation*> nodes;
+    for_each_operation(trace_, [&](Operation& work) {
+      if (work.process == process_ && work.graph != 0) {
+        nodes.push_back(&work);
+      }
+    });
+    return nodes;
   }
 
   Operation operation(const wire::Work& work) {
@@ -225,7 +242,8 @@ class ProcessReader {
       throw Error("", "GPU work ends before it starts");
     }
     reconciler_.delivered(work.correlation);
-    last_activity_ = std::max(last_activity_, Nanos(work.end));
+    last_work_ = std::max(last_work_, Nanos(work.end));
+    has_conditional_work_ |= work.graph != 0 && work.correlation == 0;
     return {.time = interval_of(work.start, work.end),
             .process = process_,
             .device = device(work.device),
@@ -253,6 +271,10 @@ class ProcessReader {
     if (text == texts_.end()) {
       throw Error("", "a record refers to a name that is missing");
     }
+    if (std::optional<Problem> loss = caveats_.loss_from(text->second);
+        loss && std::ranges::count(trace_.losses, *loss) == 0) {
+      trace_.losses.push_back(*std::move(loss));
+    }
     return {id, trace_.names.intern(text->second), wire::classify_call(text->second)};
   }
 
@@ -261,12 +283,14 @@ class ProcessReader {
   ProcessId process_ = file_.header().process;
   RangePairer ranges_{trace_, process_};
   Reconciler reconciler_;
+  Caveats caveats_;
   std::unordered_map<std::uint32_t, std::string> texts_;
   /// The probe numbers names in turn, so few ever share a place.
   std::array<KnownName, 4096> recent_names_;
   std::map<std::uint32_t, DeviceId> devices_;
-  std::map<DeviceId, std::int64_t> held_;
-  Nanos last_activity_{};
+  std::vector<wire::Memory> memory_;
+  Nanos last_work_{};
+  bool has_conditional_work_ = false;
   std::optional<Nanos> flushed_at_;
   bool traces_work_ = true;
 };

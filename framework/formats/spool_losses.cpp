@@ -53,6 +53,9 @@ Problem describe_loss(const wire::Loss& loss, std::string_view detail) {
       return {.cause = std::string(detail),
               .remedy = "'ncu --query-metrics' lists the names; each needs an ending such as .sum",
               .bad_input = true};
+    case Kind::conditional_node:
+      return {"a graph has a conditional node, and this CUPTI traces no work inside one",
+              "set PERFGATE_CUPTI to the path of a libcupti.so of CUDA 12.8 or later"};
     case Kind::cupti_error: break;
   }
   return {fmt::format("CUPTI failed: {}", detail),
@@ -85,7 +88,8 @@ void Reconciler::delivered(std::uint32_t correlation) {
   }
 }
 
-std::optional<Problem> Reconciler::loss(ProcessId process, std::optional<Nanos> flushed_at) {
+std::optional<Problem> Reconciler::loss(ProcessId process, std::optional<Nanos> flushed_at,
+                                        bool has_silent_graph) {
   const bool flushed = flushed_at.has_value();
   const bool asked_too_late = flushed && last_request_ > *flushed_at;
   sort_nearly_sorted(std::span(delivered_));
@@ -98,10 +102,11 @@ std::optional<Problem> Reconciler::loss(ProcessId process, std::optional<Nanos> 
       return request.kind == CallKind::graph_launch && !flushed && *next == delivered_.back();
     }
     // A launch always runs a kernel. A copy or a graph may be empty, so its silence counts only
-    // where something else suggests a loss: no flush, or no record ever after a graph or a late
-    // call.
+    // where something else suggests a loss: no flush, or no record ever after a late call or a
+    // graph that had to run something.
+    const bool owes_work = request.kind == CallKind::graph_launch && !has_silent_graph;
     return request.kind == CallKind::launch || !flushed ||
-           ((request.kind == CallKind::graph_launch || asked_too_late) && next == delivered_.end());
+           ((owes_work || asked_too_late) && next == delivered_.end());
   };
   const auto missing = static_cast<std::size_t>(std::ranges::count_if(requests_, is_missing));
   if (missing == 0) {

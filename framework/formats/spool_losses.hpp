@@ -27,7 +27,8 @@ class Reconciler {
 
   /// A loss if any call's work is missing. `flushed_at` is when the process emptied CUPTI's
   /// buffers, if it lived to.
-  std::optional<Problem> loss(ProcessId process, std::optional<Nanos> flushed_at);
+  std::optional<Problem> loss(ProcessId process, std::optional<Nanos> flushed_at,
+                              bool has_silent_graph);
 
  private:
   struct Request {

@@ -55,7 +55,7 @@ std::optional<double> idle_fraction(const Slice& slice) {
 std::vector<Metric> gpu_time_metrics() {
   return {
       {.name = "kernel_time",
-       .summary = "Sum of kernel durations",
+       .summary = "Sum of kernel durations, without waits for the kernel before",
        .unit = Unit::nanoseconds,
        .noise = Noise::device,
        .reach = Reach::kernels,

@@ -234,7 +234,7 @@ const std::map<DeviceId, DeviceLoad>& Slice::loads() const {
 
 const std::map<NameId, KernelTotal>& Slice::kernel_totals() const {
   if (!known_kernels) {
-    known_kernels = total_by_name(kernels, trace->shapes);
+    known_kernels = total_by_name(kernels, *trace);
   }
   return *known_kernels;
 }

@@ -22,7 +22,7 @@ struct Variant : Total {
   ShapeId shape = 0;
 };
 
-std::vector<Variant> variants_of(std::span<const Kernel* const> kernels) {
+std::vector<Variant> variants_of(std::span<const Kernel* const> kernels, const Trace& trace) {
   Interned<std::uint64_t> ids;
   std::vector<Variant> variants(ids.size());
   for (const Kernel* kernel : kernels) {
@@ -30,7 +30,7 @@ std::vector<Variant> variants_of(std::span<const Kernel* const> kernels) {
     if (id == variants.size()) {
       variants.push_back({{}, kernel->name, kernel->shape});
     }
-    add_to(variants[id], {kernel->time.duration(), 1});
+    add_to(variants[id], {own_time(trace, *kernel), 1});
   }
   std::erase_if(variants, [](const Variant& variant) { return variant.count == 0; });
   return variants;
@@ -39,8 +39,9 @@ std::vector<Variant> variants_of(std::span<const Kernel* const> kernels) {
 }  // namespace
 
 std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kernels,
-                                            const Shapes& shapes) {
-  std::vector<Variant> variants = variants_of(kernels);
+                                            const Trace& trace) {
+  const Shapes& shapes = trace.shapes;
+  std::vector<Variant> variants = variants_of(kernels, trace);
   std::ranges::sort(variants, {}, [&](const Variant& variant) {
     return std::pair(-variant.time, shapes[variant.shape]);
   });

@@ -21,8 +21,9 @@ struct KernelTotal : Total {
   LaunchShape shape;
 };
 
+/// Each kernel, which must be of `trace`, counts with its `own_time`.
 std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kernels,
-                                            const Shapes& shapes);
+                                            const Trace& trace);
 
 /// Kinds without a call are left out.
 std::map<CallKind, Total> total_by_kind(std::span<const Call* const> calls);

@@ -20,7 +20,7 @@ void TracedKernels::add(const Slice& scope, std::size_t profiled) {
   std::map<std::pair<NameId, ShapeId>, std::vector<Nanos>> times_by_shape;
   for (const Kernel* kernel : scope.kernels) {
     in_graphs = in_graphs || kernel->graph != 0;
-    times_by_shape[{kernel->name, kernel->shape}].push_back(kernel->time.duration());
+    times_by_shape[{kernel->name, kernel->shape}].push_back(own_time(*scope.trace, *kernel));
   }
   for (auto& [shape, times] : times_by_shape) {
     uneven = uneven || (times.size() > profiled && differ_widely(times));

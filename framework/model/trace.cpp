@@ -1,7 +1,9 @@
 #include "framework/model/trace.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "framework/model/nearly_sorted.hpp"
@@ -61,6 +63,36 @@ class LaunchIndex {
   Finger finger_;
 };
 
+/// A kernel that starts while the one before it in its stream still runs, and outlasts it, spent
+/// that time waiting for it. One that ends first cannot have.
+class StreamOrder {
+ public:
+  explicit StreamOrder(const std::vector<Kernel>& kernels) : kernels_(&kernels) {}
+
+  /// Kernels must come in the order of their starts.
+  std::uint32_t awaited_by(const Kernel& kernel) {
+    const Stream stream{kernel.process, kernel.device, kernel.stream};
+    if (current_ == last_to_end_.end() || current_->first != stream) {
+      current_ = last_to_end_.try_emplace(stream, k_no_kernel).first;
+    }
+    const Nanos busy_until =
+        current_->second == k_no_kernel ? Nanos::min() : (*kernels_)[current_->second].time.end;
+    if (kernel.time.end < busy_until) {
+      return k_no_kernel;
+    }
+    const auto index = static_cast<std::uint32_t>(&kernel - kernels_->data());
+    const std::uint32_t before = std::exchange(current_->second, index);
+    return kernel.time.start < busy_until ? before : k_no_kernel;
+  }
+
+ private:
+  using Stream = std::tuple<ProcessId, DeviceId, std::uint32_t>;
+
+  const std::vector<Kernel>* kernels_;
+  std::map<Stream, std::uint32_t> last_to_end_;
+  std::map<Stream, std::uint32_t>::iterator current_ = last_to_end_.end();
+};
+
 void name_gpu(Trace& trace) {
   std::set<DeviceId> used = trace.survey.devices();
   for (const CountedLaunch& launch : trace.counting.launches) {
@@ -98,7 +130,11 @@ void finish(Trace& trace) {
   sort_by(trace.counting.launches, [](const CountedLaunch& launch) { return launch.time; });
   LaunchIndex index(trace.calls);
   Surveyor surveyor;
-  for_each_operation(trace, [&](Operation& work) {
+  StreamOrder streams(trace.kernels);
+  for_each_operation(trace, [&]<typename Work>(Work& work) {
+    if constexpr (std::is_same_v<Work, Kernel>) {
+      work.awaited = streams.awaited_by(work);
+    }
     work.launch = index.launch_of(work);
     surveyor.add(work, work.launch == k_no_launch ? nullptr : &trace.calls[work.launch]);
   });

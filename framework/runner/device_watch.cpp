@@ -99,7 +99,8 @@ std::optional<Problem> DeviceWatch::finish(Recording& recording) {
 }
 
 bool DeviceWatch::is_expected(const Watched& watched) const {
-  return std::ranges::count(expected_, watched.gpu->uuid(), &Device::uuid) > 0;
+  return std::ranges::any_of(expected_,
+                             [&](const Device& device) { return watched.gpu->holds(device.uuid); });
 }
 
 void DeviceWatch::look_before_launch() {
@@ -169,7 +170,7 @@ std::vector<DeviceWatch::Watched*> DeviceWatch::used_as(const Device& device) {
   for (Watched& watched : watched_) {
     if (device.uuid.empty()
             ? !device.name.empty() && watched.gpu->name() == device.name && is_expected(watched)
-            : watched.gpu->uuid() == device.uuid) {
+            : watched.gpu->holds(device.uuid)) {
       used.push_back(&watched);
     }
   }

@@ -1,5 +1,6 @@
 perfgate_library(cupti
-  SOURCES activity.cpp api.cpp calls.cpp contexts.cpp decode.cpp search.cpp
+  SOURCES activity.cpp api.cpp arguments.cpp calls.cpp clock.cpp contexts.cpp decode.cpp
+          device_launchers.cpp search.cpp
   USES counters spool
   PRIVATE ${CMAKE_DL_LIBS})
 target_link_libraries(perfgate_cupti PUBLIC deps::cupti)

@@ -1,6 +1,7 @@
 #include "probes/cupti/activity.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <mutex>
@@ -58,6 +59,8 @@ struct alignas(wire::k_alignment) Buffer {
 /// Never destroyed: CUPTI may call back while the process exits.
 struct ActivityState {
   const CudaApi* api = nullptr;
+  CuptiClock clock;
+  std::atomic_flag watches_migrations;
   Pool<Buffer> buffers;
   Pool<Decoder> decoders;
 };
@@ -91,6 +94,7 @@ void report_dropped(const CudaApi& api) {
 
 void decode_buffer(const CudaApi& api, std::uint8_t* buffer, std::size_t used) {
   Decoder* const decoder = activity->decoders.lend();
+  decoder->start(api.cupti_version, activity->clock.updated());
   CUpti_Activity* record = nullptr;
   CUptiResult result = CUPTI_ERROR_MAX_LIMIT_REACHED;
   while (used > 0 && (result = api.next_record(buffer, used, &record)) == CUPTI_SUCCESS) {
@@ -119,7 +123,7 @@ void on_buffer_completed(CUcontext /*context*/, std::uint32_t /*stream*/, std::u
 }  // namespace
 
 void start_activity(const CudaApi& api) {
-  activity = new ActivityState{.api = &api};
+  activity = new ActivityState{.api = &api, .clock = CuptiClock(api)};
   if (!api.check(api.register_buffers(on_buffer_requested, on_buffer_completed),
                  "registering buffers")) {
     return;
@@ -127,8 +131,31 @@ void start_activity(const CudaApi& api) {
   // Not KERNEL, which serialises kernels, nor GRAPH_TRACE, which hides the nodes of graphs.
   for (const CUpti_ActivityKind kind :
        {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, CUPTI_ACTIVITY_KIND_MEMCPY,
-        CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET, CUPTI_ACTIVITY_KIND_MEMORY2}) {
+        CUPTI_ACTIVITY_KIND_MEMCPY2, CUPTI_ACTIVITY_KIND_MEMSET, CUPTI_ACTIVITY_KIND_MEMORY2,
+        CUPTI_ACTIVITY_KIND_MEMORY_POOL}) {
     api.check(api.enable_activity(kind), "enabling activity records");
+  }
+}
+
+void watch_migrations(const CudaApi& api) {
+  if (activity == nullptr || activity->watches_migrations.test_and_set()) {
+    return;
+  }
+  const auto counter = [](CUpti_ActivityUnifiedMemoryCounterKind kind) {
+    return CUpti_ActivityUnifiedMemoryCounterConfig{
+        .scope = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_SCOPE_PROCESS_ALL_DEVICES,
+        .kind = kind,
+        .enable = 1};
+  };
+  std::array counters{counter(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD),
+                      counter(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH),
+                      counter(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOD)};
+  CUptiResult result = api.configure_migrations(counters.data(), counters.size());
+  if (result == CUPTI_SUCCESS) {
+    result = api.enable_activity(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER);
+  }
+  if (result != CUPTI_SUCCESS) {
+    write(wire::Caveat{wire::Caveat::Kind::no_migrations}, api.describe(result));
   }
 }
 

@@ -60,14 +60,22 @@ CudaApi load_cuda_api() {
   bind(driver, "cuDeviceGetUuid_v2", api.device_uuid);
   bind(driver, "cuCtxSetCurrent", api.set_context);
   bind(driver, "cuCtxSynchronize", api.synchronize);
+  bind(driver, "cuGraphGetNodes", api.graph_nodes);
+  bind(driver, "cuGraphNodeGetType", api.node_type);
 
   void* cupti = api.cupti = open_cupti(api.driver_version);
+  decltype(&cuptiGetVersion) cupti_version = nullptr;
+  bind(cupti, "cuptiGetVersion", cupti_version);
+  cupti_version(&api.cupti_version);
   bind(cupti, "cuptiGetResultString", api.result_string);
   bind(cupti, "cuptiSubscribe", api.subscribe);
   bind(cupti, "cuptiEnableCallback", api.enable_callback);
   bind(cupti, "cuptiGetCallbackState", api.callback_state);
   bind(cupti, "cuptiGetCallbackName", api.callback_name);
   bind(cupti, "cuptiGetDeviceId", api.device_of_context);
+  bind(cupti, "cuptiGetContextId", api.id_of_context);
+  bind(cupti, "cuptiGetTimestamp", api.timestamp);
+  bind(cupti, "cuptiActivityConfigureUnifiedMemoryCounter", api.configure_migrations);
   bind(cupti, "cuptiActivityRegisterCallbacks", api.register_buffers);
   bind(cupti, "cuptiActivityEnable", api.enable_activity);
   bind(cupti, "cuptiActivityGetNextRecord", api.next_record);

@@ -11,12 +11,16 @@ namespace perfgate::probe {
 /// one build serves every CUDA version and machine.
 struct CudaApi {
   int driver_version = 0;
+  /// As CUPTI_API_VERSION counts.
+  std::uint32_t cupti_version = 0;
   /// The handle of CUPTI's library.
   void* cupti = nullptr;
   decltype(&cuDeviceGetName) device_name = nullptr;
   decltype(&cuDeviceGetUuid) device_uuid = nullptr;
   decltype(&cuCtxSetCurrent) set_context = nullptr;
   decltype(&cuCtxSynchronize) synchronize = nullptr;
+  decltype(&cuGraphGetNodes) graph_nodes = nullptr;
+  decltype(&cuGraphNodeGetType) node_type = nullptr;
 
   decltype(&cuptiGetResultString) result_string = nullptr;
   decltype(&cuptiSubscribe) subscribe = nullptr;
@@ -24,6 +28,9 @@ struct CudaApi {
   decltype(&cuptiGetCallbackState) callback_state = nullptr;
   decltype(&cuptiGetCallbackName) callback_name = nullptr;
   decltype(&cuptiGetDeviceId) device_of_context = nullptr;
+  decltype(&cuptiGetContextId) id_of_context = nullptr;
+  decltype(&cuptiGetTimestamp) timestamp = nullptr;
+  decltype(&cuptiActivityConfigureUnifiedMemoryCounter) configure_migrations = nullptr;
   decltype(&cuptiActivityRegisterCallbacks) register_buffers = nullptr;
   decltype(&cuptiActivityEnable) enable_activity = nullptr;
   decltype(&cuptiActivityGetNextRecord) next_record = nullptr;

@@ -1,7 +1,9 @@
 #include "probes/cupti/calls.hpp"
 
+#include <array>
 #include <cstring>
 
+#include "probes/cupti/arguments.hpp"
 #include "probes/spool/writer.hpp"
 #include "probes/wire/call_kind.hpp"
 
@@ -20,6 +22,10 @@ struct OpenCall {
 };
 thread_local OpenCall open_call;
 
+/// By the id of a driver call. Each is set before its callback is enabled.
+std::array<ArgumentReader, k_id_limit> argument_readers{};
+const CudaApi* readers_api = nullptr;
+
 std::uint16_t name_id(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
   return static_cast<std::uint16_t>(domain == CUPTI_CB_DOMAIN_RUNTIME_API ? k_id_limit + id : id);
 }
@@ -29,24 +35,24 @@ void enable_where(const CudaApi& api, CUpti_SubscriberHandle subscriber,
                   CUpti_CallbackDomain domain, Test wanted) {
   for (CUpti_CallbackId id = 1; id < k_id_limit; ++id) {
     const char* name = nullptr;
-    if (api.callback_name(domain, id, &name) == CUPTI_SUCCESS && name != nullptr && wanted(name) &&
-        api.check(api.enable_callback(1, subscriber, domain, id), name)) {
+    if (api.callback_name(domain, id, &name) == CUPTI_SUCCESS && name != nullptr &&
+        wanted(name, id) && api.check(api.enable_callback(1, subscriber, domain, id), name)) {
       write(wire::Name{name_id(domain, id)}, wire::plain_call_name(name));
     }
   }
 }
 
-bool bounds_profiler_window(std::string_view name) {
+bool bounds_profiler_window(std::string_view name, CUpti_CallbackId /*id*/) {
   const wire::CallKind kind = wire::classify_call(name);
   return kind == wire::CallKind::profiler_start || kind == wire::CallKind::profiler_stop;
 }
 
-bool feeds_metrics(std::string_view name) {
+bool feeds_metrics(std::string_view name, CUpti_CallbackId /*id*/) {
   return wire::classify_call(name) != wire::CallKind::other;
 }
 
-/// CUresult and cudaError_t are both zero for success. Only calls that ask for work are known to
-/// return one of them.
+/// CUresult and cudaError_t are both zero for success. Only the driver's calls and those that ask
+/// for work are known to return one of them.
 bool succeeded(const CUpti_CallbackData& data) {
   int result = 0;
   if (data.functionReturnValue != nullptr) {
@@ -61,12 +67,18 @@ void enable_calls(const CudaApi& api, CUpti_SubscriberHandle subscriber, CallDet
   enable_where(api, subscriber, CUPTI_CB_DOMAIN_DRIVER_API,
                detail == CallDetail::light ? bounds_profiler_window : feeds_metrics);
   if (detail == CallDetail::counters) {
-    enable_where(api, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, [](std::string_view name) {
+    enable_where(api, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, [](std::string_view name, auto) {
       return name.starts_with(k_begin_capture) || name.starts_with(k_end_capture);
     });
-  } else if (detail == CallDetail::all) {
+  } else if (detail != CallDetail::light) {
+    readers_api = &api;
+    enable_where(api, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, [](std::string_view name, auto id) {
+      return (argument_readers.at(id) = argument_reader(name)) != nullptr;
+    });
+  }
+  if (detail == CallDetail::all) {
     enable_where(api, subscriber, CUPTI_CB_DOMAIN_RUNTIME_API,
-                 [](std::string_view name) { return name.starts_with("cuda"); });
+                 [](std::string_view name, auto) { return name.starts_with("cuda"); });
   }
 }
 
@@ -86,6 +98,9 @@ void on_call(CUpti_CallbackDomain domain, CUpti_CallbackId id, const CUpti_Callb
   // The call that initialised CUDA was entered before the probe was there to see it.
   if (call.depth == 0) {
     return;
+  }
+  if (domain == CUPTI_CB_DOMAIN_DRIVER_API && argument_readers[id] != nullptr && succeeded(data)) {
+    argument_readers[id](*readers_api, data.functionParams, call.start);
   }
   // Before the depth falls, so that the calls which CUPTI makes for it count as inner ones.
   if (call.depth == 1 && counters != nullptr) {

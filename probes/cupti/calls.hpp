@@ -18,7 +18,8 @@ enum class CallDetail {
   counters,
 };
 
-/// Enables the callbacks one id at a time; whole domains would cost several times as much.
+/// Enables the callbacks one id at a time; whole domains would cost several times as much. `api`
+/// must outlive the process.
 void enable_calls(const CudaApi& api, CUpti_SubscriberHandle subscriber, CallDetail detail);
 
 /// The entry to or exit from a call. `counters` is null except in a counter run.

@@ -1,5 +1,6 @@
 #include "probes/cupti/contexts.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -31,21 +32,35 @@ std::uint32_t record_device(const CudaApi& api, CUcontext context) {
 std::uint32_t Contexts::add(CUcontext context) {
   const std::uint32_t device = record_device(*api_, context);
   const std::scoped_lock lock(mutex_);
-  live_.push_back(context);
+  live_[context] = device;
   return device;
 }
 
 void Contexts::remove(CUcontext context) {
+  std::uint32_t id = 0;
+  api_->id_of_context(context, &id);
   const std::scoped_lock lock(mutex_);
-  std::erase(live_, context);
+  const auto removed = live_.extract(context);
+  if (!removed) {
+    return;
+  }
+  wire::Memory dropped{
+      .time = now(), .owner = id, .device = removed.mapped(), .kind = wire::Memory::Kind::dropped};
+  write(dropped);
+  // CUPTI does not say whose the modules' variables are.
+  if (std::ranges::none_of(live_,
+                           [&](const auto& other) { return other.second == dropped.device; })) {
+    dropped.owner = wire::Memory::k_variables;
+    write(dropped);
+  }
 }
 
 void Contexts::drain() {
   std::unique_lock lock(mutex_);
-  const std::vector<CUcontext> contexts = live_;
+  const auto contexts = live_;
   lock.unlock();
   // A failure leaves work without timestamps, and that is reported.
-  for (CUcontext context : contexts) {
+  for (const auto& [context, device] : contexts) {
     if (api_->set_context(context) == CUDA_SUCCESS) {
       api_->synchronize();
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <map>
 #include <mutex>
-#include <vector>
 
 #include "probes/cupti/api.hpp"
 
@@ -14,6 +14,7 @@ class Contexts {
 
   /// Records the context's device, and returns its ordinal.
   std::uint32_t add(CUcontext context);
+  /// Records that its memory is gone, which CUPTI does not.
   void remove(CUcontext context);
 
   /// Returns when all their work has ended, which may be never.
@@ -22,7 +23,8 @@ class Contexts {
  private:
   const CudaApi* api_;
   std::mutex mutex_;
-  std::vector<CUcontext> live_;
+  /// With the ordinal of each one's device.
+  std::map<CUcontext, std::uint32_t> live_;
 };
 
 }  // namespace perfgate::probe

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#include "probes/cupti/clock.hpp"
 #include "probes/spool/names.hpp"
 
 namespace perfgate::probe {
@@ -12,6 +13,9 @@ namespace perfgate::probe {
 /// time.
 class Decoder {
  public:
+  /// Prepares for a buffer from the CUPTI of that version.
+  void start(std::uint32_t cupti_version, const CuptiClock& clock);
+
   /// Kinds that the probe does not enable are ignored.
   void decode(const CUpti_Activity& record);
 
@@ -21,9 +25,11 @@ class Decoder {
 
  private:
   template <typename Body>
-  void write_work(const Body& body);
+  void write_work(Body body);
 
   KernelNames names_;
+  CuptiClock clock_;
+  bool counts_batches_ = false;
   std::size_t untimed_ = 0;
 };
 

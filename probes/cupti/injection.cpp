@@ -14,6 +14,7 @@
 #include "probes/cupti/activity.hpp"
 #include "probes/cupti/calls.hpp"
 #include "probes/cupti/contexts.hpp"
+#include "probes/cupti/device_launchers.hpp"
 #include "probes/spool/file.hpp"
 #include "probes/spool/rank.hpp"
 #include "probes/spool/writer.hpp"
@@ -61,10 +62,17 @@ std::future<void> in_background(Task task) {
   return done;
 }
 
+void on_module(const CUpti_ModuleResourceData& module) {
+  for (const auto& [name, kind] : find_device_launchers({module.pCubin, module.cubinSize})) {
+    write(wire::Caveat{kind}, name);
+  }
+}
+
 void on_resource(CUpti_CallbackId id, const CUpti_ResourceData& data) {
   CounterCollector* counters = active->counters.get();
   if (id == CUPTI_CBID_RESOURCE_CONTEXT_CREATED) {
     const std::uint32_t device = active->contexts.add(data.context);
+    watch_migrations(active->api);
     if (counters != nullptr) {
       counters->add_context(data.context, device);
     }
@@ -75,6 +83,8 @@ void on_resource(CUpti_CallbackId id, const CUpti_ResourceData& data) {
     }
   } else if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED) {
     on_graph_node_created();
+  } else if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED) {
+    on_module(*static_cast<const CUpti_ModuleResourceData*>(data.resourceDescriptor));
   }
 }
 
@@ -161,6 +171,9 @@ void start_recording(CallDetail detail) {
   api.enable_callback(1, active->subscriber, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR);
   enable_calls(api, active->subscriber, detail);
   if (traces_work) {
+    api.check(api.enable_callback(1, active->subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                                  CUPTI_CBID_RESOURCE_MODULE_LOADED),
+              "watching modules");
     start_activity(api);
     active->flushed = in_background(flush_until_exit);
     std::atexit(on_exit);

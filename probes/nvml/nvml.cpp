@@ -119,7 +119,21 @@ Gpu::Gpu(void* handle, DeviceId index)
     : handle_(handle),
       index_(index),
       name_(query_text("nvmlDeviceGetName", handle)),
-      uuid_(query_text("nvmlDeviceGetUUID", handle)) {}
+      uuid_(query_text("nvmlDeviceGetUUID", handle)) {
+  const unsigned slots =
+      uses_mig() ? query<unsigned>("nvmlDeviceGetMaxMigDeviceCount", handle).value_or(0) : 0;
+  for (unsigned slot = 0; slot < slots; ++slot) {
+    if (const auto instance = query<void*>("nvmlDeviceGetMigDeviceHandleByIndex", handle, slot)) {
+      instance_uuids_.push_back(query_text("nvmlDeviceGetUUID", *instance));
+    }
+  }
+}
+
+bool Gpu::holds(std::string_view uuid) const {
+  // NVML starts an instance's with "MIG-", and CUDA gives only the bytes.
+  const auto bytes = [](std::string_view text) { return text.substr(text.find('-') + 1); };
+  return uuid == uuid_ || std::ranges::count(instance_uuids_, bytes(uuid), bytes) > 0;
+}
 
 std::optional<unsigned> Gpu::utilization_percent() const {
   const auto rates = query<Utilization>("nvmlDeviceGetUtilizationRates", handle_);

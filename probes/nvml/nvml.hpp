@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "framework/model/device_sample.hpp"
@@ -27,6 +28,9 @@ class Gpu {
   const std::string& name() const { return name_; }
   const std::string& uuid() const { return uuid_; }
 
+  /// Whether a device that CUDA knows by `uuid` is this GPU, or one of its MIG instances.
+  bool holds(std::string_view uuid) const;
+
   /// Its state now, on the probe's clock, under `index`.
   DeviceSample sample() const;
   /// One of its readings, without the milliseconds that the energy counter takes.
@@ -50,6 +54,7 @@ class Gpu {
   DeviceId index_;
   std::string name_;
   std::string uuid_;
+  std::vector<std::string> instance_uuids_;
 };
 
 /// All that NVML lists; none on a machine without it.

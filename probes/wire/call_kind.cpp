@@ -20,6 +20,7 @@ constexpr auto k_rules = std::to_array<Rule>({
     {"CtxSynchronize", CallKind::sync},
     {"DeviceSynchronize", CallKind::sync},
     {"EventSynchronize", CallKind::sync},
+    {"ExecutionCtxSynchronize", CallKind::sync},
     {"StreamSynchronize", CallKind::sync},
     {"ThreadSynchronize", CallKind::sync},
     {"Malloc", CallKind::alloc},

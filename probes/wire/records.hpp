@@ -12,7 +12,7 @@
 namespace perfgate::wire {
 
 inline constexpr std::array<char, 8> k_magic{'P', 'G', 'S', 'P', 'O', 'O', 'L', '\n'};
-inline constexpr std::uint32_t k_version = 1;
+inline constexpr std::uint32_t k_version = 2;
 inline constexpr std::size_t k_chunk_size = std::size_t{64} * 1024;
 inline constexpr std::size_t k_alignment = 8;
 /// Longer text is cut, so that any record fits a chunk.
@@ -62,6 +62,7 @@ enum class Type : std::uint16_t {
   range,
   os_call,
   launch,
+  caveat,
 };
 
 /// Starts each record, and is written last. The body follows, then any text, then padding.
@@ -72,7 +73,7 @@ struct Head {
   std::uint32_t thread = 0;
 };
 
-/// Times are nanoseconds of CLOCK_REALTIME, which is CUPTI's clock.
+/// Times are nanoseconds of CLOCK_REALTIME.
 using Time = std::int64_t;
 
 /// Gives `id` the text that follows, within this file.
@@ -95,9 +96,28 @@ struct Loss {
     counters_busy,
     counters_unsupported,
     unknown_counter,
+    conditional_node,
   };
   Kind kind{};
   std::uint32_t count = 0;
+};
+
+/// Something that spoils a figure only together with other records, which the reader weighs.
+struct Caveat {
+  static constexpr Type k_type = Type::caveat;
+  enum class Kind : std::uint32_t {
+    /// The kernel whose name follows can launch others, which CUPTI does not trace.
+    launches_kernels,
+    /// The same for graphs.
+    launches_graphs,
+    /// The process has a graph that may rightly run nothing on the GPU.
+    silent_graph,
+    /// CUPTI does not report migrations of managed memory, for the reason that follows.
+    no_migrations,
+    /// The process has such memory.
+    managed_memory,
+  };
+  Kind kind{};
 };
 
 /// The process initialised CUDA.
@@ -175,6 +195,8 @@ struct Copy {
   std::uint8_t copy_kind = 0;
   std::uint8_t source_kind = 0;
   std::uint8_t destination_kind = 0;
+  /// More than one for a batch.
+  std::uint32_t count = 1;
 };
 
 struct Memset {
@@ -183,12 +205,37 @@ struct Memset {
   std::uint64_t bytes = 0;
 };
 
-/// Device memory was allocated, or released if `bytes` is negative.
+/// Something happened to device memory. The reader works out how much the process then holds.
 struct Memory {
   static constexpr Type k_type = Type::memory;
+  enum class Kind : std::uint32_t {
+    /// `bytes` at `address`, for the context `owner`. A graph's memory has no address.
+    allocated,
+    freed,
+    /// A `__device__` variable, whose `owner` is `k_variables`.
+    loaded,
+    /// All that `owner` held on the device is gone.
+    dropped,
+    /// The pool `owner` served a request, and holds `bytes`.
+    pool_used,
+    /// It holds `bytes`, if it is a pool of device memory at all.
+    pool_trimmed,
+    // The calls for virtual memory, on the physical memory whose handle is `owner`.
+    created,
+    retained,
+    released,
+    mapped,
+    unmapped,
+  };
+  /// No context has this id.
+  static constexpr std::uint64_t k_variables = ~std::uint64_t{0};
+
   Time time = 0;
-  std::int64_t bytes = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t address = 0;
+  std::uint64_t owner = 0;
   std::uint32_t device = 0;
+  Kind kind{};
 };
 
 /// One NVTX call. The domain's name follows, then the range's. The reader pairs the edges, so the

@@ -161,9 +161,10 @@ class Simulation {
   }
 
   void layer(Thread thread, std::uint32_t number) {
-    constexpr std::int64_t scratch = 1 << 20;
+    constexpr std::uint64_t scratch = 1 << 20;
+    constexpr std::uint64_t scratch_address = 0x7F00'0000'0000;
     call(thread, allocate);
-    pending_.emplace_back(wire::Memory{now_, scratch});
+    pending_.emplace_back(wire::Memory{now_, scratch, scratch_address});
     call(thread, fill);
     pending_.emplace_back(wire::Memset{run(0, 1'000), scratch});
     for (std::uint32_t index = 0; index < 25; ++index) {
@@ -171,7 +172,8 @@ class Simulation {
       kernel(25 * number + index, 0);
     }
     call(thread, release);
-    pending_.emplace_back(wire::Memory{now_, -scratch});
+    pending_.emplace_back(
+        wire::Memory{now_, scratch, scratch_address, 0, 0, wire::Memory::Kind::freed});
   }
 
   void call(Thread thread, Api api, wire::Time until = 0) {

@@ -94,8 +94,30 @@ TEST(Spool, TellsDevicesApartByUuidWhateverEachProcessCallsThem) {
 
 TEST(Spool, ReleasesWhatAProcessStillHeldAtExit) {
   SpoolBuilder spool;
-  spool.add(wire::Memory{10, 500}).add(wire::Memory{20, -200}).flushed(90);
-  EXPECT_EQ(spooled({spool.bytes()}).memory.at(2), (MemoryChange{90ns, 100, 0, -300}));
+  spool.add(wire::Memory{10, 300, 0xA000}).flushed(90);
+  EXPECT_EQ(spooled({spool.bytes()}).memory.at(1), (MemoryChange{90ns, 100, 0, -300}));
+}
+
+TEST(Spool, GivesWorkInsideAConditionalNodeToTheGraphThatWasRunning) {
+  SpoolBuilder spool;
+  spool.call("cuGraphLaunch", 1, 1).call("cuGraphLaunch", 3, 2);
+  spool.kernel({.start = 10, .end = 20, .graph = 3}).kernel({30, 40, 0, 0, 2, 4});
+  spool.kernel({.start = 40, .end = 50, .graph = 5}).flushed();
+  const Trace trace = spooled({spool.bytes()});
+  EXPECT_THAT(trace.losses, testing::IsEmpty());
+  EXPECT_EQ(launch_time(trace, trace.kernels.at(0)), 1ns);
+  EXPECT_EQ(launch_time(trace, trace.kernels.at(2)), 3ns);
+}
+
+TEST(Spool, HasABlindSpotWhereManagedMemoryMigratesUnseen) {
+  using enum wire::Caveat::Kind;
+  SpoolBuilder spool;
+  spool.add(wire::Caveat{no_migrations}, "NOT_SUPPORTED");
+  EXPECT_THAT(spooled({spool.bytes()}).blind_spots, testing::IsEmpty());
+  const Trace trace = spooled({spool.add(wire::Caveat{managed_memory}).bytes()});
+  ASSERT_EQ(trace.blind_spots.size(), 1U);
+  EXPECT_EQ(trace.blind_spots[0].activity, Activity::copies);
+  EXPECT_THAT(trace.blind_spots[0].cause, HasSubstr("cannot trace here: NOT_SUPPORTED"));
 }
 
 TEST(SpoolRanges, NestByThreadAndDomain) {
@@ -142,6 +164,26 @@ TEST(SpoolLosses, IncludeASilentGraphOnlyIfNoWorkFollows) {
   EXPECT_THAT(losses_in(spool.bytes()), HasSubstr("did not record"));
   spool.call("cuGraphLaunch", 2, 2).kernel({10, 20, 0, 0, 2}).kernel({20, 30, 0, 0, 2});
   EXPECT_EQ(losses_in(spool.bytes()), "");
+}
+
+TEST(SpoolLosses, LeaveOutALastGraphThatNeedRunNothing) {
+  SpoolBuilder spool;
+  spool.add(wire::Caveat{wire::Caveat::Kind::silent_graph}).call("cuGraphLaunch", 1, 1);
+  EXPECT_THAT(losses_in(spool.bytes()), HasSubstr("ended abruptly"));
+  EXPECT_EQ(losses_in(spool.flushed().bytes()), "");
+}
+
+TEST(SpoolLosses, IncludeLaunchesFromTheDeviceOnlyIfTheirKernelRan) {
+  using enum wire::Caveat::Kind;
+  const auto beside = [](wire::Caveat::Kind kind, const char* launcher) {
+    SpoolBuilder spool;
+    spool.kernel({10, 20}).kernel({20, 30}).add(wire::Caveat{kind}, launcher).flushed();
+    return losses_in(spool.bytes());
+  };
+  EXPECT_EQ(beside(launches_kernels, "another"), "");
+  EXPECT_THAT(beside(launches_kernels, "k"), HasSubstr("dynamic parallelism"));
+  EXPECT_EQ(beside(launches_graphs, "k"),
+            "the kernel k can launch graphs from the device, which CUPTI does not trace");
 }
 
 TEST(SpoolLosses, IncludeALastGraphThatAnAbruptEndMayHaveCut) {
@@ -205,7 +247,7 @@ TEST(SpoolLosses, IncludeDamage) {
       {with(offsetof(wire::FileHeader, mapped_chunks), "\x03"), "it is cut short"},
       {SpoolBuilder().kernel({20, 10}).bytes(), "GPU work ends before it starts"},
       {SpoolBuilder().kernel({INT64_MIN, 10}).bytes(), "a record has an impossible time"},
-      {SpoolBuilder().add(wire::Memory{.bytes = INT64_MIN}).bytes(),
+      {SpoolBuilder().add(wire::Memory{.bytes = UINT64_MAX}).bytes(),
        "a record has an impossible amount of memory"},
       {with(0, std::string(8, '\0')), "its header is missing"},
       {with(offsetof(wire::FileHeader, version), "\x7F"),

@@ -21,6 +21,7 @@ std::vector<Hazard> faults_of_cupti() {
       {"ManyThreadsWithTinyBuffers", with("tiny-buffers", "threads"), whole, 16'000},
       {"SlowWriter", with("slow"), whole, 5000},
       {"SlightlyEarly", with("slightly-early"), whole, 5000},
+      {"OnAnotherClock", with("boot-clock"), whole, 5000},
       {"EarlierThanTheirLaunch", with("early"), invalid, 0, "before its launch"},
       {"Dropped", with("dropped"), invalid, 0, "records were lost"},
       {"DroppedUncounted", with("vanished"), invalid, 0, "did not record the GPU work of 500 "},

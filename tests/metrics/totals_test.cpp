@@ -22,7 +22,9 @@ struct Launched {
 std::map<NameId, KernelTotal> totals_of(const std::vector<Launched>& launches) {
   Trace trace;
   for (const auto& [name, width, time] : launches) {
-    trace.kernels.push_back({{.time = {0ns, time}}, name, trace.shapes.intern({.grid = {width}})});
+    const auto stream = static_cast<std::uint32_t>(trace.kernels.size());
+    trace.kernels.push_back(
+        {{.time = {0ns, time}, .stream = stream}, name, trace.shapes.intern({.grid = {width}})});
   }
   finish(trace);
   return select_window(trace, {}).value().kernel_totals();
@@ -35,6 +37,22 @@ TEST(KernelTotals, JoinTheShapesOfANameAndKeepTheHeaviest) {
   EXPECT_EQ(totals.at(1).shape.grid.x, 9);
   EXPECT_EQ(totals.at(2), (Total{1ns, 1}));
   EXPECT_EQ(totals.at(2).shape.grid.x, 8);
+}
+
+TEST(KernelTotals, LeaveOutAWaitForTheKernelBeforeInTheStream) {
+  TraceBuilder builder;
+  builder.kernel("first", 0us, 20us).kernel("second", 1us, 40us).kernel("third", 2us, 45us);
+  builder.kernel("within", 3us, 10us).stream(8).kernel("beside", 4us, 50us);
+  const Trace trace = builder.build();
+  std::map<std::string, Nanos> times;
+  const Slice window = select_window(trace, {}).value();
+  for (const auto& [name, total] : window.kernel_totals()) {
+    times[trace.names[name]] = total.time;
+  }
+  EXPECT_EQ(
+      times,
+      (std::map<std::string, Nanos>{
+          {"first", 20us}, {"second", 20us}, {"third", 5us}, {"within", 7us}, {"beside", 46us}}));
 }
 
 TEST(KernelTotals, KeepTheSmallestOfShapesThatTookEquallyLong) {

@@ -1,5 +1,17 @@
-if(TARGET perfgate_cupti)
-  perfgate_test(probes
-    SOURCES counter_choice_test.cpp decode_test.cpp search_test.cpp
-    USES cupti formats)
+if(NOT TARGET perfgate_cupti)
+  return()
 endif()
+
+set(sources counter_choice_test.cpp decode_test.cpp search_test.cpp)
+set(cubins "")
+if(PERFGATE_HAVE_NVCC)
+  list(APPEND sources device_launchers_test.cpp)
+  set(kernels "${PROJECT_SOURCE_DIR}/tests/gpu/device_launches.cu")
+  foreach(architecture IN ITEMS sm_75 sm_90)
+    set(cubin "${PROJECT_BINARY_DIR}/checks/device_launches.${architecture}.cubin")
+    add_custom_command(OUTPUT "${cubin}" DEPENDS "${kernels}" VERBATIM
+      COMMAND "${CMAKE_CUDA_COMPILER}" -cubin -rdc=true -arch=${architecture} "${kernels}" -o "${cubin}")
+    list(APPEND cubins "${cubin}")
+  endforeach()
+endif()
+perfgate_test(probes SOURCES ${sources} ${cubins} USES cupti formats)

@@ -115,25 +115,59 @@ TEST(CuptiRecords, CopiesKeepTheirDirectionAndHostMemory) {
   EXPECT_EQ(trace.copies[1].kind, CopyKind::p2p);
 }
 
-TEST(CuptiRecords, AReleaseWithoutADeviceIsOnThatOfItsAllocation) {
+TEST(CuptiRecords, ABatchCountsAsItsCopiesWhereCuptiSaysHowMany) {
+  struct Batch : CUpti_ActivityMemcpy5 {
+    std::uint64_t count = 64;
+  };
+  for (const auto& [version, count] : {std::pair(24U, 1U), {130'001U, 64U}}) {
+    const Trace trace = recorded([version = version](Decoder& decoder) {
+      decoder.start(version, {});
+      decoder.decode(
+          as_activity(Batch{{.kind = CUPTI_ACTIVITY_KIND_MEMCPY, .start = 1, .end = 2}}));
+    });
+    EXPECT_EQ(trace.copies.at(0).count, count);
+  }
+}
+
+TEST(CuptiRecords, AMigrationIsACopyInItsDirection) {
   const Trace trace = recorded([](Decoder& decoder) {
-    CUpti_ActivityMemory3 record{
-        .kind = CUPTI_ACTIVITY_KIND_MEMORY2,
-        .memoryOperationType = CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_ALLOCATION,
-        .memoryKind = CUPTI_ACTIVITY_MEMORY_KIND_DEVICE,
-        .address = 0x3'0200'0000,
-        .bytes = 4096,
-        .timestamp = 10,
-        .deviceId = 1};
-    decoder.decode(as_activity(record));
-    record.memoryOperationType = CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_RELEASE;
-    record.timestamp = 20;
-    record.deviceId = 2'147'483'647;
-    decoder.decode(as_activity(record));
+    for (const auto kind : {CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD,
+                            CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH,
+                            CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOD}) {
+      decoder.decode(as_activity(CUpti_ActivityUnifiedMemoryCounter2{
+          CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER, kind, 4096, 10, 20, 0, 1, 2}));
+    }
   });
-  ASSERT_GE(trace.memory.size(), 2U);
-  EXPECT_EQ(trace.memory[1].bytes, -4096);
-  EXPECT_THAT(trace.memory, testing::Each(testing::Field(&MemoryChange::device, 1)));
+  const auto copy = [&](CopyKind kind, DeviceId device) {
+    return Copy{
+        {{Nanos(10), Nanos(20)}, trace.copies.at(0).process, device}, kind, HostMemory::none, 4096};
+  };
+  EXPECT_THAT(trace.copies, testing::ElementsAre(copy(CopyKind::h2d, 2), copy(CopyKind::d2h, 1),
+                                                 copy(CopyKind::p2p, 1)));
+}
+
+TEST(CuptiRecords, GiveTheMemoryThatADeviceReallyHolds) {
+  const auto held = [](CUpti_ActivityMemoryKind kind, std::uint64_t bytes,
+                       CUpti_ActivityMemoryPoolType pool = {}) {
+    const Trace trace = recorded([&](Decoder& decoder) {
+      decoder.decode(as_activity(CUpti_ActivityMemory3{
+          .kind = CUPTI_ACTIVITY_KIND_MEMORY2,
+          .memoryOperationType = CUPTI_ACTIVITY_MEMORY_OPERATION_TYPE_ALLOCATION,
+          .memoryKind = kind,
+          .address = 0x3'0200'0000,
+          .bytes = bytes,
+          .memoryPoolConfig = {.memoryPoolType = pool, .pool = {.size = 1U << 25U}}}));
+    });
+    return trace.memory.empty() ? 0 : trace.memory.front().bytes;
+  };
+  EXPECT_EQ(held(CUPTI_ACTIVITY_MEMORY_KIND_DEVICE, 4096), 4096);
+  EXPECT_EQ(held(CUPTI_ACTIVITY_MEMORY_KIND_PINNED, 4096), 0);
+  EXPECT_EQ(held(CUPTI_ACTIVITY_MEMORY_KIND_DEVICE_STATIC, 4096), 0);
+  EXPECT_EQ(held(CUPTI_ACTIVITY_MEMORY_KIND_DEVICE_STATIC, 1U << 29U), 1 << 29);
+  EXPECT_EQ(held(CUPTI_ACTIVITY_MEMORY_KIND_DEVICE, 1, CUPTI_ACTIVITY_MEMORY_POOL_TYPE_LOCAL),
+            1 << 25);
+  EXPECT_EQ(held(CUPTI_ACTIVITY_MEMORY_KIND_DEVICE, 1, CUPTI_ACTIVITY_MEMORY_POOL_TYPE_IMPORTED),
+            0);
 }
 
 TEST(CuptiRecords, WorkWithoutTimestampsIsALoss) {

@@ -128,6 +128,11 @@ TEST_F(ProbedRun, IsNotDisturbedByItselfUnderTheHostsIdNorByAnotherGpu) {
   EXPECT_THAT(gate_with("process 5000777 90").err, Not(HasSubstr("discarding")));
 }
 
+TEST_F(ProbedRun, OnAMigInstanceIsTakenAgainIfItsGpuWasThrottled) {
+  box.write("gpu1", "mig");
+  EXPECT_THAT(gate_with("mig throttle 64").err, HasSubstr("GPU 1 was throttled"));
+}
+
 TEST_F(ProbedRun, IsKeptIfItsOneProcessHasAnotherIdInItsNamespace) {
   EXPECT_THAT(gate_with("process $$ 50").err, Not(HasSubstr("discarding")));
 }

@@ -24,6 +24,8 @@ namespace {
 constexpr int k_not_supported = 3;
 constexpr int k_not_found = 6;
 constexpr int k_insufficient_size = 7;
+/// Added to a GPU's handle for that of its MIG instance.
+constexpr std::uintptr_t k_instance = 256;
 
 struct Process {
   unsigned pid = 0;
@@ -129,9 +131,23 @@ int nvmlDeviceGetName(std::uintptr_t /*handle*/, char* text, unsigned size) {
   return 0;
 }
 
+int nvmlDeviceGetMaxMigDeviceCount(std::uintptr_t /*handle*/, unsigned* count) {
+  *count = 7;
+  return 0;
+}
+
+int nvmlDeviceGetMigDeviceHandleByIndex(std::uintptr_t handle, unsigned index,
+                                        std::uintptr_t* instance) {
+  *instance = handle + k_instance;
+  return index == 3 ? 0 : k_not_found;
+}
+
+/// Under MIG, the UUID that workloads report is that of the GPU's one instance.
 int nvmlDeviceGetUUID(std::uintptr_t handle, char* text, unsigned size) {
-  std::snprintf(text, size, "GPU-%02x000000-0000-0000-0000-000000000000",
-                static_cast<unsigned>(handle - 1));
+  const bool is_instance = handle > k_instance;
+  std::snprintf(text, size, "%s-%02x000000-0000-0000-0000-00000000000%d",
+                is_instance ? "MIG" : "GPU", static_cast<unsigned>(handle % k_instance - 1),
+                !is_instance && state_of(handle).mig ? 1 : 0);
   return 0;
 }
 

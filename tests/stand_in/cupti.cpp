@@ -9,6 +9,7 @@
 //   zero-timed      one kernel in ten has no timestamps
 //   slightly-early  they start a millisecond before their launch
 //   early           a second before it
+//   boot-clock      their times count from the boot and run a little fast, as under WSL
 //   no-count        the query for dropped records fails
 //   garbled         a buffer cannot be read
 //   foreign-buffer  a small one that another profiler supplied is handed over too
@@ -41,12 +42,17 @@ std::size_t record_size() {
   return sizeof(CUpti_ActivityKernel9) + (has_fault("longer") ? 64 : 0);
 }
 
+Time on_own_clock(Time time) {
+  static const Time boot = now() - 3'600'000 * k_millisecond;
+  return has_fault("boot-clock") ? time - boot + (time - boot) / 2000 : time;
+}
+
 template <typename Record>
 Record record_of(const Work& work) {
   Record record{};
   record.kind = work.kind;
-  record.start = work.start;
-  record.end = work.end;
+  record.start = on_own_clock(work.start);
+  record.end = on_own_clock(work.end);
   record.correlationId = work.correlation;
   record.graphId = work.graph;
   return record;
@@ -60,6 +66,9 @@ void put_record(const Work& work, std::uint8_t* place) {
     copy.copyKind = CUPTI_ACTIVITY_MEMCPY_KIND_DTOD;
     copy.bytes = work.bytes;
     put(copy);
+    // The count of a batch, which newer headers have.
+    const std::uint64_t count = 1;
+    std::memcpy(place + sizeof copy, &count, sizeof count);
   } else if (work.kind == CUPTI_ACTIVITY_KIND_MEMSET) {
     auto memset = record_of<CUpti_ActivityMemset4>(work);
     memset.bytes = work.bytes;
@@ -220,6 +229,21 @@ CUptiResult cuptiGetResultString(CUptiResult /*result*/, const char** text) {
 CUptiResult cuptiGetDeviceId(CUcontext /*context*/, std::uint32_t* id) {
   *id = 0;
   return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetContextId(CUcontext /*context*/, std::uint32_t* id) {
+  *id = 1;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetTimestamp(std::uint64_t* timestamp) {
+  *timestamp = on_own_clock(now());
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiActivityConfigureUnifiedMemoryCounter(
+    CUpti_ActivityUnifiedMemoryCounterConfig* /*counters*/, std::uint32_t /*count*/) {
+  return CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED;
 }
 
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, std::uint32_t id, const char** name) {

@@ -288,6 +288,14 @@ CUresult cuModuleLoadData(CUmodule*, const void*) {
 CUresult cuModuleGetFunction(CUfunction*, CUmodule, const char*) {
   return CUDA_SUCCESS;
 }
+CUresult cuGraphGetNodes(CUgraph, CUgraphNode*, std::size_t*) {
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphNodeGetType(CUgraphNode, CUgraphNodeType*) {
+  return CUDA_SUCCESS;
+}
+
 CUresult cuGraphInstantiateWithFlags(CUgraphExec*, CUgraph, unsigned long long) {
   return CUDA_SUCCESS;
 }
