@@ -154,5 +154,13 @@ TEST(CsvField, KeepsSpreadsheetsFromRunningText) {
   EXPECT_EQ(tables::csv_field(""), "");
 }
 
+TEST(OperationsCsv, ABatchIsOneRowWithItsCount) {
+  Trace trace = TraceBuilder{}.copy(CopyKind::h2d, 64, 1ns, 2ns).kernel("k", 3ns, 4ns).build();
+  trace.copies[0].count = 16;
+  const std::vector<Record> records = exported_records(trace);
+  EXPECT_EQ(records.at(0).at("count"), "16");
+  EXPECT_EQ(records.at(1).at("count"), "1");
+}
+
 }  // namespace
 }  // namespace perfgate::test

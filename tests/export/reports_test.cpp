@@ -197,5 +197,39 @@ TEST(BenchmarksReport, GivesEachResultOnlyTheFiguresThatItHas) {
             R"(g measured 10 1.5 - - {"name":4}; n measured 3 - 2 - -; f failed 0 - - no input -)");
 }
 
+TEST(CopyReports, CountEachCopyOfABatchAndKnowOnlyTheirMeanSize) {
+  Trace trace = TraceBuilder{}
+                    .range("upload", 0ns, 100ns)
+                    .copy(CopyKind::h2d, 700, 10ns, 20ns)
+                    .copy(CopyKind::h2d, 100, 30ns, 40ns)
+                    .build();
+  trace.copies[0].count = 7;
+  EXPECT_EQ(columns_of(report_of(trace, "copy_size"),
+                       {"count", "total_bytes", "mean_bytes", "max_bytes"}),
+            "8 800 100 -");
+  EXPECT_EQ(columns_of(report_of(trace, "ranges"), {"memcpy_count"}), "8");
+}
+
+TEST(KernelsReport, LeavesOutTheWaitForAPredecessor) {
+  Trace trace =
+      TraceBuilder{}.range("all", 0ns, 50ns).kernel("k", 0ns, 10ns).kernel("k", 4ns, 20ns).build();
+  trace.kernels[1].awaited = 0;
+  for (const char* report : {"kernels", "kernels_by_shape", "classes"}) {
+    EXPECT_EQ(columns_of(report_of(trace, report), {"total_ns"}), "20") << report;
+  }
+  EXPECT_EQ(columns_of(report_of(trace, "ranges"), {"kernel_time_ns"}), "20");
+}
+
+TEST(BenchmarksReport, HasAColumnInCsvForEachCounterOfAnyResult) {
+  Trace trace = TraceBuilder{}.captured({Activity::benchmarks}).build();
+  trace.benchmarks = {{.name = "a", .values = {{"hits", 1}, {"rows", 2}}},
+                      {.name = "b"},
+                      {.name = "c", .values = {{"misses", 3}}}};
+  EXPECT_THAT(render_stats(trace, {.reports = {"benchmarks"}, .format = StatsFormat::csv}),
+              testing::EndsWith(
+                  "batch_time_ns,counters.hits,counters.misses,counters.rows\r\n"
+                  "a,measured,,0,,,,,1,,2\r\nb,measured,,0,,,,,,,\r\nc,measured,,0,,,,,,3,\r\n"));
+}
+
 }  // namespace
 }  // namespace perfgate::test

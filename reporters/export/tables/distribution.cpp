@@ -7,7 +7,8 @@
 
 namespace perfgate::tables {
 
-void Distribution::add(std::optional<double> value) {
+void Distribution::add(std::optional<double> value, std::uint32_t count) {
+  count_ += count;
   if (value) {
     values_.push_back(*value);
     total_ += *value;
@@ -29,11 +30,11 @@ std::vector<Column> Distribution::columns(Unit unit) {
 }
 
 Row Distribution::cells(std::optional<double> whole) const {
-  const auto known = std::span(values_).first(unknown_ == 0 ? values_.size() : 0);
+  const auto known = std::span(values_).first(values_.size() == count_ ? count_ : 0);
   return {total() && whole ? share(total_, *whole) : Cell(),
           number(total()),
-          number(values_.size() + unknown_),
-          number(stats::mean(known)),
+          number(count_),
+          total() ? share(total_, static_cast<double>(count_)) : Cell(),
           number(stats::median(known)),
           known.empty() ? Cell() : std::ranges::min(known),
           known.empty() ? Cell() : std::ranges::max(known),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string_view>
@@ -17,8 +18,11 @@ namespace perfgate::tables {
 class Distribution {
  public:
   /// An event of unknown size is counted, and leaves every other figure unknown.
-  void add(std::optional<double> value);
-  void add(Nanos duration) { add(static_cast<double>(duration.count())); }
+  /// Of a batch of `count` events only the sum is known, which leaves the total, count and mean.
+  void add(std::optional<double> value, std::uint32_t count = 1);
+  void add(Nanos duration, std::uint32_t count = 1) {
+    add(static_cast<double>(duration.count()), count);
+  }
 
   /// Zero for no events.
   std::optional<double> total() const;
@@ -31,6 +35,7 @@ class Distribution {
  private:
   std::vector<double> values_;
   double total_ = 0;
+  std::uint64_t count_ = 0;
   std::size_t unknown_ = 0;
 };
 

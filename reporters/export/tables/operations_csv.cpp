@@ -20,7 +20,7 @@ namespace {
 constexpr std::string_view k_operations_header =
     "kind,name,short_name,start_ns,duration_ns,device,stream,process,launch_ns,correlation,bytes,"
     "direction,host_memory,grid_x,grid_y,grid_z,block_x,block_y,block_z,registers,"
-    "static_shared_bytes,dynamic_shared_bytes,graph,ranges";
+    "static_shared_bytes,dynamic_shared_bytes,graph,ranges,count";
 
 /// The fields that depend on the kind of operation, each already CSV.
 struct OperationFields {
@@ -30,6 +30,7 @@ struct OperationFields {
   std::string_view direction;
   std::string_view host_memory;
   LaunchShape shape;
+  std::uint32_t count = 1;
 };
 
 std::string shape_fields(const LaunchShape& shape) {
@@ -63,7 +64,8 @@ class OperationWriter {
     add(copy, {.kind = "memcpy",
                .bytes = copy.bytes,
                .direction = tables::k_direction_keys.of(copy.kind),
-               .host_memory = tables::k_host_memory_keys.of(copy.host_memory)});
+               .host_memory = tables::k_host_memory_keys.of(copy.host_memory),
+               .count = copy.count});
   }
 
   void add(const Memset& memset) { add(memset, {.kind = "memset", .bytes = memset.bytes}); }
@@ -78,13 +80,13 @@ class OperationWriter {
   void add(const Operation& work, const OperationFields& fields) {
     constexpr std::size_t flush_size = std::size_t{1} << 16U;
     const Nanos launched = launch_time(*trace_, work);
-    fmt::format_to(std::back_inserter(pending_), "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}{}",
-                   fields.kind, fields.names, work.time.start.count(), work.time.duration().count(),
-                   work.device, work.stream, work.process,
-                   work.launch == k_no_launch ? "" : fmt::to_string(launched.count()),
+    fmt::format_to(std::back_inserter(pending_),
+                   "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}{}", fields.kind, fields.names,
+                   work.time.start.count(), work.time.duration().count(), work.device, work.stream,
+                   work.process, work.launch == k_no_launch ? "" : fmt::to_string(launched.count()),
                    unless_zero(work.correlation), fields.bytes ? fmt::to_string(*fields.bytes) : "",
                    fields.direction, fields.host_memory, shape_fields(fields.shape),
-                   unless_zero(work.graph), ranges_field(work.process, launched),
+                   unless_zero(work.graph), ranges_field(work.process, launched), fields.count,
                    tables::k_csv_line_end);
     if (pending_.size() >= flush_size) {
       flush();

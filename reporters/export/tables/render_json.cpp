@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include <map>
 #include <vector>
 
 #include "framework/base/inert.hpp"
@@ -19,11 +18,6 @@ std::string json_string(std::string_view value) {
   return inert_literal(nlohmann::json(valid_utf8(value)).dump(-1, ' ', ensure_ascii));
 }
 
-std::optional<std::string> json_value(const Cell& cell, const Column& column) {
-  const std::optional<std::string> words = text_of(cell, column);
-  return words ? json_string(*words) : digits_of(cell);
-}
-
 std::string json_member(std::string_view key, std::string_view value) {
   return fmt::format("{}: {}", json_string(key), value);
 }
@@ -32,18 +26,25 @@ std::string json_object(const std::vector<std::string>& members) {
   return fmt::format("{{{}}}", fmt::join(members, ", "));
 }
 
+std::optional<std::string> json_value(const Cell& cell, const Column& column) {
+  if (const auto* numbers = std::get_if<NamedNumbers>(&cell)) {
+    std::vector<std::string> members;
+    for (const auto& [name, value] : *numbers) {
+      members.push_back(json_member(name, digits_of(value).value_or("null")));
+    }
+    return members.empty() ? std::nullopt : std::optional(json_object(members));
+  }
+  const std::optional<std::string> words = text_of(cell, column);
+  return words ? json_string(*words) : digits_of(cell);
+}
+
 std::string json_row(const Row& row, const std::vector<Column>& columns) {
   std::vector<std::string> members;
-  std::map<std::string_view, std::vector<std::string>> groups;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const Column& column = columns[i];
     if (const auto value = column.key.empty() ? std::nullopt : json_value(row[i], column)) {
-      (column.group.empty() ? members : groups[column.group])
-          .push_back(json_member(column.key, *value));
+      members.push_back(json_member(column.key, *value));
     }
-  }
-  for (const auto& [key, group] : groups) {
-    members.push_back(json_member(key, json_object(group)));
   }
   return json_object(members);
 }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -19,10 +20,14 @@ struct Figure {
   std::string text;
 };
 
+/// Numbers by name, in the order of their names, which differ from row to row. JSON has them as an
+/// object, and CSV has a column KEY.NAME for each name in any row.
+using NamedNumbers = std::vector<std::pair<std::string_view, double>>;
+
 /// Empty where a value is unknown or undefined. Integers are for what a double would round, such as
 /// timestamps. A view is of a literal or of the trace, which outlives the table.
-using Cell =
-    std::variant<std::monostate, double, std::int64_t, Figure, std::string, std::string_view>;
+using Cell = std::variant<std::monostate, double, std::int64_t, Figure, std::string,
+                          std::string_view, NamedNumbers>;
 using Row = std::vector<Cell>;
 
 template <typename Number>
@@ -66,8 +71,6 @@ struct Column {
   Place place = Place::in_order;
   /// Rewrites its text, which is done only for the cells that are shown.
   std::string (*spell)(std::string_view) = nullptr;
-  /// The JSON object within the row that holds it, if any. In CSV it is GROUP.KEY.
-  std::string_view group;
 };
 
 /// A column of names, which may be of any length.

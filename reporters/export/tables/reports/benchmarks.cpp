@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <set>
 #include <utility>
 #include <vector>
 
@@ -22,6 +21,16 @@ Cell result_value(const BenchmarkResult& result, const std::string& name) {
   return value == result.values.end() ? Cell() : Cell(value->second);
 }
 
+NamedNumbers counters_of(const BenchmarkResult& result) {
+  NamedNumbers counters;
+  for (const auto& [name, value] : result.values) {
+    if (is_counter(name)) {
+      counters.emplace_back(name, value);
+    }
+  }
+  return counters;
+}
+
 /// What went wrong, and its counters.
 std::string result_remark(const BenchmarkResult& result) {
   std::vector<std::string> parts;
@@ -31,23 +40,13 @@ std::string result_remark(const BenchmarkResult& result) {
   } else if (!result.message.empty()) {
     parts.push_back("some repetitions failed: " + result.message);
   }
-  for (const auto& [name, value] : result.values) {
-    if (is_counter(name)) {
-      parts.push_back(fmt::format("{}={}", name, format_value(value, Unit::number)));
-    }
+  for (const auto& [name, value] : counters_of(result)) {
+    parts.push_back(fmt::format("{}={}", name, format_value(value, Unit::number)));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 Table benchmarks_table(const View& view) {
-  std::set<std::string> counters;
-  for (const BenchmarkResult& result : view.trace().benchmarks) {
-    for (const auto& [name, value] : result.values) {
-      if (is_counter(name)) {
-        counters.insert(name);
-      }
-    }
-  }
   std::vector<Column> columns{name_column("name", "benchmark"),
                               {"state", ""},
                               {"message", ""},
@@ -56,28 +55,18 @@ Table benchmarks_table(const View& view) {
                               {"mean_ns", "mean", Unit::nanoseconds},
                               {"cpu_time_ns", "CPU time", Unit::nanoseconds},
                               {"batch_time_ns", "in a batch", Unit::nanoseconds},
-                              {.heading = "remark", .place = Column::Place::below}};
-  for (const std::string& counter : counters) {
-    columns.push_back({.key = counter, .unit = Unit::number, .group = "counters"});
-  }
+                              {.heading = "remark", .place = Column::Place::below},
+                              {"counters", ""}};
 
   Section section{.title = "Benchmarks"};
   for (const BenchmarkResult& result : view.trace().benchmarks) {
     const bool is_median = result.statistic == BenchmarkResult::Statistic::median;
     const Cell time = result_value(result, "real_time");
-    Row row{std::string_view(result.name),
-            k_result_states.of(result.state),
-            text(result.message),
-            number(result.repetitions),
-            is_median ? time : Cell(),
-            is_median ? Cell() : time,
-            result_value(result, "cpu_time"),
-            result_value(result, "batch_time"),
-            result_remark(result)};
-    for (const std::string& counter : counters) {
-      row.push_back(result_value(result, counter));
-    }
-    section.rows.push_back(std::move(row));
+    section.rows.push_back({std::string_view(result.name), k_result_states.of(result.state),
+                            text(result.message), number(result.repetitions),
+                            is_median ? time : Cell(), is_median ? Cell() : time,
+                            result_value(result, "cpu_time"), result_value(result, "batch_time"),
+                            result_remark(result), counters_of(result)});
   }
   return table_of(std::move(columns), std::move(section));
 }

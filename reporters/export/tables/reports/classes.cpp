@@ -19,7 +19,7 @@ Groups<Key> group_kernels(const View& view, Key (*key_of)(std::string_view)) {
     if (group == nullptr) {
       group = &groups[key_of(view.name(kernel->name))];
     }
-    group->add(kernel->time.duration());
+    group->add(own_time(view.trace(), *kernel));
   }
   return groups;
 }

@@ -24,7 +24,7 @@ Table transfers_table(const View& view, std::string_view title, Unit unit, Measu
   for (const Copy* copy : view.slice.copies) {
     groups[{k_direction_keys.of(copy->kind), k_direction_texts.of(copy->kind),
             k_host_memory_keys.of(copy->host_memory)}]
-        .add(measure(*copy));
+        .add(measure(*copy), copy->count);
   }
   for (const Memset* memset : view.slice.memsets) {
     groups[{"memset", "memset", ""}].add(measure(*memset));

@@ -32,7 +32,7 @@ Table kernels_table(const View& view) {
   }
   Groups<NameId> groups;
   for (const Kernel* kernel : view.slice.kernels) {
-    groups[kernel->name].add(kernel->time.duration());
+    groups[kernel->name].add(own_time(view.trace(), *kernel));
   }
   const auto name_of = [&](NameId id) { return view.name(id); };
   const auto describe = [&](NameId id) { return kernel_cells(view.name(id)); };
@@ -65,7 +65,7 @@ Table shapes_table(const View& view) {
   Groups<Key> groups;
   for (const Kernel* kernel : view.slice.kernels) {
     const LaunchShape& shape = view.slice.trace->shapes[kernel->shape];
-    groups[{kernel->name, shape.grid, shape.block}].add(kernel->time.duration());
+    groups[{kernel->name, shape.grid, shape.block}].add(own_time(view.trace(), *kernel));
   }
   const auto name_of = [&](const Key& key) { return view.name(std::get<NameId>(key)); };
   const auto describe = [&](const Key& key) {

@@ -31,6 +31,18 @@ struct Work {
   Nanos time{};
 };
 
+Work work_of(const Trace& trace, const Kernel& kernel) {
+  return {1, own_time(trace, kernel)};
+}
+
+Work work_of(const Trace& /*trace*/, const Copy& copy) {
+  return {copy.count, copy.time.duration()};
+}
+
+Work work_of(const Trace& /*trace*/, const Operation& work) {
+  return {1, work.time.duration()};
+}
+
 /// Running totals of operations in the order launched, so that the work of any interval takes two
 /// searches, however much it is.
 class Launches {
@@ -38,14 +50,15 @@ class Launches {
   template <typename Event>
   Launches(const Trace& trace, const std::vector<const Event*>& operations) {
     entries_.reserve(operations.size());
-    for (const Operation* work : operations) {
-      entries_.push_back({{work->process, launch_time(trace, *work)}, work->time.duration()});
+    for (const Event* work : operations) {
+      entries_.push_back({{work->process, launch_time(trace, *work)}, work_of(trace, *work)});
     }
     if (!std::ranges::is_sorted(entries_, {}, &Entry::launch)) {
       std::ranges::sort(entries_, {}, &Entry::launch);
     }
     for (std::size_t i = 1; i < entries_.size(); ++i) {
-      entries_[i].time_so_far += entries_[i - 1].time_so_far;
+      entries_[i].so_far.count += entries_[i - 1].so_far.count;
+      entries_[i].so_far.time += entries_[i - 1].so_far.time;
     }
   }
 
@@ -66,12 +79,12 @@ class Launches {
   using Moment = std::pair<ProcessId, Nanos>;
   struct Entry {
     Moment launch;
-    Nanos time_so_far;
+    Work so_far;
   };
 
   Work before(const Moment& moment) const {
     const auto end = std::ranges::lower_bound(entries_, moment, {}, &Entry::launch);
-    return end == entries_.begin() ? Work{} : Work{end - entries_.begin(), end[-1].time_so_far};
+    return end == entries_.begin() ? Work{} : end[-1].so_far;
   }
 
   std::vector<Entry> entries_;
