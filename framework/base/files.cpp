@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cerrno>
 #include <cstdlib>
@@ -14,6 +15,17 @@
 #include "framework/base/text.hpp"
 
 namespace perfgate {
+namespace {
+
+/// Leaves the file's position alone. A pipe has none, and is taken for no pointer.
+bool is_lfs_pointer(const Descriptor& file) {
+  constexpr std::string_view mark = "version https://git-lfs.github.com/spec/";
+  std::array<char, mark.size()> start{};
+  return ::pread(file.get(), start.data(), start.size(), 0) == std::ssize(start) &&
+         std::ranges::equal(start, mark);
+}
+
+}  // namespace
 
 Error file_error(const Path& path, std::string_view action, int error_number) {
   const auto remedy = [&] {
@@ -35,6 +47,17 @@ Error error_from(const std::filesystem::filesystem_error& failure) {
   return file_error(failure.path1(), "use it", failure.code().value());
 }
 
+LfsPointer::LfsPointer(const Path& path)
+    : Error(path.string(), "this is a Git LFS pointer, not the file itself",
+            "run 'git lfs pull', or check out with 'lfs: true'") {}
+
+void check_whole_size(std::uintmax_t size, const Path& path) {
+  if (size > k_largest_whole_file) {
+    throw Error(path.string(), "it holds more than 512 MiB",
+                "check that this is the file that you meant; if so, split the run");
+  }
+}
+
 Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
 
 Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
@@ -49,11 +72,15 @@ Descriptor::~Descriptor() {
 }
 
 Descriptor open_file(const Path& path, int flags) {
-  const int number = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
-  if (number < 0) {
-    throw file_error(path, (flags & O_ACCMODE) == O_RDONLY ? "read" : "write", errno);
+  const bool reads = (flags & O_ACCMODE) == O_RDONLY;
+  Descriptor file(::open(path.c_str(), flags | O_CLOEXEC, 0666));
+  if (file.get() < 0) {
+    throw file_error(path, reads ? "read" : "write", errno);
   }
-  return Descriptor(number);
+  if (reads && is_lfs_pointer(file)) {
+    throw LfsPointer(path);
+  }
+  return file;
 }
 
 std::size_t read_some(const Descriptor& file, char* buffer, std::size_t size, const Path& path) {
@@ -73,23 +100,23 @@ std::size_t read_some(const Descriptor& file, char* buffer, std::size_t size, co
 
 std::string read_rest(const Descriptor& file, const Path& path) {
   constexpr std::size_t step = std::size_t{64} * 1024;
-  constexpr std::size_t limit = std::size_t{512} << 20U;
   std::string contents;
   for (std::size_t count = step; count == step;) {
     const std::size_t size = contents.size();
     contents.resize(size + step);
     count = read_some(file, contents.data() + size, step, path);
     contents.resize(size + count);
-    if (contents.size() > limit) {
-      throw Error(path.string(), "it holds more than 512 MiB",
-                  "check that this is the file that you meant");
-    }
+    check_whole_size(contents.size(), path);
   }
   return contents;
 }
 
 std::string read_file(const Path& path) {
-  return read_rest(open_file(path, O_RDONLY), path);
+  const Descriptor file = open_file(path, O_RDONLY);
+  if (std::filesystem::is_regular_file(path)) {
+    check_whole_size(std::filesystem::file_size(path), path);
+  }
+  return read_rest(file, path);
 }
 
 std::string read_tail(const Path& path, std::size_t lines) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -16,6 +17,19 @@ using Path = std::filesystem::path;
 Error file_error(const Path& path, std::string_view action, int error_number);
 Error error_from(const std::filesystem::filesystem_error& failure);
 
+/// A pointer that stands where Git LFS would have put a file. The file itself is not damaged, and
+/// must not be replaced.
+class LfsPointer : public Error {
+ public:
+  explicit LfsPointer(const Path& path);
+};
+
+/// The most that is read into memory whole, in bytes.
+inline constexpr std::size_t k_largest_whole_file = std::size_t{512} << 20U;
+
+/// Throws an Error that names `path` if `size` is more than that.
+void check_whole_size(std::uintmax_t size, const Path& path);
+
 /// Owns a file descriptor; a negative one stands for none.
 class Descriptor {
  public:
@@ -30,16 +44,17 @@ class Descriptor {
   int number_;
 };
 
-/// Opens `path` with the flags of open(2), closed on exec. Throws an Error that names it.
+/// Opens `path` with the flags of open(2), closed on exec. Throws an Error that names it,
+/// which is an LfsPointer if it is one and is only to be read.
 Descriptor open_file(const Path& path, int flags);
 
 /// Fills `buffer` as far as the input goes and returns how far that was. `path` names it in errors.
 std::size_t read_some(const Descriptor& file, char* buffer, std::size_t size, const Path& path);
 
-/// Everything that is left to read. `path` names the input in errors.
+/// Everything that is left to read, up to `k_largest_whole_file`. `path` names the input in errors.
 std::string read_rest(const Descriptor& file, const Path& path);
 
-/// The whole file. Throws an Error that names it.
+/// The whole file. Throws an Error that names it; before reading any, if it is too large.
 std::string read_file(const Path& path);
 
 /// The last `lines` lines of a file, from at most its last 8 KiB; empty if it cannot be read.

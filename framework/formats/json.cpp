@@ -15,7 +15,6 @@
 namespace perfgate {
 namespace {
 
-constexpr std::size_t k_max_json_size = std::size_t{512} << 20U;
 constexpr std::size_t k_max_depth = 64;
 constexpr int k_max_values = 20'000'000;
 /// Keys keep their order, so each is compared with all before it.
@@ -50,7 +49,7 @@ void append_json(std::string& out, const Json& value, std::size_t indent) {
 
 /// Not through the parser's callback, which takes quadratic time on a long list of objects.
 void check_shape(std::string_view text) {
-  if (text.size() > k_max_json_size) {
+  if (text.size() > k_largest_whole_file) {
     throw Error("", "it holds more than 512 MiB");
   }
   // How many keys each open list or object has so far, after an entry for the document.

@@ -35,8 +35,6 @@ struct NearMiss {
 constexpr auto k_near_misses = std::to_array<NearMiss>({
     {"\xFF\xFE", "the file is UTF-16", "save it as UTF-8"},
     {"\xFE\xFF", "the file is UTF-16", "save it as UTF-8"},
-    {"version https://git-lfs", "this is a Git LFS pointer, not the file itself",
-     "run 'git lfs pull'"},
     {"PK\x03\x04", "this is a zip archive", "unpack it with unzip"},
     {"\x28\xB5\x2F\xFD", "the file is compressed with zstd", "unpack it with unzstd"},
     {"\xFD\x37zXZ", "the file is compressed with xz", "unpack it with unxz"},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "framework/model/events.hpp"
 
@@ -12,5 +13,9 @@ CopyKind copy_kind_from_cupti(std::int64_t code);
 
 /// From the CUpti_ActivityMemoryKind of a copy's source and destination.
 HostMemory host_memory_from_cupti(CopyKind kind, std::int64_t source, std::int64_t destination);
+
+/// Both of those. Where the code is unknown, the two kinds of memory may give the direction.
+std::pair<CopyKind, HostMemory> copy_from_cupti(std::int64_t code, std::int64_t source,
+                                                std::int64_t destination);
 
 }  // namespace perfgate

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <zlib.h>
 
+#include <fstream>
 #include <string>
 
 #include "framework/base/atomic_file.hpp"
@@ -13,6 +14,7 @@
 #include "framework/formats/trace_file.hpp"
 #include "framework/formats/zstd_stream.hpp"
 #include "framework/importers/import.hpp"
+#include "framework/suite/load.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/trace_builder.hpp"
 
@@ -114,6 +116,45 @@ TEST_F(FileLimits, WhatIsReadWholeHasAtMost512MiB) {
   std::filesystem::resize_file(path, 512 * k_mebibyte + 1);
   EXPECT_THAT(import(), refuses("more than 512 MiB"));
   EXPECT_THAT(baseline_error(std::string(512 * k_mebibyte + 1, '0')), refuses("more than 512 MiB"));
+}
+
+/// What this process has read so far.
+std::size_t bytes_read() {
+  std::string label;
+  std::size_t bytes = 0;
+  std::ifstream("/proc/self/io") >> label >> bytes;
+  return bytes;
+}
+
+TEST_F(FileLimits, AFileThatIsTooLargeIsRefusedUnread) {
+  const std::string results =
+      R"({"context": {}, "benchmarks": [)" + std::string(8 * k_mebibyte, ' ');
+  for (const std::string& start : {results, std::string("==1== Profiling result:\n")}) {
+    write_file(path, start);
+    std::filesystem::resize_file(path, 512 * k_mebibyte + 1);
+    const std::size_t before = bytes_read();
+    EXPECT_THAT(import(), refuses("more than 512 MiB"));
+    EXPECT_THAT(error_of([&] { read_file(path); }), refuses("more than 512 MiB"));
+    EXPECT_LT(bytes_read() - before, 4 * k_mebibyte);
+  }
+}
+
+TEST_F(FileLimits, GzipIsRefusedByTheSizeThatItDeclares) {
+  gzFile file = ::gzopen(path.c_str(), "wb0");
+  ::gzputs(file, (benchmarks_with("1") + std::string(2 * k_mebibyte, ' ')).c_str());
+  ::gzclose(file);
+  EXPECT_EQ(import(), "no error");
+  std::string packed = read_file(path);
+  packed.back() = '\x30';
+  EXPECT_THAT(import(packed), refuses("unpacks to more than 512 MiB"));
+}
+
+TEST_F(FileLimits, AnLfsPointerIsCalledThatWhateverItStandsFor) {
+  EXPECT_THAT(import("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"),
+              refuses("Git LFS pointer"));
+  EXPECT_THROW(read_file(path), LfsPointer);
+  EXPECT_THROW(read_trace(path), LfsPointer);
+  EXPECT_THROW(load_suite(path, {}), LfsPointer);
 }
 
 TEST_F(FileLimits, JsonIsNestedAtMost64Deep) {

@@ -59,10 +59,10 @@ void Statement::bind_one(int index, double value) {
 }
 
 void Statement::bind_one(int index, std::string_view value) {
-  // A null pointer would be stored as NULL.
-  const char* text = value.empty() ? "" : value.data();
-  check(handle_.get(),
-        sqlite3_bind_text64(handle_.get(), index, text, value.size(), SQLITE_STATIC, SQLITE_UTF8));
+  // SQLite stores any bytes, but its clients refuse a whole query for one that is not UTF-8.
+  const std::string text = valid_utf8(value);
+  check(handle_.get(), sqlite3_bind_text64(handle_.get(), index, text.c_str(), text.size(),
+                                           SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
 void Statement::bind_one(int index, std::nullopt_t) {

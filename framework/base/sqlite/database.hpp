@@ -19,7 +19,7 @@ namespace perfgate::sqlite {
 class Statement {
  public:
   /// Starts over with `values` as the parameters: numbers, text, or optionals, whose absence is
-  /// NULL. Text is not copied, and must last until the final `step`.
+  /// NULL. Text is made valid UTF-8.
   template <typename... Values>
   void bind(const Values&... values) {
     reset();

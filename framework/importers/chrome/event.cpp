@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string_view>
 #include <utility>
 
 #include "framework/importers/chrome/json_text.hpp"
+#include "framework/importers/chrome/merged_ranks.hpp"
 
 namespace perfgate::chrome {
 namespace {
@@ -46,6 +48,8 @@ constexpr auto k_arguments = std::to_array<Spelling<Fields::Number Fields::*>>({
     {"correlation", &Fields::correlation},
     {"device", &Fields::device},
     {"stream", &Fields::stream},
+    {"original_stream", &Fields::original_stream},
+    {"copy count", &Fields::copy_count},
     {"bytes", &Fields::bytes},
     {"graph id", &Fields::graph},
     {"graph node id", &Fields::graph_node},
@@ -69,6 +73,20 @@ constexpr auto k_readings = std::to_array<Spelling<DeviceSample::Reading DeviceS
     {"millijoules", &DeviceSample::millijoules},
     {"throttle_reasons", &DeviceSample::throttle_reasons},
 });
+
+// CUPTI's names, each at its code.
+constexpr auto k_copy_kinds = std::to_array<std::string_view>(
+    {"unknown", "HtoD", "DtoH", "HtoA", "AtoH", "AtoA", "AtoD", "DtoA", "DtoD", "HtoH", "PtoP"});
+constexpr auto k_memory_kinds =
+    std::to_array<std::string_view>({"unknown", "pageable", "pinned", "device", "array", "managed",
+                                     "device_static", "managed_static"});
+
+/// Cuspy writes the code where it has no name for it.
+Fields::Number read_code(JsonReader& json, std::span<const std::string_view> names) {
+  const std::string_view text = json.text();
+  const auto name = std::ranges::find(names, text);
+  return name == names.end() ? parse_decimal(text) : name - names.begin();
+}
 
 /// The annotations that PyTorch makes itself, which older versions file under operators.
 bool is_builtin_annotation(std::string_view name) {
@@ -124,6 +142,12 @@ void read_arguments(JsonReader& json, Event& event, std::string& recorded_name) 
       fields.grid = read_dimensions(json);
     } else if (key == "block") {
       fields.block = read_dimensions(json);
+    } else if (key == "copy kind") {
+      fields.copy_kind = read_code(json, k_copy_kinds);
+    } else if (key == "src kind") {
+      fields.source_kind = read_code(json, k_memory_kinds);
+    } else if (key == "dst kind") {
+      fields.destination_kind = read_code(json, k_memory_kinds);
     } else if (key == "domain") {
       event.domain = json.text();
     } else if (key == "mangled name") {
@@ -136,14 +160,17 @@ void read_arguments(JsonReader& json, Event& event, std::string& recorded_name) 
   });
 }
 
-void read_number(JsonReader& json, std::string_view key, Fields& fields) {
+void read_number(JsonReader& json, std::string_view key, Event& event) {
+  Fields& fields = event.fields;
   constexpr int microseconds = 3;
   if (key == "ts") {
     fields.start = parse_decimal(json.text(), microseconds);
   } else if (key == "dur") {
     fields.duration = parse_decimal(json.text(), microseconds);
   } else if (key == "pid") {
-    fields.pid = parse_id(json.text());
+    const auto [label, pid] = split_rank_label(json.text());
+    event.rank_label = label;
+    fields.pid = parse_id(pid);
   } else if (key == "tid") {
     fields.tid = parse_id(json.text());
   } else if (key == "id") {
@@ -169,6 +196,8 @@ void read_event(JsonReader& json, Event& event) {
   event.phase = 0;
   event.name.clear();
   event.domain.clear();
+  event.rank_label.clear();
+  event.only_kineto = false;
   event.fields = {};
   std::string recorded_name;
   bool oldest = false;
@@ -176,6 +205,9 @@ void read_event(JsonReader& json, Event& event) {
     if (*key == "cat") {
       const std::string_view category = json.text();
       event.category = look_up(k_categories, category);
+      // Those of one word, such as "Kernel" and "Runtime", are anybody's.
+      event.only_kineto =
+          event.category != Category::unknown && category.find('_') != std::string_view::npos;
       oldest = category == "Operator";
       single_out_annotation(event, oldest);
     } else if (*key == "name") {
@@ -189,7 +221,7 @@ void read_event(JsonReader& json, Event& event) {
     } else if (*key == "args") {
       read_arguments(json, event, recorded_name);
     } else {
-      read_number(json, *key, event.fields);
+      read_number(json, *key, event);
     }
   }
   if (!recorded_name.empty()) {

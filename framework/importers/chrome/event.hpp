@@ -38,9 +38,13 @@ struct Fields {
   Number device, stream, correlation, bytes, graph, graph_node;
   Number registers, shared, dynamic_shared;
   Dim3 grid, block;
+  /// Where Cuspy shows a graph's node on another stream than it ran in.
+  Number original_stream;
+  /// Cuspy's description of a copy, as CUPTI's codes.
+  Number copy_kind, source_kind, destination_kind;
   Number device_type, memory_device, reserved;
   /// Only our own exports have these.
-  Number process, thread;
+  Number process, thread, copy_count;
   DeviceSample sample;
 };
 
@@ -51,6 +55,10 @@ struct Event {
   char phase = 0;
   std::string name;
   std::string domain;
+  /// What a merge of ranks put before its `pid`.
+  std::string rank_label;
+  /// Whether its category is one of Kineto's that other tools do not have too.
+  bool only_kineto = false;
   Fields fields;
 };
 

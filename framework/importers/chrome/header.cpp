@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "framework/base/error.hpp"
+#include "framework/base/text.hpp"
 #include "framework/formats/versions.hpp"
 #include "framework/importers/chrome/json_text.hpp"
 
@@ -87,6 +88,17 @@ void read_environment(JsonReader& json, Environment& environment) {
   environment.cpu_count = static_cast<int>(parse_decimal(cpu_count).value_or(0));
 }
 
+BlindSpot read_blind_spot(JsonReader& json) {
+  std::string code;
+  std::string cause;
+  read_strings(json, {{"activity", &code}, {"cause", &cause}});
+  const std::optional<std::uint8_t> activity = parse_digits<std::uint8_t>(code);
+  if (!activity || static_cast<Activity>(*activity) > Activity::benchmarks) {
+    json.fail("a blind spot has no valid 'activity'");
+  }
+  return {static_cast<Activity>(*activity), cause};
+}
+
 void read_own_member(JsonReader& json, const std::string& key, Header& header, Trace& trace) {
   if (key == "version") {
     if (read_integer(json, key) > k_chrome_export_version) {
@@ -99,6 +111,8 @@ void read_own_member(JsonReader& json, const std::string& key, Header& header, T
       Problem& loss = trace.losses.emplace_back();
       read_strings(json, {{"cause", &loss.cause}, {"remedy", &loss.remedy}});
     });
+  } else if (key == "blind_spots") {
+    json.elements([&] { trace.blind_spots.push_back(read_blind_spot(json)); });
   } else if (key == "environment") {
     read_environment(json, trace.environment);
   } else if (key == "start_ns") {
@@ -119,6 +133,8 @@ void read_own_member(JsonReader& json, const std::string& key, Header& header, T
 void read_header_member(JsonReader& json, std::string_view key, Header& header, Trace& trace) {
   if (key == "baseTimeNanoseconds") {
     header.base_time = Nanos(read_integer(json, "baseTimeNanoseconds"));
+  } else if (key == "schemaVersion") {
+    header.kineto_schema = parse_digits<int>(json.text()).has_value();
   } else if (key == "deviceProperties" || key == "computeProperties") {
     read_devices(json, trace);
   } else if (key == "cuda_driver_version") {

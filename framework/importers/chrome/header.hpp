@@ -11,6 +11,8 @@ namespace perfgate::chrome {
 /// What the members beside `traceEvents` say about how to read the events.
 struct Header {
   Nanos base_time{};
+  /// Whether there is a `schemaVersion` like Kineto's, a whole number; nothing if there is none.
+  std::optional<bool> kineto_schema;
   /// Present in our own exports, which leave nothing to be inferred.
   std::optional<Activities> captured;
 };

@@ -1,5 +1,6 @@
 #include "framework/importers/chrome/pytorch.hpp"
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -8,12 +9,14 @@
 #include "framework/importers/chrome/json_reader.hpp"
 #include "framework/importers/chrome/launches.hpp"
 #include "framework/importers/chrome/timeline.hpp"
+#include "framework/importers/common/profiler_trace.hpp"
 
 namespace perfgate {
 namespace {
 
 /// Walks the keys, since `traceEvents` can follow any amount of the user's metadata.
 bool is_chrome_trace(const Candidate& candidate) {
+  const bool names_events = candidate.head.find("\"traceEvents\"") != std::string::npos;
   bool like_kineto = false;
   try {
     chrome::JsonReader json(candidate.path);
@@ -26,13 +29,33 @@ bool is_chrome_trace(const Candidate& candidate) {
         return true;
       }
       like_kineto |= *key == "deviceProperties" || *key == "computeProperties";
+      // Results have a size limit, which must apply before they are read.
+      if (!like_kineto && !names_events && (*key == "benchmarks" || *key == "context")) {
+        return false;
+      }
       json.skip();
     }
   } catch (const Error&) {
     // If the file is ours, reading it will report the damage.
-    return like_kineto || candidate.head.find("\"traceEvents\"") != std::string::npos;
+    return like_kineto || names_events;
   }
   return like_kineto;
+}
+
+/// ONNX Runtime's and PaddlePaddle's profiles share categories with Kineto, but not their meaning.
+bool is_from_kineto(chrome::Likeness events, const chrome::Header& header, const Trace& trace) {
+  return events != chrome::Likeness::none &&
+         header.kineto_schema.value_or(events == chrome::Likeness::certain ||
+                                       !trace.devices.empty());
+}
+
+/// Our own exports have none, unless they were edited.
+void refuse_reversed_work(const Trace& trace) {
+  for_each_operation(trace, [](const Operation& work) {
+    if (work.time.end < work.time.start) {
+      throw Error("", "a GPU operation ends before it starts", "export the trace again");
+    }
+  });
 }
 
 Trace read_chrome_trace(const Path& path) {
@@ -40,36 +63,42 @@ Trace read_chrome_trace(const Path& path) {
   chrome::Header header;
   chrome::JsonReader json(path);
   bool has_list = json.enter_array();
-  bool from_kineto = false;
+  chrome::MergedRanks ranks;
+  chrome::Likeness likeness = chrome::Likeness::none;
   if (has_list) {
-    from_kineto = chrome::read_timeline(json, trace);
+    likeness = chrome::read_timeline(json, ranks, trace);
   } else {
     json.members([&](std::string_view key) {
       if (key != "traceEvents") {
         chrome::read_header_member(json, key, header, trace);
       } else if (json.enter_array()) {
         has_list = true;
-        from_kineto |= chrome::read_timeline(json, trace);
+        likeness = std::max(likeness, chrome::read_timeline(json, ranks, trace));
       } else {
         json.skip();
       }
     });
   }
   json.expect_end();
-  if (!has_list || (!from_kineto && !header.captured)) {
+  if (!has_list || (!is_from_kineto(likeness, header, trace) && !header.captured)) {
     throw Error("", "the trace has no events of the PyTorch profiler",
                 "record it with torch.profiler.profile and export_chrome_trace");
   }
 
-  chrome::settle_timeline(trace, header.base_time);
   if (header.captured) {
+    refuse_reversed_work(trace);
+    chrome::settle_timeline(trace, header.base_time);
     trace.captured = *header.captured;
-  } else {
-    // No file says whether CUDA was traced, so one without kernels shows none. It cannot be gated.
-    trace.captured.add({Activity::kernels, Activity::copies});
-    chrome::infer_launches(trace);
+    finish(trace);
+    return trace;
   }
-  finish(trace);
+  drop_untimed_work(trace);
+  chrome::settle_timeline(trace, header.base_time);
+  // No file says whether CUDA was traced, so one without kernels shows none. It cannot be gated.
+  trace.captured.add({Activity::kernels, Activity::copies});
+  chrome::infer_launches(trace, ranks);
+  ranks.name_devices(trace);
+  finish_profiler_trace(trace);
   return trace;
 }
 

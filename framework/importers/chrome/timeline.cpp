@@ -1,7 +1,5 @@
 #include "framework/importers/chrome/timeline.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -9,6 +7,8 @@
 #include "framework/base/error.hpp"
 #include "framework/importers/chrome/event.hpp"
 #include "framework/importers/chrome/json_text.hpp"
+#include "framework/importers/common/copy_names.hpp"
+#include "framework/model/cupti_codes.hpp"
 
 namespace perfgate::chrome {
 namespace {
@@ -18,19 +18,18 @@ std::uint32_t narrow(Fields::Number number, Fields::Number otherwise = {}) {
   return static_cast<std::uint32_t>(number.value_or(otherwise.value_or(0)));
 }
 
-/// From "Memcpy HtoD (Pageable -> Device)", where A would be a CUDA array and P a peer.
-std::pair<CopyKind, HostMemory> parse_copy_name(std::string_view name) {
-  const auto has = [&](auto... words) {
-    return ((name.find(words) != std::string_view::npos) || ...);
-  };
-  if (has("DtoD", "DtoA", "AtoD", "AtoA", "PtoP")) {
-    return {has("PtoP") ? CopyKind::p2p : CopyKind::d2d, HostMemory::none};
+/// Kineto describes a copy in its name, "Memcpy HtoD (Pageable -> Device)", and Cuspy in arguments.
+std::pair<CopyKind, HostMemory> describe_copy(const Event& event) {
+  if (const Fields& fields = event.fields; fields.copy_kind) {
+    return copy_from_cupti(*fields.copy_kind, fields.source_kind.value_or(0),
+                           fields.destination_kind.value_or(0));
   }
-  CopyKind kind = CopyKind::other;
-  if (has("HtoD", "HtoA")) {
-    kind = CopyKind::h2d;
-  } else if (has("DtoH", "AtoH")) {
-    kind = CopyKind::d2h;
+  const auto has = [&](auto... words) {
+    return ((event.name.find(words) != std::string::npos) || ...);
+  };
+  const CopyKind kind = copy_kind_from_name(event.name);
+  if (kind == CopyKind::d2d || kind == CopyKind::p2p) {
+    return {kind, HostMemory::none};
   }
   if (has("Pageable", "Pinned")) {
     return {kind, has("Pageable") ? HostMemory::pageable : HostMemory::pinned};
@@ -39,33 +38,36 @@ std::pair<CopyKind, HostMemory> parse_copy_name(std::string_view name) {
   return {kind, known ? HostMemory::none : HostMemory::unknown};
 }
 
+Likeness likeness_of(const Event& event) {
+  if (event.category == Category::unknown) {
+    return Likeness::none;
+  }
+  const Fields& fields = event.fields;
+  return event.only_kineto || fields.correlation || (fields.device && fields.stream)
+             ? Likeness::certain
+             : Likeness::ambiguous;
+}
+
 class Collector {
  public:
-  Collector(JsonReader& json, Trace& trace) : json_(json), trace_(trace) {}
+  Collector(JsonReader& json, MergedRanks& ranks, Trace& trace)
+      : json_(json), ranks_(ranks), trace_(trace) {}
 
-  bool read_all() {
-    bool any_known = false;
+  Likeness read_all() {
+    Likeness likeness = Likeness::none;
     while (json_.next_element()) {
       read_event(json_, event_);
-      any_known |= event_.category != Category::unknown;
+      likeness = std::max(likeness, likeness_of(event_));
       add();
     }
-    if (reversed_ > 0) {
-      trace_.losses.push_back(
-          {.cause = fmt::format("{} of the GPU's records end before they start", reversed_),
-           .remedy = "record the trace again"});
-    }
-    return any_known;
+    return likeness;
   }
 
  private:
   void add() {
     switch (event_.category) {
       case Category::kernel: return add_kernel();
-      case Category::copy: {
-        const auto [kind, host_memory] = parse_copy_name(event_.name);
-        return trace_.copies.push_back({operation(), kind, host_memory, bytes()});
-      }
+      case Category::copy: return add_copy();
       case Category::memset: return trace_.memsets.push_back({operation(), bytes()});
       case Category::graph_run: return trace_.graph_runs.push_back({operation()});
       case Category::call: return add_call();
@@ -86,6 +88,12 @@ class Collector {
                             narrow(fields.shared) - dynamic, dynamic};
     trace_.kernels.push_back({operation(), trace_.names.intern(event_.name),
                               trace_.shapes.intern(shape), narrow(fields.graph_node)});
+  }
+
+  void add_copy() {
+    const auto [kind, host_memory] = describe_copy(event_);
+    trace_.copies.push_back(
+        {operation(), kind, host_memory, bytes(), std::max(narrow(event_.fields.copy_count), 1U)});
   }
 
   void add_call() {
@@ -117,7 +125,7 @@ class Collector {
     const Fields& fields = event_.fields;
     if (fields.reserved && fields.device_type == cuda && event_.name == "[memory]") {
       trace_.memory.push_back(
-          {start(), narrow(fields.pid), narrow(fields.memory_device), *fields.reserved});
+          {start(), process(), device(narrow(fields.memory_device)), *fields.reserved});
       trace_.captured.add(Activity::memory);
     }
   }
@@ -129,28 +137,35 @@ class Collector {
     return Nanos(*event_.fields.start);
   }
 
-  /// A negative duration, which marks an unfinished event, becomes zero as in newer Kineto.
-  Interval interval() const {
+  Interval as_written() const {
     if (event_.phase != 'X' || !event_.fields.duration) {
       json_.fail("an event is not complete: it needs \"ph\": \"X\" and a valid 'dur'");
     }
-    return {start(), start() + Nanos(std::max<std::int64_t>(*event_.fields.duration, 0))};
+    return {start(), start() + Nanos(*event_.fields.duration)};
   }
+
+  /// A negative duration, which marks an unfinished event, becomes zero as in newer Kineto.
+  Interval interval() const {
+    const auto [begin, end] = as_written();
+    return {begin, std::max(begin, end)};
+  }
+
+  ProcessId process() { return ranks_.process(event_.rank_label, narrow(event_.fields.pid)); }
+  DeviceId device(DeviceId id) { return ranks_.device(event_.rank_label, id); }
 
   Operation operation() {
     const Fields& fields = event_.fields;
-    reversed_ += fields.duration.value_or(0) < 0 ? 1 : 0;
-    return {.time = interval(),
+    return {.time = as_written(),
             .process = narrow(fields.process),
-            .device = narrow(fields.device, fields.pid),
-            .stream = narrow(fields.stream, fields.tid),
+            .device = device(narrow(fields.device, fields.pid)),
+            .stream = narrow(fields.original_stream, narrow(fields.stream, fields.tid)),
             .graph = narrow(fields.graph),
             .correlation = narrow(fields.correlation)};
   }
 
   HostEvent host_event(std::string_view name, Interval time) {
     const Fields& fields = event_.fields;
-    return {time, narrow(fields.pid), narrow(fields.thread, fields.tid), trace_.names.intern(name)};
+    return {time, process(), narrow(fields.thread, fields.tid), trace_.names.intern(name)};
   }
 
   std::optional<std::uint64_t> bytes() const {
@@ -158,15 +173,15 @@ class Collector {
   }
 
   JsonReader& json_;
+  MergedRanks& ranks_;
   Trace& trace_;
   Event event_;
-  std::size_t reversed_ = 0;
 };
 
 }  // namespace
 
-bool read_timeline(JsonReader& json, Trace& trace) {
-  return Collector(json, trace).read_all();
+Likeness read_timeline(JsonReader& json, MergedRanks& ranks, Trace& trace) {
+  return Collector(json, ranks, trace).read_all();
 }
 
 void settle_timeline(Trace& trace, Nanos base) {

@@ -1,11 +1,14 @@
 #include "framework/importers/common/input.hpp"
 
 #include <fcntl.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdint>
+#include <numeric>
 #include <string_view>
 
 #include "framework/base/error.hpp"
@@ -35,6 +38,22 @@ gzFile open_for_zlib(const Path& path) {
   }
   ::gzbuffer(opened, k_input_block);
   return opened;
+}
+
+/// What a gzip file's last four bytes give as its size unpacked, which is never more than the truth
+/// unless the file is cut short (RFC 1952). Zero for another file.
+std::uint32_t declared_gzip_size(const Path& path, std::uintmax_t packed) {
+  const Descriptor file = open_file(path, O_RDONLY);
+  std::array<unsigned char, 4> bytes{};
+  const auto read_at = [&](std::uintmax_t offset) {
+    return ::pread(file.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) ==
+           std::ssize(bytes);
+  };
+  if (!read_at(0) || bytes[0] != 0x1F || bytes[1] != 0x8B || !read_at(packed - bytes.size())) {
+    return 0;
+  }
+  return std::accumulate(bytes.rbegin(), bytes.rend(), std::uint32_t{0},
+                         [](std::uint32_t high, unsigned char low) { return high << 8U | low; });
 }
 
 }  // namespace
@@ -71,6 +90,22 @@ std::string Input::read(std::size_t limit) {
     text.resize(wanted);
     text.resize(size + read(text.data() + size, wanted - size));
   }
+  return text;
+}
+
+std::string read_whole(const Path& path) {
+  Input input(path);
+  const std::uintmax_t size = std::filesystem::file_size(path);
+  check_whole_size(size, path);
+  // Nothing is packed better than this by deflate, so a larger figure is no size at all.
+  constexpr std::uintmax_t best_ratio = 1032;
+  if (const std::uint32_t unpacked = declared_gzip_size(path, size);
+      unpacked > k_largest_whole_file && unpacked <= size * best_ratio) {
+    throw Error("", "it unpacks to more than 512 MiB, or is cut short",
+                "split the run into smaller ones, or copy the file again");
+  }
+  std::string text = input.read(k_largest_whole_file + 1);
+  check_whole_size(text.size(), path);
   return text;
 }
 

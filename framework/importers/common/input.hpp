@@ -27,4 +27,8 @@ class Input {
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
 };
 
+/// All of a file's `Input`. Throws an Error beyond `k_largest_whole_file`, and before reading any
+/// where the file's size or its gzip trailer shows that.
+std::string read_whole(const Path& path);
+
 }  // namespace perfgate

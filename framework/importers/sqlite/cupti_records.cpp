@@ -1,33 +1,13 @@
 #include "framework/importers/sqlite/cupti_records.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <tuple>
 #include <utility>
 
-#include "framework/base/text.hpp"
+#include "framework/importers/common/impossible_times.hpp"
 #include "framework/importers/common/lost_kernels.hpp"
 
 namespace perfgate {
-namespace {
-
-void drop_untimed_work(Trace& trace) {
-  // CUPTI leaves a time at zero if it could not collect it.
-  const auto untimed = [](const Operation& work) {
-    return work.time.end < work.time.start || work.time == Interval{};
-  };
-  const std::size_t count =
-      std::erase_if(trace.kernels, untimed) + std::erase_if(trace.copies, untimed) +
-      std::erase_if(trace.memsets, untimed) + std::erase_if(trace.graph_runs, untimed);
-  if (count > 0) {
-    trace.losses.push_back(
-        {fmt::format("{} had no valid timestamps", counted(count, "GPU operation")),
-         "leave some GPU memory free for the profiler, and synchronise before it stops"});
-  }
-}
-
-}  // namespace
 
 LaunchShape launch_shape(const Rows& kernel) {
   return {.grid = {kernel.word("gridX"), kernel.word("gridY"), kernel.word("gridZ")},
@@ -43,6 +23,16 @@ void add_named_call(Trace& trace, Call call, std::string_view name) {
   call.kind = wire::classify_call(name);
   call.time.end = std::max(call.time.start, call.time.end);
   trace.calls.push_back(call);
+}
+
+void add_recorded_call(Trace& trace, const HostEvent& event, std::string_view name,
+                       const Rows& row) {
+  add_named_call(trace, {event, row.word("correlationId")}, name);
+  Call& call = trace.calls.back();
+  if ((call.kind == CallKind::launch || call.kind == CallKind::graph_launch) &&
+      row.word("returnValue") != 0) {
+    call.correlation = 0;
+  }
 }
 
 void drop_nested_calls(std::vector<Call>& calls) {
@@ -100,9 +90,7 @@ void assess_cuda_events(Trace& trace) {
   if (!trace.calls.empty()) {
     trace.captured.add(Activity::calls);
   }
-  if (const std::optional<Problem> loss = lost_kernels(trace)) {
-    trace.losses.push_back(*loss);
-  } else {
+  if (!all_kernels_lost(trace)) {
     trace.captured.add(Activity::kernels);
   }
   // Copies that were captured into a graph leave no records of their own.

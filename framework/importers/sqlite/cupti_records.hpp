@@ -16,6 +16,11 @@ LaunchShape launch_shape(const Rows& kernel);
 /// Appends `call` under the plain form of `name`.
 void add_named_call(Trace& trace, Call call, std::string_view name);
 
+/// The same for a row of a table of calls. A launch that failed gets no correlation id, so that no
+/// kernel is expected of it.
+void add_recorded_call(Trace& trace, const HostEvent& event, std::string_view name,
+                       const Rows& row);
+
 /// Drops each call that lies within another of the same thread and correlation id.
 void drop_nested_calls(std::vector<Call>& calls);
 
@@ -28,9 +33,9 @@ inline constexpr Nanos k_still_open = Nanos::min();
 /// Lets the ranges that were never closed last until their process's last event.
 void close_open_ranges(Trace& trace);
 
-/// Says from a trace's CUDA events which activities were captured and what was lost, and drops GPU
-/// work that has no valid times. A missing table can mean that there was nothing to record, or that
-/// recording failed, and only the calls tell which.
+/// Says from a trace's CUDA events which activities were captured, and drops GPU work that has no
+/// valid times. A missing table can mean that there was nothing to record, or that recording
+/// failed, and only the calls tell which.
 void assess_cuda_events(Trace& trace);
 
 }  // namespace perfgate

@@ -1,5 +1,6 @@
 #include "framework/importers/sqlite/nsys.hpp"
 
+#include "framework/importers/common/profiler_trace.hpp"
 #include "framework/importers/sqlite/database_file.hpp"
 #include "framework/importers/sqlite/nsys_devices.hpp"
 #include "framework/importers/sqlite/nsys_events.hpp"
@@ -13,15 +14,13 @@ Trace read_nsys_export(const sqlite::Database& database) {
   Trace trace = read_nsys_events(database, {});
   read_nsys_devices(database, trace);
   read_nsys_session(database, trace);
+  finish_profiler_trace(trace);
   return trace;
 }
 
 Trace read_nsys(const Path& path) {
   const sqlite::Database database = open_intact(path);
-  Trace trace =
-      is_own_export(database) ? read_own_export(database, path) : read_nsys_export(database);
-  finish(trace);
-  return trace;
+  return is_own_export(database) ? read_own_export(database, path) : read_nsys_export(database);
 }
 
 }  // namespace

@@ -33,6 +33,19 @@ std::int64_t cupti_memory_kind(std::optional<std::int64_t> code) {
   return code && *code >= 0 && *code < static_cast<int>(NsysMemory::unknown) ? *code + 1 : 0;
 }
 
+/// ENUM_CUDA_MEMCPY_OPER has CUPTI's numbers, and after them three for migrations of managed
+/// memory.
+std::pair<CopyKind, HostMemory> describe_copy(const Rows& row) {
+  switch (const std::int64_t code = row.integer("copyKind")) {
+    case 11: return {CopyKind::h2d, HostMemory::none};
+    case 12: return {CopyKind::d2h, HostMemory::none};
+    case 13: return {CopyKind::p2p, HostMemory::none};
+    default:
+      return copy_from_cupti(code, cupti_memory_kind(row.find("srcKind")),
+                             cupti_memory_kind(row.find("dstKind")));
+  }
+}
+
 /// Whether a row among the calls only notes when tracing began or ended: ENUM_NSYS_EVENT_CLASS.
 bool is_tracing_notice(const Rows& row) {
   constexpr std::array<std::uint32_t, 7> notices{10, 11, 12, 31, 32, 68, 69};
@@ -92,13 +105,9 @@ class NsysReader {
           {operation(row), name, trace_.shapes.intern(launch_shape(row)), row.word("graphNodeId")});
     }
     for (Rows row(database_, "CUPTI_ACTIVITY_KIND_MEMCPY"); row.next();) {
-      const CopyKind kind = copy_kind_from_cupti(row.integer("copyKind"));
-      const std::int64_t source = cupti_memory_kind(row.find("srcKind"));
-      const std::int64_t destination = cupti_memory_kind(row.find("dstKind"));
-      const HostMemory host = kind == CopyKind::other && source == 0 && destination == 0
-                                  ? HostMemory::unknown
-                                  : host_memory_from_cupti(kind, source, destination);
-      trace_.copies.push_back({operation(row), kind, host, row.size("bytes")});
+      const auto [kind, host] = describe_copy(row);
+      trace_.copies.push_back(
+          {operation(row), kind, host, row.size("bytes"), std::max(row.word("copyCount"), 1U)});
     }
     for (Rows row(database_, "CUPTI_ACTIVITY_KIND_MEMSET"); row.next();) {
       trace_.memsets.push_back({operation(row), row.size("bytes")});
@@ -111,8 +120,8 @@ class NsysReader {
   void read_calls() {
     for (Rows row(database_, "CUPTI_ACTIVITY_KIND_RUNTIME"); row.next();) {
       if (!is_tracing_notice(row)) {
-        add_named_call(trace_, {host_event(row, time(row, "end")), row.word("correlationId")},
-                       strings_[row.integer("nameId")]);
+        add_recorded_call(trace_, host_event(row, time(row, "end")),
+                          strings_[row.integer("nameId")], row);
       }
     }
     for (Rows row(database_, "OSRT_API"); row.next();) {

@@ -5,9 +5,11 @@
 #include <array>
 #include <cstring>
 #include <map>
+#include <optional>
 #include <span>
 #include <utility>
 
+#include "framework/importers/common/profiler_trace.hpp"
 #include "framework/importers/sqlite/callback_names.hpp"
 #include "framework/importers/sqlite/cupti_records.hpp"
 #include "framework/importers/sqlite/database_file.hpp"
@@ -35,6 +37,16 @@ std::string uuid_from_blob(std::string_view blob) {
   return fmt::format("GPU-{}-{}-{}-{}-{}", hex(0, 4), hex(4, 2), hex(6, 2), hex(8, 2), hex(10, 6));
 }
 
+/// From a CUpti_ActivityUnifiedMemoryCounterKind; nothing for page faults and the like.
+std::optional<CopyKind> migration_kind(std::int64_t code) {
+  switch (code) {
+    case 1: return CopyKind::h2d;
+    case 2: return CopyKind::d2h;
+    case 8: return CopyKind::p2p;
+    default: return std::nullopt;
+  }
+}
+
 class NvprofReader {
  public:
   explicit NvprofReader(const sqlite::Database& database) : database_(database) {}
@@ -44,6 +56,7 @@ class NvprofReader {
     read_calls("CUPTI_ACTIVITY_KIND_DRIVER", driver_call_name);
     read_markers();
     read_gpu_work();
+    read_migrations();
     for (Rows row(database_, "CUPTI_ACTIVITY_KIND_DEVICE"); row.next();) {
       trace_.devices.push_back(
           {row.word("id"), std::string(text(row, "name")), uuid_from_blob(row.text("uuid"))});
@@ -62,7 +75,7 @@ class NvprofReader {
     for (Rows row(database_, table); row.next();) {
       process_ = row.word("processId");
       const HostEvent event{{row.time("start"), row.time("end")}, process_, row.word("threadId")};
-      add_named_call(trace_, {event, row.word("correlationId")}, name_of(row.integer("cbid")));
+      add_recorded_call(trace_, event, name_of(row.integer("cbid")), row);
     }
   }
 
@@ -123,14 +136,25 @@ class NvprofReader {
     }
     for (const char* table : {"CUPTI_ACTIVITY_KIND_MEMCPY", "CUPTI_ACTIVITY_KIND_MEMCPY2"}) {
       for (Rows row(database_, table); row.next();) {
-        const CopyKind kind = copy_kind_from_cupti(row.integer("copyKind"));
-        const HostMemory host =
-            host_memory_from_cupti(kind, row.word("srcKind"), row.word("dstKind"));
+        const auto [kind, host] =
+            copy_from_cupti(row.integer("copyKind"), row.word("srcKind"), row.word("dstKind"));
         trace_.copies.push_back({operation(row), kind, host, row.size("bytes")});
       }
     }
     for (Rows row(database_, "CUPTI_ACTIVITY_KIND_MEMSET"); row.next();) {
       trace_.memsets.push_back({operation(row), row.size("bytes")});
+    }
+  }
+
+  /// The oldest versions have running totals here, without a start.
+  void read_migrations() {
+    for (Rows row(database_, "CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER"); row.next();) {
+      if (const auto kind = migration_kind(row.integer("counterKind")); kind && row.find("start")) {
+        const Operation work{.time = {row.time("start"), row.time("end")},
+                             .process = process_,
+                             .device = row.word(kind == CopyKind::h2d ? "dstId" : "srcId")};
+        trace_.copies.push_back({work, *kind, HostMemory::none, row.size("value")});
+      }
     }
   }
 
@@ -151,7 +175,7 @@ Trace read_nvprof_database(const Path& path) {
   if (trace.captured != Activities{} || !trace.ranges.empty() || !trace.marks.empty()) {
     trace.captured.add(Activity::ranges);
   }
-  finish(trace);
+  finish_profiler_trace(trace);
   return trace;
 }
 

@@ -13,7 +13,7 @@
 namespace perfgate {
 namespace {
 
-/// We write every table, so one that is missing is not merely empty.
+/// Every version writes these tables, so one that is missing is not merely empty.
 void require_tables(const sqlite::Database& database) {
   for (const char* table :
        {"CUPTI_ACTIVITY_KIND_KERNEL", "CUPTI_ACTIVITY_KIND_MEMCPY", "CUPTI_ACTIVITY_KIND_MEMSET",
@@ -29,6 +29,13 @@ void require_tables(const sqlite::Database& database) {
 void read_own_records(const sqlite::Database& database, Nanos origin, Trace& trace) {
   for (Rows row(database, "PERFGATE_LOSSES"); row.next();) {
     trace.losses.push_back({std::string(row.text("cause")), std::string(row.text("remedy"))});
+  }
+  for (Rows row(database, "PERFGATE_BLIND_SPOTS"); row.next();) {
+    if (row.word("activity") > static_cast<std::uint32_t>(Activity::benchmarks)) {
+      throw Error("", "a blind spot has no valid 'activity'", "export it again");
+    }
+    trace.blind_spots.push_back(
+        {static_cast<Activity>(row.word("activity")), std::string(row.text("cause"))});
   }
   for (Rows row(database, "PERFGATE_DEVICE_SAMPLES"); row.next();) {
     trace.device_samples.push_back({.time = origin + row.time("timestamp"),
@@ -89,6 +96,7 @@ Trace read_own_export(const sqlite::Database& database, const Path& path) {
                    .cpu_time = about.time("cpuTime"),
                    .peak_rss = static_cast<std::uint64_t>(about.non_negative("peakRss"))};
   }
+  finish(trace);
   return trace;
 }
 

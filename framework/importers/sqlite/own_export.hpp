@@ -8,7 +8,7 @@ namespace perfgate {
 /// Whether `perfgate export` wrote the database.
 bool is_own_export(const sqlite::Database& database);
 
-/// The trace that was exported, still to be finished. `path` names the file in errors.
+/// The trace that was exported, finished. `path` names the file in errors.
 Trace read_own_export(const sqlite::Database& database, const Path& path);
 
 }  // namespace perfgate

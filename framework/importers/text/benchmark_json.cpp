@@ -8,7 +8,7 @@
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/formats/trace_limits.hpp"
-#include "framework/importers/text/whole_file.hpp"
+#include "framework/importers/common/input.hpp"
 
 namespace perfgate {
 namespace {

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <cmath>
 #include <map>
-#include <set>
 
 #include "framework/importers/text/benchmark_json.hpp"
 #include "framework/importers/text/importers.hpp"
@@ -62,9 +61,43 @@ std::map<std::string, double, std::less<>> summaries_of(const JsonField& state) 
   return values;
 }
 
-BenchmarkResult result_of(const std::string& benchmark, const JsonField& state) {
-  BenchmarkResult result{.name = benchmark + "/" + state["name"].text(),
-                         .statistic = BenchmarkResult::Statistic::mean};
+/// Nothing for a state that uses no GPU.
+std::optional<int> device_of(const JsonField& state) {
+  const std::optional<JsonField> device = state.find("device");
+  return device && device->number() >= 0 ? std::optional(device->count()) : std::nullopt;
+}
+
+/// The devices that were used, each with its position among them.
+std::map<int, int> device_positions(const std::vector<JsonField>& benchmarks) {
+  std::map<int, int> positions;
+  for (const JsonField& benchmark : benchmarks) {
+    for (const JsonField& state : items_of(benchmark, "states")) {
+      if (const std::optional<int> device = device_of(state)) {
+        positions.emplace(*device, 0);
+      }
+    }
+  }
+  for (int next = 0; auto& [device, position] : positions) {
+    position = next++;
+  }
+  return positions;
+}
+
+/// A state's name, with its device's position in place of the index, which says only which of a
+/// machine's GPUs was free.
+std::string state_name(const JsonField& state, const std::map<int, int>& positions) {
+  std::string name = state["name"].text();
+  if (const std::optional<int> device = device_of(state)) {
+    const std::string first = name.substr(0, name.find(' '));
+    if (first == fmt::format("Device={}", *device)) {
+      name.replace(0, first.size(), fmt::format("Device={}", positions.at(*device)));
+    }
+  }
+  return name;
+}
+
+BenchmarkResult result_of(std::string name, const JsonField& state) {
+  BenchmarkResult result{.name = std::move(name), .statistic = BenchmarkResult::Statistic::mean};
   if (state.find("is_skipped") && state["is_skipped"].flag()) {
     result.message = state.find("skip_reason") ? state["skip_reason"].text() : "";
     // This is how NVBench records a benchmark that threw.
@@ -94,18 +127,17 @@ BenchmarkResult result_of(const std::string& benchmark, const JsonField& state) 
 }
 
 void fill_from_nvbench(const JsonField& root, Trace& trace) {
-  std::set<int> used;
+  const std::vector<JsonField> benchmarks = items_of(root, "benchmarks");
+  const std::map<int, int> used = device_positions(benchmarks);
   std::map<std::string, int> times_seen;
-  for (const JsonField& benchmark : items_of(root, "benchmarks")) {
+  for (const JsonField& benchmark : benchmarks) {
     for (const JsonField& state : items_of(benchmark, "states")) {
-      BenchmarkResult result = result_of(benchmark["name"].text(), state);
+      BenchmarkResult result =
+          result_of(benchmark["name"].text() + "/" + state_name(state, used), state);
       if (const int seen = ++times_seen[result.name]; seen > 1) {
         result.name += fmt::format(" #{}", seen);
       }
       trace.benchmarks.push_back(std::move(result));
-      if (const auto device = state.find("device"); device && device->number() >= 0) {
-        used.insert(device->count());
-      }
     }
   }
   for (const JsonField& device : items_of(root, "devices")) {

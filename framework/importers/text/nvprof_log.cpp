@@ -8,9 +8,10 @@
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
+#include "framework/importers/common/input.hpp"
+#include "framework/importers/common/profiler_trace.hpp"
 #include "framework/importers/text/importers.hpp"
 #include "framework/importers/text/nvprof_rows.hpp"
-#include "framework/importers/text/whole_file.hpp"
 
 namespace perfgate {
 namespace {
@@ -97,7 +98,8 @@ class NvprofLog {
         trace_.counters.empty() && unread_.empty()) {
       throw Error("", "this nvprof log is cut short after its header", k_nvprof_remedy);
     }
-    finish(trace_);
+    drop_untimed_work(trace_);
+    finish_profiler_trace(trace_);
     return std::move(trace_);
   }
 
@@ -156,7 +158,9 @@ bool is_nvprof_log(const Candidate& file) {
 }  // namespace
 
 DeviceId nvprof_device(Trace& trace, const CsvTable& table) {
-  const std::string& text = table.text("Device");
+  // A migration between GPUs may name only its two ends.
+  const bool has_ends = table.text("Device").empty() && table.has("Src Dev");
+  const std::string& text = table.text(has_ends ? "Src Dev" : "Device");
   const std::size_t open = text.rfind(" (");
   Device device;
   if (open == std::string::npos || !text.ends_with(')') ||

@@ -23,6 +23,8 @@ class NvprofTimeline {
 
  private:
   void read_units(const CsvTable& table);
+  void add_migration(Trace& trace, const CsvTable& table, ProcessId process) const;
+  Interval time(const CsvTable& table) const;
   std::uint64_t scaled(const CsvTable& table, const std::string& heading) const;
   LaunchShape shape(const CsvTable& table) const;
 

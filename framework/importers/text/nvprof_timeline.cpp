@@ -5,10 +5,14 @@
 
 #include "framework/base/error.hpp"
 #include "framework/base/units.hpp"
+#include "framework/importers/common/copy_names.hpp"
 #include "framework/importers/text/nvprof_rows.hpp"
 
 namespace perfgate {
 namespace {
+
+/// The column with the size of a migration of managed memory.
+constexpr const char* k_migrated = "Unified Memory";
 
 std::uint32_t small_number(const CsvTable& table, std::string_view heading) {
   return table.text(heading).empty() ? 0
@@ -25,19 +29,6 @@ std::uint32_t take_launch_id(std::string& name) {
   }
   name.erase(open);
   return id;
-}
-
-/// From "HtoD" and the like, where A is a CUDA array and P a peer.
-CopyKind copy_kind_of(std::string_view direction) {
-  const bool from_host = direction.starts_with('H');
-  const bool to_host = direction.substr(1).starts_with("toH");
-  if (direction.starts_with('P')) {
-    return CopyKind::p2p;
-  }
-  if (from_host) {
-    return to_host ? CopyKind::other : CopyKind::h2d;
-  }
-  return to_host ? CopyKind::d2h : CopyKind::d2d;
 }
 
 HostMemory host_memory_of(const CsvTable& table, CopyKind kind) {
@@ -60,6 +51,10 @@ void NvprofTimeline::add_row(Trace& trace, const CsvTable& table, ProcessId proc
   }
   constexpr std::string_view copy_prefix = "[CUDA memcpy ";
   std::string name = table.text("Name");
+  if (name.starts_with("[Unified Memory Memcpy")) {
+    add_migration(trace, table, process);
+    return;
+  }
   const bool is_copy = name.starts_with(copy_prefix) && name.size() > copy_prefix.size();
   const bool is_memset = name.starts_with("[CUDA memset");
   const bool is_kernel = !table.text("Grid X").empty();
@@ -74,8 +69,7 @@ void NvprofTimeline::add_row(Trace& trace, const CsvTable& table, ProcessId proc
   if (name.empty()) {
     throw Error("", "this row is cut short");
   }
-  const Nanos start(scaled(table, "Start"));
-  Operation work{.time = {start, start + Nanos(scaled(table, "Duration"))},
+  Operation work{.time = time(table),
                  .process = process,
                  .device = nvprof_device(trace, table),
                  .stream = small_number(table, "Stream"),
@@ -83,7 +77,7 @@ void NvprofTimeline::add_row(Trace& trace, const CsvTable& table, ProcessId proc
   const auto bytes =
       table.text("Size").empty() ? std::nullopt : std::optional(scaled(table, "Size"));
   if (is_copy) {
-    const CopyKind kind = copy_kind_of(std::string_view(name).substr(copy_prefix.size()));
+    const CopyKind kind = copy_kind_from_name(name);
     trace.copies.push_back({work, kind, host_memory_of(table, kind), bytes});
   } else if (is_memset) {
     trace.memsets.push_back({work, bytes});
@@ -91,6 +85,25 @@ void NvprofTimeline::add_row(Trace& trace, const CsvTable& table, ProcessId proc
     work.correlation = std::max(work.correlation, take_launch_id(name));
     trace.kernels.push_back({work, trace.names.intern(name), trace.shapes.intern(shape(table))});
   }
+}
+
+void NvprofTimeline::add_migration(Trace& trace, const CsvTable& table, ProcessId process) const {
+  const CopyKind kind = copy_kind_from_name(table.text("Name"));
+  Copy copy{{.time = time(table), .process = process, .device = nvprof_device(trace, table)},
+            // A page never moves within a device.
+            kind == CopyKind::d2d ? CopyKind::p2p : kind,
+            HostMemory::none};
+  for (const char* heading : {k_migrated, "Size"}) {
+    if (factors_.contains(heading) && !table.text(heading).empty()) {
+      copy.bytes = scaled(table, heading);
+    }
+  }
+  trace.copies.push_back(copy);
+}
+
+Interval NvprofTimeline::time(const CsvTable& table) const {
+  const Nanos start(scaled(table, "Start"));
+  return {start, start + Nanos(scaled(table, "Duration"))};
 }
 
 void NvprofTimeline::read_units(const CsvTable& table) {
@@ -101,7 +114,7 @@ void NvprofTimeline::read_units(const CsvTable& table) {
     }
     factors_[heading] = parse_quantity("1" + unit).value;
   }
-  for (const char* heading : {"Size", "Static SMem", "Dynamic SMem"}) {
+  for (const char* heading : {"Size", k_migrated, "Static SMem", "Dynamic SMem"}) {
     if (const std::optional<double> bytes = nvprof_bytes_in(table.text(heading))) {
       factors_[heading] = *bytes;
     }

@@ -48,6 +48,12 @@ void write_own_header(const Trace& trace, Writer& out) {
     out.print(R"({}{{"cause":{},"remedy":{}}})", std::exchange(separator, ","),
               json_string(loss.cause), json_string(loss.remedy));
   }
+  out.print(R"(],"blind_spots":[)");
+  separator = {};
+  for (const auto& [activity, cause] : trace.blind_spots) {
+    out.print(R"({}{{"activity":{},"cause":{}}})", std::exchange(separator, ","),
+              static_cast<int>(activity), json_string(cause));
+  }
   out.print("]}},\n");
 }
 

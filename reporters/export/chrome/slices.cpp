@@ -148,6 +148,9 @@ class SliceWriter {
 
   void write(const Copy& copy, Track track) {
     open(copy, track, "gpu_memcpy", copy_name(copy), copy.bytes);
+    if (copy.count != 1) {
+      out_.print(R"(,"copy count":{})", copy.count);
+    }
   }
 
   void write(const Memset& memset, Track track) {

@@ -116,11 +116,11 @@ class EventWriter {
   }
 
   void write_other_work() {
-    auto copies =
-        into_work("CUPTI_ACTIVITY_KIND_MEMCPY", "bytes, copyKind, srcKind, dstKind, graphNodeId");
+    auto copies = into_work("CUPTI_ACTIVITY_KIND_MEMCPY",
+                            "bytes, copyKind, srcKind, dstKind, graphNodeId, copyCount");
     for (const Copy& copy : trace_.copies) {
       const auto [kind, source, destination] = copy_codes(copy);
-      add_work(copies, copy, copy.bytes, kind, source, destination, node_id(copy));
+      add_work(copies, copy, copy.bytes, kind, source, destination, node_id(copy), copy.count);
     }
     auto memsets = into_work("CUPTI_ACTIVITY_KIND_MEMSET", "bytes, memKind, graphNodeId");
     for (const Memset& memset : trace_.memsets) {

@@ -67,6 +67,7 @@ constexpr auto k_other_tables = std::to_array<TableLayout>({
      "formatVersion, timeOrigin, captured, command TEXT, gpu TEXT, driver TEXT, cuda TEXT, "
      "cpu TEXT, cpuCount, machine TEXT, processStart, processEnd, cpuTime, peakRss"},
     {"PERFGATE_LOSSES", "cause TEXT, remedy TEXT"},
+    {"PERFGATE_BLIND_SPOTS", "activity, cause TEXT"},
     {"PERFGATE_WIDE_IDS", "standIn, id"},
     {"PERFGATE_DEVICE_SAMPLES",
      "timestamp, deviceId, utilizationPercent, memoryBytes, smMegahertz, memoryMegahertz, "

@@ -30,6 +30,10 @@ void write_description(const sqlite::Database& database, const Trace& trace, Nan
   for (const Problem& loss : trace.losses) {
     losses.run(loss.cause, loss.remedy);
   }
+  auto blind_spots = insert_into(database, "PERFGATE_BLIND_SPOTS", "activity, cause");
+  for (const auto& [activity, cause] : trace.blind_spots) {
+    blind_spots.run(static_cast<int>(activity), cause);
+  }
 }
 
 void write_readings(const sqlite::Database& database, const Trace& trace, Nanos origin) {

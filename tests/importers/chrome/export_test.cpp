@@ -182,5 +182,16 @@ TEST(ChromeExport, ALaterVersionIsRefused) {
               HasSubstr("upgrade"));
 }
 
+TEST(ChromeExport, KeepsBatchesAndBlindSpots) {
+  Trace trace =
+      TraceBuilder{}.copy(CopyKind::h2d, 64, 1ns, 2ns).copy(CopyKind::h2d, 8, 3ns, 4ns).build();
+  trace.copies[0].count = 16;
+  trace.blind_spots = {{Activity::memory, "a pool was shared"}};
+  const Trace again = import_json(exported(trace));
+  EXPECT_THAT(again.copies,
+              ElementsAre(testing::Field(&Copy::count, 16), testing::Field(&Copy::count, 1)));
+  EXPECT_EQ(again.blind_spots, trace.blind_spots);
+}
+
 }  // namespace
 }  // namespace perfgate::test

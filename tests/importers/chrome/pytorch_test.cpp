@@ -146,7 +146,8 @@ TEST(PyTorch, SignsOfLostRecordsAreLosses) {
   EXPECT_THAT(import_events({launch}).losses, loss("1 launch call but no kernel"));
   EXPECT_THAT(import_events({slice("cuda_runtime", "cudaGraphLaunch")}).losses,
               loss("but no kernel"));
-  EXPECT_THAT(import_events({slice("kernel", "k", R"("dur": -4)")}).losses, loss("end before"));
+  EXPECT_THAT(import_events({slice("kernel", "k", R"("dur": -4)")}).losses,
+              loss("no valid timestamps"));
   const auto logged = [](const std::string& log) {
     return import_events({slice("kernel", "k")}, ", " + log).losses;
   };
@@ -175,6 +176,57 @@ TEST(PyTorch, AnotherToolsTraceIsNotReadAsARunWithoutKernels) {
   for (const std::string& file : {kineto_file(slice("compiler", "Frontend")), kineto_file("")}) {
     EXPECT_THAT(import_error(file), HasSubstr("no events of the PyTorch profiler"));
   }
+}
+
+TEST(PyTorch, AnotherToolsTraceIsRefusedThoughItSharesCategories) {
+  const std::string kernel = slice("Kernel", "k", R"("args": {"stream": "3", "grid_x": "1"})");
+  for (const std::string& file :
+       {"[" + slice("Session", "model_run") + "," + kernel + "]",
+        R"({"traceEvents": [)" + slice("kernel", "k") + "," + slice("async", "task") + "]}",
+        R"({"schemaVersion": "1.0.2", "deviceProperties": [{"id": 0}], "traceEvents": [)" + kernel +
+            "]}"}) {
+    EXPECT_THAT(import_error(file), HasSubstr("no events of the PyTorch profiler")) << file;
+  }
+}
+
+TEST(PyTorch, CuspyDescribesACopyInItsArguments) {
+  for (const auto& [arguments, kind, memory] :
+       std::vector<std::tuple<std::string, CopyKind, HostMemory>>{
+           {R"("HtoD", "src kind": "pinned", "dst kind": "device")", CopyKind::h2d,
+            HostMemory::pinned},
+           {R"("AtoH", "src kind": "array", "dst kind": "pageable")", CopyKind::d2h,
+            HostMemory::pageable},
+           {R"("PtoP", "src kind": "device", "dst kind": "device")", CopyKind::p2p,
+            HostMemory::none},
+           {R"(0, "src kind": 3, "dst kind": 2)", CopyKind::d2h, HostMemory::pinned},
+           {R"(9, "src kind": "pinned", "dst kind": "pinned")", CopyKind::other,
+            HostMemory::pinned},
+           {"0", CopyKind::other, HostMemory::unknown}}) {
+    const std::string rest = R"("args": {"copy kind": )" + arguments + "}";
+    const Copy copy = import_events({slice("gpu_memcpy", "Memcpy", rest)}).copies.at(0);
+    EXPECT_EQ(std::pair(copy.kind, copy.host_memory), std::pair(kind, memory)) << arguments;
+  }
+}
+
+TEST(PyTorch, KernelsAreCheckedAgainstLaunchesAndEachOther) {
+  const auto losses = [](const std::string& second) {
+    return import_events(
+               {slice("cuda_runtime", "cudaLaunchKernel", R"("args": {"correlation": 1})"),
+                slice("kernel", "k", R"("dur": 9000, "args": {"correlation": 1})"), second},
+               R"(, "baseTimeNanoseconds": 1700000000000000000)")
+        .losses;
+  };
+  const auto loss = [](const char* words) {
+    return ElementsAre(Field(&Problem::cause, HasSubstr(words)));
+  };
+  EXPECT_THAT(
+      losses(slice("cuda_runtime", "cudaLaunchKernel", R"("ts": 9, "args": {"correlation": 2})")),
+      loss("1 of its 2 launch calls"));
+  EXPECT_THAT(losses(slice("kernel", "k", R"("ts": 9)")), loss("outlasted later work"));
+  EXPECT_THAT(losses(slice("kernel", "k", R"("ts": 0, "dur": 0)")), loss("no valid timestamps"));
+  EXPECT_THAT(
+      losses(slice("kernel", "k", R"("ts": 9, "args": {"stream": 11, "original_stream": 4})")),
+      ElementsAre());
 }
 
 }  // namespace

@@ -113,5 +113,27 @@ TEST_F(SqliteExport, IsRefusedIfNewerOrStrippedOfATable) {
               HasSubstr("lost its table PERFGATE_LOSSES"));
 }
 
+TEST_F(SqliteExport, KeepsBatchesAndBlindSpots) {
+  Trace trace = test::TraceBuilder{}
+                    .copy(CopyKind::h2d, 64, 1ns, 2ns)
+                    .copy(CopyKind::h2d, 8, 3ns, 4ns)
+                    .build();
+  trace.copies[0].count = 16;
+  trace.blind_spots = {{Activity::memory, "a pool was shared"}};
+  const Trace again = round_trip(trace);
+  EXPECT_THAT(again.copies,
+              ElementsAre(testing::Field(&Copy::count, 16), testing::Field(&Copy::count, 1)));
+  EXPECT_EQ(again.blind_spots, trace.blind_spots);
+}
+
+TEST_F(SqliteExport, HoldsOnlyValidUtf8) {
+  Trace trace = test::TraceBuilder{}.range("caf\xE9", 1ns, 2ns).build();
+  trace.command = "run \xFF";
+  const Path file = exported(trace);
+  EXPECT_THAT(query(file, "SELECT text FROM NVTX_EVENTS"), ElementsAre("caf\uFFFD"));
+  EXPECT_THAT(query(file, "SELECT value FROM StringIds WHERE id > 0"), ElementsAre("caf\uFFFD"));
+  EXPECT_THAT(query(file, "SELECT command FROM PERFGATE_TRACE"), ElementsAre("run \uFFFD"));
+}
+
 }  // namespace
 }  // namespace perfgate

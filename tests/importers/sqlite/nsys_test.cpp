@@ -209,5 +209,37 @@ TEST_F(Nsys, SaysWhichCellIsWrong) {
               HasSubstr("has no column 'demangledName'"));
 }
 
+TEST_F(Nsys, MigrationsHaveTheirDirectionAndBatchesTheirCount) {
+  const Trace trace = read(
+      "ALTER TABLE CUPTI_ACTIVITY_KIND_MEMCPY ADD copyCount;"
+      "INSERT INTO CUPTI_ACTIVITY_KIND_MEMCPY VALUES (1, 2, 0, 8, 11, NULL, NULL, NULL),"
+      "(2, 3, 0, 8, 12, 4, 4, 0), (3, 4, 0, 8, 13, 4, 4, 1), (4, 5, 0, 8, 0, 1, 2, 40)");
+  const auto is = [](CopyKind kind, HostMemory memory, std::uint32_t count) {
+    return testing::AllOf(testing::Field(&Copy::kind, kind),
+                          testing::Field(&Copy::host_memory, memory),
+                          testing::Field(&Copy::count, count));
+  };
+  EXPECT_THAT(trace.copies, ElementsAre(is(CopyKind::h2d, HostMemory::none, 1),
+                                        is(CopyKind::d2h, HostMemory::none, 1),
+                                        is(CopyKind::p2p, HostMemory::none, 1),
+                                        is(CopyKind::h2d, HostMemory::pinned, 40)));
+}
+
+TEST_F(Nsys, ALaunchLacksItsKernelUnlessItFailed) {
+  const auto losses = [&](const std::string& status) {
+    return read("ALTER TABLE CUPTI_ACTIVITY_KIND_RUNTIME ADD returnValue;" +
+                kernels("(50, 60, 0, 0, 1), (70, 80, 0, 0, 3)") +
+                calls("(1, 2, 3, 1, 3, 0), (3, 4, 3, 2, 3, " + status + "), (5, 6, 3, 3, 3, 0)"))
+        .losses;
+  };
+  EXPECT_EQ(losses("0").at(0).cause, "the file lacks the kernels of 1 of its 3 launch calls");
+  EXPECT_THAT(losses("701"), IsEmpty());
+}
+
+TEST_F(Nsys, AKernelCannotOutlastTheNextOfItsStream) {
+  EXPECT_THAT(read(kernels("(1, 9000000, 0, 0, 1), (5, 9, 0, 0, 2)")).losses.at(0).cause,
+              HasSubstr("outlasted later work"));
+}
+
 }  // namespace
 }  // namespace perfgate

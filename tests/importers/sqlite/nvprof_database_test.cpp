@@ -83,5 +83,28 @@ TEST_F(NvprofDatabase, NamesOnlyTheGpuThatWorkedAndNoticesUntimedKernels) {
   EXPECT_EQ(trace.losses.at(0).cause, "1 GPU operation had no valid timestamps");
 }
 
+TEST_F(NvprofDatabase, MigrationsAreCopiesAndPageFaultsAreNot) {
+  const Trace trace = read(R"(
+    CREATE TABLE CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER (counterKind, value, start, end, srcId, dstId);
+    INSERT INTO CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER VALUES
+      (1, 4096, 1, 2, 0, 3), (4, 7, 2, 3, 3, 0), (2, 8192, 3, 4, 3, 0), (8, 512, 5, 6, 3, 1);
+  )");
+  const auto migration = [](int start, CopyKind kind, std::uint64_t bytes) {
+    return Copy{
+        {.time = {Nanos(start), Nanos(start + 1)}, .device = 3}, kind, HostMemory::none, bytes};
+  };
+  EXPECT_THAT(trace.copies,
+              ElementsAre(migration(1, CopyKind::h2d, 4096), migration(3, CopyKind::d2h, 8192),
+                          migration(5, CopyKind::p2p, 512)));
+}
+
+TEST_F(NvprofDatabase, ALaunchWithoutItsKernelIsALoss) {
+  const Trace trace = read(R"(
+    INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL VALUES (50, 60, 0, 2, 1);
+    INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (211, 20, 29, 5, 6, 1), (211, 30, 39, 5, 6, 2);
+  )");
+  EXPECT_THAT(trace.losses.at(0).cause, HasSubstr("1 of its 2 launch calls"));
+}
+
 }  // namespace
 }  // namespace perfgate

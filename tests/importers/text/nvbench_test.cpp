@@ -21,10 +21,18 @@ TEST(NvBench, NamesAStateAndTakesItsColdTimes) {
       "," + summary("user/hits", "7") + "," + summary("nv/cold/bw/item_rate", "inf") + "]}");
   EXPECT_EQ(trace.environment.gpu, "Example GPU");
   const BenchmarkResult& result = trace.benchmarks.at(0);
-  EXPECT_EQ(result.name, "copy/Device=1 N=8");
+  EXPECT_EQ(result.name, "copy/Device=0 N=8");
   EXPECT_EQ(result.repetitions, 40U);
   EXPECT_THAT(result.values, ElementsAre(Pair("batch_time", 1.25e8), Pair("cpu_time", 5e8),
                                          Pair("real_time", 2.5e8), Pair("user/hits", 7)));
+}
+
+TEST(NvBench, NumbersTheDevicesThatWereUsedFromZero) {
+  const Trace trace = trace_of_states(R"({"name": "Device=12 N=1", "device": 12},
+      {"name": "Device=5", "device": 5}, {"name": "N=1", "device": null})");
+  const auto named = [](const char* name) { return testing::Field(&BenchmarkResult::name, name); };
+  EXPECT_THAT(trace.benchmarks,
+              ElementsAre(named("copy/Device=1 N=1"), named("copy/Device=0"), named("copy/N=1")));
 }
 
 TEST(NvBench, TellsSkippedStatesFromThoseThatThrewOrHaveNoTime) {

@@ -36,6 +36,31 @@ TEST(NvprofLog, ScalesEachColumnByItsUnit) {
   EXPECT_FALSE(trace.captured.has(Activity::calls));
 }
 
+TEST(NvprofLog, MigrationsAreCopiesAndNoDirectionIsGuessed) {
+  const Trace trace = nvprof_log(R"log("Start","Duration","Size","Device","Unified Memory","Name"
+ms,us,KB,,KB,
+1,5,,"GPU (0)",64,"[Unified Memory Memcpy HtoD]"
+2,5,,"GPU (0)",3,"[Unified Memory GPU page faults]"
+3,5,,"GPU (0)",4,"[Unified Memory Memcpy DtoH]"
+4,5,,"GPU (0)",,"[Unified Memory Memcpy DtoD]"
+5,5,1,"GPU (0)",,"[CUDA memcpy Unknown]"
+)log");
+  std::vector<std::pair<CopyKind, std::optional<std::uint64_t>>> copies;
+  copies.reserve(trace.copies.size());
+  for (const Copy& copy : trace.copies) {
+    copies.emplace_back(copy.kind, copy.bytes);
+  }
+  EXPECT_THAT(copies, ElementsAre(Pair(CopyKind::h2d, 65'536), Pair(CopyKind::d2h, 4096),
+                                  Pair(CopyKind::p2p, std::nullopt), Pair(CopyKind::other, 1024)));
+}
+
+TEST(NvprofLog, AKernelCannotOutlastTheNextOfItsStream) {
+  const auto losses = [](const std::string& row) { return nvprof_log(k_timeline + row).losses; };
+  EXPECT_THAT(losses(R"row(2.0,400,1,1,0,,,"Example GPU (1)","9","k() [1098]")row"), IsEmpty());
+  EXPECT_THAT(losses(R"row(2.0,9000,1,1,0,,,"Example GPU (1)","9","k() [1098]")row").at(0).cause,
+              HasSubstr("outlasted later work"));
+}
+
 TEST(NvprofLog, ReadsWhatWindowsAndSpreadsheetsSave) {
   const Trace clean = nvprof_log(k_timeline);
   EXPECT_EQ(nvprof_log(replace_all(k_timeline, "\n", "\r\n")), clean);

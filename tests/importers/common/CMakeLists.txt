@@ -1,0 +1,1 @@
+perfgate_test(import_common SOURCES profiler_trace_test.cpp USES import_common)
