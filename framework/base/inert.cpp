@@ -1,10 +1,9 @@
 #include "framework/base/inert.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "framework/base/text.hpp"
+#include "framework/base/unicode.hpp"
 
 namespace perfgate {
 
@@ -21,20 +20,22 @@ std::string without_workflow_commands(std::string_view lines) {
   return result;
 }
 
-std::string inert_literal(std::string_view literal) {
+std::string inert_literal(std::string_view literal, LiteralSyntax syntax) {
   std::string result;
   result.reserve(literal.size());
-  for (const char c : literal) {
-    const auto byte = static_cast<unsigned char>(c);
-    // U+0080 to U+009F are 0xC2 and then their own number.
-    const bool is_c1 = byte < 0xA0 && result.ends_with('\xC2');
-    if (is_c1) {
-      result.pop_back();
-    }
-    if (is_c1 || byte == 0x7F || (c == '[' && result.ends_with("##"))) {
-      result += fmt::format("\\u{:04x}", byte);
+  while (!literal.empty()) {
+    const std::string_view character =
+        literal.substr(0, std::max<std::size_t>(sequence_length(literal), 1));
+    literal.remove_prefix(character.size());
+    const char32_t point = code_point(character);
+    const bool acts = (point >= 0x7F && point < 0xA0) || is_format_control(point) ||
+                      (point == '[' && result.ends_with("##"));
+    if (!acts) {
+      result += character;
+    } else if (point > 0xFFFF && syntax == LiteralSyntax::json) {
+      result += unicode_escape(0xD7C0 + (point >> 10U)) + unicode_escape(0xDC00 + (point & 0x3FFU));
     } else {
-      result += c;
+      result += unicode_escape(point);
     }
   }
   return result;

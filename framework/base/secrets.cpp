@@ -1,22 +1,21 @@
 #include "framework/base/secrets.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <functional>
 
-#include "framework/base/error.hpp"
+#include "framework/base/encodings.hpp"
 #include "framework/base/text.hpp"
+#include "framework/base/url_credentials.hpp"
 
 namespace perfgate {
 namespace {
 
 constexpr std::size_t k_shortest_secret = 8;
-constexpr off_t k_strike_block = off_t{1} << 20;
+constexpr std::size_t k_longest_plain_word = 10;
+/// Where the base64 program and MIME break their lines.
+constexpr std::size_t k_base64_line = 76;
 
 constexpr auto k_forge_tokens = std::to_array<std::string_view>(
     {"GITHUB_TOKEN", "GH_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN",
@@ -31,6 +30,29 @@ bool is_forge_token(std::string_view name) {
 bool is_existing_path(std::string_view value) {
   std::error_code ignored;
   return value.starts_with('/') && std::filesystem::exists(value, ignored);
+}
+
+bool is_plain_word(std::string_view value) {
+  return value.size() <= k_longest_plain_word &&
+         std::ranges::all_of(value, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+/// `value`, and its spellings that resolving escapes does not undo.
+std::vector<std::string> spellings_of(std::string_view value) {
+  std::vector<std::string> spellings = base64_traces(value);
+  const std::string base64 = to_base64(value);
+  for (std::size_t at = 0; at < base64.size(); at += k_base64_line) {
+    spellings.push_back(base64.substr(at, k_base64_line));
+  }
+  spellings.emplace_back(value);
+  // As in a form, and as a shell quotes it.
+  spellings.push_back(replace_all(value, " ", "+"));
+  spellings.push_back(replace_all(value, "'", R"('\'')"));
+  const std::string lines = replace_all(value, "\r", "\n");
+  for (const std::string_view line : split(lines, '\n')) {
+    spellings.emplace_back(trim(line));
+  }
+  return spellings;
 }
 
 }  // namespace
@@ -56,7 +78,7 @@ Variables without_forge_tokens(Variables variables) {
     }
   }
   std::erase_if(variables, [&](const auto& variable) {
-    return is_forge_token(variable.first) || tokens.masked(variable.second) != variable.second;
+    return is_forge_token(variable.first) || tokens.occur_in(variable.second);
   });
   return variables;
 }
@@ -69,48 +91,109 @@ Secrets::Secrets(const Variables& variables) {
 
 void Secrets::add(std::string_view name, std::string_view value) {
   value = trim(value);
-  if (value.size() >= k_shortest_secret && looks_secret(name) && !is_existing_path(value)) {
-    const auto size_of = [](const Secret& secret) { return secret.value.size(); };
-    secrets_.insert(std::ranges::upper_bound(secrets_, value.size(), std::greater<>(), size_of),
-                    {std::string(name), std::string(value)});
+  const std::string variable = fmt::format("${{{}}}", name);
+  if (looks_secret(name) && !is_existing_path(value)) {
+    add_spellings(value, variable);
+  }
+  for (const std::string_view credential : url_credentials(value)) {
+    if (!name.empty()) {
+      secrets_.emplace(value, Secret{variable, true});
+    }
+    // Masking each "postgres" of postgres://postgres:postgres@host would only give it away.
+    if (!is_plain_word(credential) || value.find(credential) == value.rfind(credential)) {
+      add_spellings(credential, std::string(k_hidden_credential));
+      add_spellings(without_percent_escapes(credential).text, std::string(k_hidden_credential));
+    }
   }
 }
 
+Secrets Secrets::for_names(std::string_view published) const {
+  Secrets rest = *this;
+  std::erase_if(rest.secrets_, [&](const auto& secret) {
+    return is_plain_word(secret.first) || published.find(secret.first) != std::string_view::npos;
+  });
+  return rest;
+}
+
+bool Secrets::occur_in(std::string_view text) const {
+  return !find(text, Search::added).empty();
+}
+
 std::string Secrets::masked(std::string_view text) const {
+  std::vector<Occurrence> found = find(text, Search::all);
+  // One may hold another, so the longest of those that start together names them.
+  std::ranges::stable_sort(found, [](const Occurrence& a, const Occurrence& b) {
+    return a.start != b.start ? a.start < b.start : a.end > b.end;
+  });
+  std::string result;
+  std::size_t done = 0;
+  for (const auto& [start, end, stand_in] : found) {
+    if (start >= done) {
+      result.append(text.substr(done, start - done)).append(stand_in);
+    }
+    done = std::max(done, end);
+  }
+  return result.append(text.substr(done));
+}
+
+std::string Secrets::struck(std::string_view text) const {
   std::string result(text);
-  for (const auto& [name, value] : secrets_) {
-    result = replace_all(result, value, fmt::format("${{{}}}", name));
+  for (const auto& [start, end, stand_in] : find(text, Search::parts)) {
+    result.replace(start, end - start, end - start, '*');
   }
   return result;
 }
 
-void Secrets::strike_from(const Descriptor& file, const Path& path) const {
-  if (secrets_.empty()) {
+void Secrets::add_spellings(std::string_view value, const std::string& stand_in) {
+  if (value.size() < k_shortest_secret) {
     return;
   }
-  // With O_APPEND, Linux would write at the end whatever the offset.
-  ::fcntl(file.get(), F_SETFL, 0);
-  // Blocks overlap by the longest secret, so each secret is whole in one of them.
-  std::string block;
-  for (off_t start = 0, end = ::lseek(file.get(), 0, SEEK_END); start < end;
-       start += k_strike_block) {
-    block.resize(std::min(k_strike_block, end - start) + secrets_.front().value.size());
-    ::lseek(file.get(), start, SEEK_SET);
-    block.resize(read_some(file, block.data(), block.size(), path));
-    for (const Secret& secret : secrets_) {
-      const std::string stars(secret.value.size(), '*');
-      for (std::size_t at = block.find(secret.value); at != std::string::npos;
-           at = block.find(secret.value, at + stars.size())) {
-        if (::pwrite(file.get(), stars.data(), stars.size(), start + static_cast<off_t>(at)) !=
-            std::ssize(stars)) {
-          throw Error(path.string(),
-                      fmt::format("cannot remove the value of {} from it: {}", secret.name,
-                                  system_message(errno)),
-                      "do not publish this file");
-        }
+  for (const std::string& spelling : spellings_of(value)) {
+    if (spelling.size() >= k_shortest_secret) {
+      // A variable's name says more than stars, whichever was added first.
+      Secret& secret = secrets_[spelling];
+      if (!secret.stand_in.starts_with('$') || secret.is_url) {
+        secret = {stand_in};
       }
     }
   }
+}
+
+std::vector<Secrets::Occurrence> Secrets::find_verbatim(std::string_view text,
+                                                        Search search) const {
+  std::vector<Occurrence> found;
+  for (const auto& [spelling, secret] : secrets_) {
+    if (secret.is_url && search == Search::parts) {
+      continue;
+    }
+    for (std::size_t at = text.find(spelling); at != std::string_view::npos;
+         at = text.find(spelling, at + spelling.size())) {
+      found.push_back({at, at + spelling.size(), secret.stand_in});
+    }
+  }
+  if (search != Search::added) {
+    for (const std::string_view credential : url_credentials(text)) {
+      const auto start = static_cast<std::size_t>(credential.data() - text.data());
+      found.push_back({start, start + credential.size(), k_hidden_credential});
+    }
+  }
+  return found;
+}
+
+std::vector<Secrets::Occurrence> Secrets::find(std::string_view text, Search search) const {
+  std::vector<Occurrence> found = find_verbatim(text, search);
+  const auto find_in = [&](const Unescaped& plain) {
+    for (const auto& [start, end, stand_in] : find_verbatim(plain.text, search)) {
+      found.push_back({plain.origins[start], plain.origins[end], stand_in});
+    }
+  };
+  if (text.find('%') != std::string_view::npos) {
+    find_in(without_percent_escapes(text));
+  }
+  if (text.find('\\') != std::string_view::npos) {
+    find_in(without_backslash_escapes(text));
+  }
+  return found;
 }
 
 }  // namespace perfgate

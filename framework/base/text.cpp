@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "framework/base/unicode.hpp"
+
 namespace perfgate {
 namespace {
 
@@ -15,23 +17,6 @@ bool is_alphanumeric(char c) {
 
 bool is_continuation(char c) {
   return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
-}
-
-/// The length of the UTF-8 sequence that starts `text`, or 0 if there is none (RFC 3629).
-std::size_t sequence_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) {
-    return 1;
-  }
-  const std::size_t length = 2 + std::size_t{lead >= 0xE0} + std::size_t{lead >= 0xF0};
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length ||
-      !std::ranges::all_of(text.substr(1, length - 1), is_continuation)) {
-    return 0;
-  }
-  const auto second = static_cast<unsigned char>(text[1]);
-  const bool overlong = (lead == 0xE0 && second < 0xA0) || (lead == 0xF0 && second < 0x90);
-  const bool no_character = (lead == 0xED && second > 0x9F) || (lead == 0xF4 && second > 0x8F);
-  return overlong || no_character ? 0 : length;
 }
 
 /// The length of the control sequence (ECMA-48 CSI, as in colour codes) that starts `text`, or 0.
@@ -49,6 +34,11 @@ bool is_unprintable(std::string_view character) {
   return (lead < 0x20 && lead != '\n' && lead != '\t') || lead == 0x7F ||
          (lead == 0xC2 && static_cast<unsigned char>(character[1]) < 0xA0) ||
          character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF";
+}
+
+/// Emoji, Persian and Indic scripts are spelled with U+200C and U+200D between their letters.
+bool joins_letters(char32_t point, std::string_view before) {
+  return (point == 0x200C || point == 0x200D) && !before.empty() && is_continuation(before.back());
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -177,7 +167,12 @@ std::string printable(std::string_view text) {
       continue;
     }
     const std::string_view character = rest.substr(0, sequence_length(rest));
-    result += is_unprintable(character) ? " " : character;
+    const char32_t point = code_point(character);
+    if (is_format_control(point) && !joins_letters(point, result)) {
+      result += unicode_escape(point);
+    } else {
+      result += is_unprintable(character) ? " " : character;
+    }
     rest.remove_prefix(character.size());
   }
   return result;

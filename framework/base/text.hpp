@@ -49,8 +49,9 @@ std::string suggest(std::string_view word, std::span<const std::string_view> cho
 /// `text` with each byte that is not part of valid UTF-8 replaced by U+FFFD.
 std::string valid_utf8(std::string_view text);
 
-/// Valid UTF-8 that does nothing on a terminal: escape sequences are dropped, and control
-/// characters other than tab and line feed become spaces.
+/// Valid UTF-8 that does nothing on a terminal: escape sequences are dropped, control
+/// characters other than tab and line feed become spaces, and invisible format controls, such as
+/// those that reverse text, are spelled out as `\u` escapes.
 std::string printable(std::string_view text);
 
 /// The number of code points in valid UTF-8.

@@ -10,6 +10,7 @@
 #include "framework/base/git.hpp"
 #include "framework/base/text.hpp"
 #include "framework/formats/run_json.hpp"
+#include "framework/model/masking.hpp"
 
 namespace perfgate {
 namespace {
@@ -61,6 +62,7 @@ std::optional<Run> BaselineStore::load(const Run& run) const {
   if (baseline.problem) {
     throw Error(file.string(), "this baseline holds an invalid run", remedy);
   }
+  mask_secrets(baseline, Secrets());
   return baseline;
 }
 

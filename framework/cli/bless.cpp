@@ -30,8 +30,9 @@ std::vector<Run> runs_to_bless(const BlessFlags& flags, const BaselineStore& sto
 int store_baselines(const BlessFlags& flags) {
   const BaselineStore store = flags.store();
   defer_interrupts();
+  const Measured measured = flags.suites.empty() ? Measured::earlier : Measured::now;
   const std::vector<Blessing> blessings =
-      bless(runs_to_bless(flags, store), store, flags.reason, say);
+      bless(runs_to_bless(flags, store), measured, store, flags.reason, say);
   print(render_blessings(blessings, stdout_colour()));
   return static_cast<int>(exit_code(blessings));
 }

@@ -29,7 +29,8 @@ Colour colour_of(int descriptor) {
 }
 
 void to_stderr(std::string_view text) {
-  const std::string shown = Secrets().masked(text);
+  static const Secrets secrets;
+  const std::string shown = secrets.masked(text);
   std::fwrite(shown.data(), 1, shown.size(), stderr);
 }
 

@@ -10,6 +10,7 @@
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
 #include "framework/importers/import.hpp"
+#include "framework/model/masking.hpp"
 #include "reporters/export/exporter.hpp"
 
 namespace perfgate::cli {
@@ -40,7 +41,8 @@ int export_trace(const ExportFlags& flags) {
     throw Error("--output", "an export cannot go to standard output", "name a file");
   }
   check_writable(flags.output);
-  const Trace trace = import_file(flags.file);
+  Trace trace = import_file(flags.file);
+  mask_secrets(trace, Secrets());
   if (trace.captured.has(Activity::benchmarks) ||
       trace.captured == Activities{Activity::counters}) {
     throw Error(flags.file, "this file holds results, but no events to export",

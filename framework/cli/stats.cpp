@@ -8,6 +8,7 @@
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
 #include "framework/importers/import.hpp"
+#include "framework/model/masking.hpp"
 
 namespace perfgate::cli {
 namespace {
@@ -29,7 +30,8 @@ int print_stats(const StatsFlags& flags) {
       .colour = stdout_colour()};
   at_place("--report", [&] { check_report_names(request.reports); });
 
-  const Trace trace = import_file(flags.file);
+  Trace trace = import_file(flags.file);
+  mask_secrets(trace, Secrets());
   print(at_place(flags.file, [&] { return render_stats(trace, request); }));
   warn_of_losses(trace);
   return 0;

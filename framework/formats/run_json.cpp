@@ -66,6 +66,12 @@ Json to_json(const Run& run) {
             {"kernels", Json::array()},
             {"tallies", Json::array()},
             {"loader", run.loader ? to_json(*run.loader) : Json()}};
+  if (run.millisecond > 0) {
+    json["millisecond"] = run.millisecond;
+  }
+  if (run.unfinished > 0) {
+    json["unfinished"] = run.unfinished;
+  }
   for (const Series& series : run.series) {
     json["series"].push_back(to_json(series));
   }
@@ -182,6 +188,12 @@ Run read_run(const JsonField& field) {
   }
   if (const auto launches = field.find("counter_launches")) {
     run.counter_launches = launches->count();
+  }
+  if (const auto millisecond = field.find("millisecond")) {
+    run.millisecond = millisecond->count();
+  }
+  if (const auto unfinished = field.find("unfinished")) {
+    run.unfinished = unfinished->count();
   }
   if (const auto tolerated = field.find("tolerated")) {
     run.tolerated = tolerated->text();

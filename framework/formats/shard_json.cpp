@@ -6,12 +6,12 @@
 namespace perfgate {
 
 std::string format_shard(const Shard& shard) {
-  return format_json({{"schema", k_shard_schema},
-                      {"index", shard.index},
-                      {"count", shard.count},
-                      {"commit", shard.commit},
-                      {"terms", shard.terms},
-                      {"plan", shard.plan}});
+  Json document{{"schema", k_shard_schema}, {"index", shard.index}, {"count", shard.count},
+                {"commit", shard.commit},   {"terms", shard.terms}, {"plan", shard.plan}};
+  if (!shard.budgets.empty()) {
+    document["budgets"] = shard.budgets;
+  }
+  return format_json(document);
 }
 
 Shard parse_shard(std::string_view text, const Path& file) {
@@ -28,6 +28,13 @@ Shard parse_shard(std::string_view text, const Path& file) {
     }
     for (const JsonField& title : root["plan"].items()) {
       shard.plan.push_back(title.text());
+    }
+    const std::vector<JsonField> budgets = root.optional_items("budgets");
+    if (!budgets.empty() && budgets.size() != shard.plan.size()) {
+      root["budgets"].reject("a list as long as 'plan'");
+    }
+    for (const JsonField& words : budgets) {
+      shard.budgets.push_back(words.text());
     }
     return shard;
   });

@@ -12,6 +12,7 @@
 #include "framework/gate/notes.hpp"
 #include "framework/gate/ranks.hpp"
 #include "framework/gate/successors.hpp"
+#include "framework/gate/unfinished_work.hpp"
 #include "framework/stats/strays.hpp"
 
 namespace perfgate {
@@ -85,6 +86,7 @@ void explain(Check& check, const Run* baseline, const Run& current, const Policy
   } else if (baseline != nullptr) {
     excuse_idle(check, *baseline, current, policy, drift);
     doubt_gain(check, *baseline, current, policy);
+    doubt_unfinished_work(check, *baseline, current);
     review_counter_check(check, *baseline, current, policy);
   }
 }

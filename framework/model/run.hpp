@@ -92,6 +92,8 @@ struct Run {
   std::map<std::string, std::string> env;
   /// When it was measured, in UTC: "2026-01-31T12:00:00Z".
   std::string date;
+  /// Within that second, which orders runs of one date.
+  int millisecond = 0;
   /// Why it was blessed, if the user said.
   std::string reason;
 
@@ -110,6 +112,8 @@ struct Run {
   std::vector<std::string> discards;
   /// What disturbed a run that was kept all the same. Only exact figures then compare.
   std::string tolerated;
+  /// How many processes every run left running or asleep when it ended.
+  int unfinished = 0;
   /// Whether the gate decided before `runs.max`.
   bool stopped_early = false;
   /// Sorted by scope, then metric.

@@ -16,6 +16,8 @@ struct Shard {
   std::string commit;
   /// In words, whose baselines and budgets count.
   std::string terms;
+  /// For each title of the plan, the budgets that its suite gave it. Empty if they are unknown.
+  std::vector<std::string> budgets;
 
   /// Workloads are dealt out in turn, so that the variants of a matrix spread evenly.
   std::vector<std::string> own_titles() const {

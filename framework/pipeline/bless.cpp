@@ -8,12 +8,24 @@
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/gate/changes.hpp"
+#include "framework/model/masking.hpp"
 #include "framework/pipeline/output_folder.hpp"
 
 namespace perfgate {
 namespace {
 
-Blessing bless_one(const Run& run, const BaselineStore& store) {
+void require_no_older(const Run& run, const Run& baseline, const Path& file) {
+  if (std::tie(run.date, run.millisecond) < std::tie(baseline.date, baseline.millisecond)) {
+    throw Error(
+        file.string(),
+        fmt::format("this baseline was measured at {}, after the run to bless ({})", baseline.date,
+                    run.date),
+        "measure again with 'perfgate bless SUITE'; to go back on purpose, remove this file "
+        "first");
+  }
+}
+
+Blessing bless_one(const Run& run, Measured measured, const BaselineStore& store) {
   if (run.problem) {
     return {.summary = describe_changes(nullptr, run)};
   }
@@ -28,6 +40,13 @@ Blessing bless_one(const Run& run, const BaselineStore& store) {
   } catch (const Error& error) {
     // Blessing is the remedy for a damaged baseline, so that must not stand in its way.
     notes.push_back(fmt::format("The old file was of no use: {}.", error.cause()));
+  }
+  // A fresh run is the newest, whatever the clock of another machine said.
+  if (old && measured == Measured::earlier) {
+    require_no_older(run, *old, store.file_for(run));
+  }
+  if (old) {
+    notes = describe_departures(*old, run);
   }
   if (run.stopped_early) {
     notes.push_back(fmt::format(
@@ -48,7 +67,9 @@ Blessing bless_one(const Run& run, const BaselineStore& store) {
 
 std::vector<Run> measure_for_blessing(const std::vector<Workload>& workloads, const Path& out,
                                       const Progress& progress) {
-  const OutputFolder folder(out, [&](std::string_view step) { progress(workloads.at(0), step); });
+  const OutputFolder folder(
+      out, [&](std::string_view step) { progress(workloads.at(0), step); },
+      OutputFolder::Writes::only_runs);
   std::vector<Run> runs;
   runs.reserve(workloads.size());
   for (const Workload& workload : workloads) {
@@ -76,20 +97,22 @@ std::vector<Run> earlier_runs(const Path& out, const Path& from, const Selection
   return runs;
 }
 
-std::vector<Blessing> bless(std::vector<Run> runs, const BaselineStore& store,
+std::vector<Blessing> bless(std::vector<Run> runs, Measured measured, const BaselineStore& store,
                             const std::string& reason, const OnWait& on_wait) {
   if (!std::ranges::all_of(runs, [](const Run& run) { return run.problem.has_value(); })) {
     make_writable_folder(store.folder());
   }
   const FolderLock lock = wait_for_folder(store.folder(), FolderLock::Use::write, on_wait);
+  const Secrets secrets;
   std::vector<Blessing> blessings;
   for (Run& run : runs) {
     run.reason = reason;
+    mask_secrets(run, secrets);
     try {
-      blessings.push_back(bless_one(run, store));
+      blessings.push_back(bless_one(run, measured, store));
     } catch (const Error& error) {
       run.problem = problem_from(error);
-      blessings.push_back(bless_one(run, store));
+      blessings.push_back(bless_one(run, measured, store));
     }
   }
   return blessings;

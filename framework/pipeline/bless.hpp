@@ -19,9 +19,12 @@ std::vector<Run> measure_for_blessing(const std::vector<Workload>& workloads, co
 /// The selected measurements that an earlier invocation left in `from`, or without that, in `out`.
 std::vector<Run> earlier_runs(const Path& out, const Path& from, const Selection& selection);
 
+/// Whether runs were taken for this blessing, or by an earlier invocation.
+enum class Measured { now, earlier };
+
 /// Stores each run that has no problem as its workload's baseline, after any other `bless` has
-/// stored all of its own.
-std::vector<Blessing> bless(std::vector<Run> runs, const BaselineStore& store,
+/// stored all of its own. An earlier run does not replace a baseline that was measured after it.
+std::vector<Blessing> bless(std::vector<Run> runs, Measured measured, const BaselineStore& store,
                             const std::string& reason, const OnWait& on_wait);
 
 }  // namespace perfgate

@@ -14,6 +14,7 @@
 #include "framework/metrics/metric.hpp"
 #include "framework/metrics/sample.hpp"
 #include "framework/metrics/validity.hpp"
+#include "framework/model/masking.hpp"
 
 namespace perfgate {
 namespace {
@@ -26,7 +27,8 @@ Run read_side(const std::string& pattern, const Window& window) {
   Run run{.workload = pattern, .gpu = k_unknown_gpu, .window = to_string(window)};
   for (const Path& file : files) {
     // Every file is read, since one that is damaged outranks one that is invalid.
-    const Trace trace = import_file(file);
+    Trace trace = import_file(file);
+    mask_secrets(trace, Secrets());
     try {
       add_window(run, valid_window(trace, window), {});
     } catch (const InvalidRun& invalid) {

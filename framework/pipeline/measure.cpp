@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ctime>
+#include <chrono>
 
 #include "framework/base/error.hpp"
 #include "framework/base/secrets.hpp"
@@ -19,13 +19,17 @@ namespace perfgate {
 namespace {
 
 Run empty_run(const Workload& workload) {
+  using std::chrono::system_clock;
+  const auto now = system_clock::now();
   Run run{.suite = workload.suite,
           .workload = workload.name,
           .gpu = workload.source == Source::host ? k_no_gpu : k_unknown_gpu,
           .revision = git_revision(workload.folder),
           .source = std::string(k_source_names.of(workload.source)),
           .window = to_string(workload.window),
-          .date = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))};
+          .date = fmt::format("{:%FT%TZ}", fmt::gmtime(system_clock::to_time_t(now))),
+          .millisecond =
+              static_cast<int>(now.time_since_epoch() / std::chrono::milliseconds(1) % 1000)};
   run.counter_launches = counter_budgets(workload).empty() ? 0 : workload.counter_launches;
   for (const auto& [name, setting] : workload.env) {
     run.env[name] = setting.shown;
@@ -126,6 +130,7 @@ std::optional<std::string> Measurement::try_counters(const CounterRequest& reque
 Run Measurement::finish() const {
   Run run = run_;
   run.discards = source_.discards();
+  run.unfinished = source_.unfinished();
   run.tolerated = source_.tolerated();
   run.stopped_early =
       run.runs < limits().max || (run.light_runs > 0 && run.light_runs < limits().max);

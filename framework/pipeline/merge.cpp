@@ -50,6 +50,28 @@ void check_one_gate(const std::vector<Path>& folders,
   }
 }
 
+/// The shards are of one plan.
+void check_same_budgets(const std::vector<Path>& folders,
+                        const std::vector<std::optional<Shard>>& shards) {
+  std::optional<std::size_t> first;
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    if (!shards[i] || shards[i]->budgets.empty()) {
+      continue;
+    }
+    first = first.value_or(i);
+    const std::vector<std::string>& budgets = shards[i]->budgets;
+    const auto [own, other] = std::ranges::mismatch(budgets, shards[*first]->budgets);
+    if (own != budgets.end()) {
+      throw Error(
+          folders[i].string(),
+          fmt::format("this was judged by other budgets than {}: '{}' has {} here, and {} there",
+                      folders[*first].string(), shards[i]->plan.at(own - budgets.begin()), *own,
+                      *other),
+          "run every shard with the same suites, and the same variables in them");
+    }
+  }
+}
+
 void check_complete(const Path& folder, const Report& report, const Shard& shard) {
   std::vector<std::string> titles(report.workloads.size());
   std::ranges::transform(report.workloads, titles.begin(), [](const WorkloadReport& workload) {
@@ -70,6 +92,7 @@ std::vector<GatePart> read_parts(const std::vector<Path>& folders) {
   std::vector<std::optional<Shard>> shards(folders.size());
   std::ranges::transform(folders, shards.begin(), read_shard);
   check_one_gate(folders, shards);
+  check_same_budgets(folders, shards);
 
   std::vector<GatePart> parts;
   std::set<std::vector<std::string>> keys;

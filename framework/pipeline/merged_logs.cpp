@@ -1,5 +1,7 @@
 #include "framework/pipeline/merged_logs.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -22,24 +24,13 @@ bool is_real_folder(Path path, const Path& below) {
   return true;
 }
 
-void copy_logs(const Path& from, const Path& to) {
-  using std::filesystem::copy_options;
-  make_writable_folder(to);
-  std::error_code error;
-  std::filesystem::copy(
-      from, to,
-      copy_options::recursive | copy_options::overwrite_existing | copy_options::skip_symlinks,
-      error);
-  if (error) {
-    throw Error(from.string(), "cannot copy these logs to " + to.string() + ": " + error.message(),
-                "check both folders' permissions, and that the disk has free space");
-  }
-}
-
 /// Besides problems, the texts that say why counters were not read name a log.
 void repoint(GatePart& part, const Path& from, const Path& to) {
+  if (from == to) {
+    return;
+  }
   const auto follow = [&](std::string& text) {
-    text = replace_all(text, (from / "").string(), (to / "").string());
+    text = replace_all(text, from.string(), to.string());
   };
   for (WorkloadReport& workload : part.report.workloads) {
     if (workload.problem) {
@@ -54,6 +45,26 @@ void repoint(GatePart& part, const Path& from, const Path& to) {
     }
     follow(run.why_unexplained);
     std::ranges::for_each(run.series, follow, &Series::missing);
+  }
+}
+
+/// Copies the folder `logs` of `part` to `target`, which is that folder of `out` or one inside it.
+void copy_logs(GatePart& part, const Path& logs, const Path& out, const Path& target) {
+  repoint(part, logs / "", target / "");
+  const Path source = part.folder / logs;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(source)) {
+    if (!std::filesystem::is_regular_file(entry.symlink_status())) {
+      continue;
+    }
+    const Path wanted = target / entry.path().lexically_relative(source);
+    const Path log = Logs(out, logs).add(wanted);
+    if (std::error_code error; !std::filesystem::copy_file(entry.path(), out / log, error)) {
+      throw Error(
+          entry.path().string(),
+          fmt::format("cannot copy this log to {}: {}", (out / log).string(), error.message()),
+          "check both folders' permissions, and that the disk has free space");
+    }
+    repoint(part, wanted, log);
   }
 }
 
@@ -76,7 +87,7 @@ void merge_logs(std::vector<GatePart>& parts, const Path& out) {
     }
   }
   for (const auto& [logs, count] : sources) {
-    remove_logs(out / logs);
+    Logs(out, logs).remove();
   }
   for (GatePart& part : parts) {
     for (const auto& [logs, gpus] : gpus_by_logs(part.report)) {
@@ -84,8 +95,7 @@ void merge_logs(std::vector<GatePart>& parts, const Path& out) {
       const Path target =
           sources[logs] > 1 && gpus.size() == 1 ? logs / safe_file_name(gpus.front()) : logs;
       if (is_real_folder(part.folder, logs)) {
-        copy_logs(part.folder / logs, out / target);
-        repoint(part, logs, target);
+        copy_logs(part, logs, out, target);
       }
     }
   }

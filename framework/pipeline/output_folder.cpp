@@ -8,6 +8,8 @@
 #include "framework/formats/report_json.hpp"
 #include "framework/formats/run_json.hpp"
 #include "framework/formats/shard_json.hpp"
+#include "framework/pipeline/own_results.hpp"
+#include "framework/runner/logs.hpp"
 #include "reporters/reporter.hpp"
 
 namespace perfgate {
@@ -17,15 +19,41 @@ constexpr const char* k_runs_file = "runs.json";
 constexpr const char* k_report_file = "report.json";
 constexpr const char* k_shard_file = "shard.json";
 
-void remove_results(const Path& folder) {
-  // The report goes first, so that a kill never leaves it without the rest.
+/// The report comes first, so that a kill while they are removed never leaves it without the rest.
+std::vector<Path> result_files(const Path& folder) {
   std::vector<Path> files{folder / k_report_file, folder / k_shard_file, folder / k_runs_file};
   for (const Reporter& reporter : file_reporters()) {
     files.push_back(folder / reporter.file);
   }
-  for (const Path& file : files) {
-    remove_earlier_output(file, "result");
+  return files;
+}
+
+/// Measurements vouch for the logs of their workloads, where those have no list.
+void adopt_logs(const Path& folder, const Path& runs_file) {
+  try {
+    for (const Run& run : parse_runs(read_file(runs_file), runs_file)) {
+      Logs(folder, log_folder(run.suite, run.workload)).adopt();
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): those logs then stay.
+  }
+}
+
+void remove_results(const Path& folder) {
+  for (const Path& file : result_files(folder)) {
+    if (is_own_result(file)) {
+      if (file.filename() == k_runs_file && std::filesystem::exists(folder / "logs")) {
+        adopt_logs(folder, file);
+      }
+      remove_earlier_output(file, "result");
+    }
     remove_stale_drafts(file);
+  }
+}
+
+void require_free(const Path& file) {
+  if (std::filesystem::exists(std::filesystem::symlink_status(file)) && !is_own_result(file)) {
+    throw Error(file.string(), "perfgate did not write this file, and needs its name",
+                "move it, or give perfgate a folder of its own with --out");
   }
 }
 
@@ -50,24 +78,35 @@ std::vector<Run> runs_matching(const Path& folder, const std::string& pattern) {
 
 }  // namespace
 
-OutputFolder::OutputFolder(Path path, const OnWait& on_wait)
+OutputFolder::OutputFolder(Path path, const OnWait& on_wait, Writes writes)
     : path_(std::move(path)), lock_(claim_folder(path_, on_wait)) {
   remove_results(path_);
+  for (const Path& file : result_files(path_)) {
+    if (writes == Writes::everything || file.filename() == k_runs_file) {
+      require_free(file);
+    }
+  }
 }
 
 void OutputFolder::write_runs(std::span<const Run> runs) const {
-  write_file(path_ / k_runs_file, format_runs(runs));
+  write(k_runs_file, format_runs(runs));
 }
 
 void OutputFolder::write_reports(const Report& report) const {
   for (const Reporter& reporter : file_reporters()) {
-    write_file(path_ / reporter.file, reporter.render(report));
+    write(reporter.file, reporter.render(report));
   }
-  write_file(path_ / k_report_file, format_report(report));
+  write(k_report_file, format_report(report));
 }
 
 void OutputFolder::write_shard(const Shard& shard) const {
-  write_file(path_ / k_shard_file, format_shard(shard));
+  write(k_shard_file, format_shard(shard));
+}
+
+void OutputFolder::write(std::string_view file, std::string_view contents) const {
+  // A workload may have put it there since we looked.
+  require_free(path_ / file);
+  write_file(path_ / file, contents);
 }
 
 void discard_results(const Path& folder) {

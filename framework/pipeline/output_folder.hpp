@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "framework/base/files.hpp"
@@ -15,9 +16,12 @@ namespace perfgate {
 /// The `--out` folder of one invocation: reports, logs, and the measurements that `bless` stores.
 class OutputFolder {
  public:
+  enum class Writes { everything, only_runs };
+
   /// Creates it, waits to have it alone, and removes the last invocation's results so that they
-  /// cannot pass for ours.
-  OutputFolder(Path path, const OnWait& on_wait);
+  /// cannot pass for ours. Files of other tools stay; if one has a name that we need, this and the
+  /// writers throw an Error.
+  OutputFolder(Path path, const OnWait& on_wait, Writes writes = Writes::everything);
 
   void write_runs(std::span<const Run> runs) const;
   void write_shard(const Shard& shard) const;
@@ -25,11 +29,14 @@ class OutputFolder {
   void write_reports(const Report& report) const;
 
  private:
+  void write(std::string_view file, std::string_view contents) const;
+
   Path path_;
   FolderLock lock_;
 };
 
-/// Removes the reports and measurements in `folder`, unless another perfgate is at work there.
+/// Removes perfgate's reports and measurements in `folder`, unless another perfgate is at work
+/// there.
 void discard_results(const Path& folder);
 
 /// Each throws an Error if its file is damaged. A folder that is no shard's has no Shard.

@@ -5,6 +5,7 @@
 #include "framework/base/secrets.hpp"
 #include "framework/base/text.hpp"
 #include "framework/formats/trace_file.hpp"
+#include "framework/model/masking.hpp"
 
 namespace perfgate {
 
@@ -28,7 +29,12 @@ Recording profile(const std::vector<std::string>& command, const Capture& captur
     std::vector<Problem>& losses = recording.trace.losses;
     losses.insert(capture.counters ? losses.end() : losses.begin(), failure);
   }
-  recording.trace.command = Secrets().masked(shell_join(command));
+  Secrets secrets;
+  for (const std::string& word : command) {
+    secrets.add("", word);
+  }
+  recording.trace.command = shell_join(command);
+  mask_secrets(recording.trace, secrets);
   if (output) {
     AtomicFile file(*output);
     write_trace(file, recording.trace);

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstring>
 
@@ -12,10 +13,44 @@
 #include "framework/base/secrets.hpp"
 #include "framework/runner/installation.hpp"
 #include "framework/runner/interrupt.hpp"
+#include "framework/runner/output_pipe.hpp"
+#include "framework/runner/pipe_watch.hpp"
 
 namespace perfgate {
+namespace {
 
-Exit run_to_end(const Launch& launch) {
+constexpr std::chrono::milliseconds k_stop_period{100};
+
+Secrets secrets_within_reach(const Launch& launch) {
+  Secrets secrets;
+  for (const auto& [name, value] : launch.variables) {
+    secrets.add(name, value);
+  }
+  for (const std::string& word : launch.argv) {
+    secrets.add("", word);
+  }
+  return secrets;
+}
+
+/// Keeps any `output` flowing and asks `must_stop`, until the supervisor has `results`.
+void attend(pid_t supervisor, const Descriptor& results, OutputPipe* output,
+            std::function<bool()> must_stop) {
+  using std::chrono::steady_clock;
+  auto asked = steady_clock::now();
+  for (pollfd ready{results.get(), POLLIN}; ready.revents == 0;) {
+    const std::chrono::milliseconds pause = output != nullptr ? output->drain() : k_stop_period;
+    if (::poll(&ready, 1, static_cast<int>(pause.count())) <= 0 && must_stop &&
+        steady_clock::now() - asked >= k_stop_period) {
+      if (must_stop()) {
+        ::kill(supervisor, SIGTERM);
+        must_stop = nullptr;
+      }
+      asked = steady_clock::now();
+    }
+  }
+}
+
+Exit run_supervised(const Launch& launch) {
   check_interrupt();
   std::vector<std::string> argv{installed_file("perfgate-supervisor").string(),
                                 std::to_string(launch.timeout.count()),
@@ -25,14 +60,15 @@ Exit run_to_end(const Launch& launch) {
 
   Pipe results = make_pipe();
   Descriptor input;
-  Descriptor log;
+  std::optional<LogWriter> log;
+  std::optional<OutputPipe> output;
   std::vector<Redirect> redirects;
   if (launch.log) {
-    make_writable_folder(launch.log->parent_path());
     input = open_file("/dev/null", O_RDONLY);
-    log = open_file(*launch.log, O_RDWR | O_CREAT | O_TRUNC | O_APPEND);
-    redirects = {
-        {input.get(), STDIN_FILENO}, {log.get(), STDOUT_FILENO}, {log.get(), STDERR_FILENO}};
+    output.emplace(log.emplace(*launch.log, secrets_within_reach(launch)));
+    redirects = {{input.get(), STDIN_FILENO},
+                 {output->writer(), STDOUT_FILENO},
+                 {output->writer(), STDERR_FILENO}};
   } else if (launch.keep_stdout_free) {
     redirects = {{STDERR_FILENO, STDOUT_FILENO}};
   }
@@ -48,22 +84,13 @@ Exit run_to_end(const Launch& launch) {
   std::size_t size = 0;
   {
     const InterruptRelay relay(child);
-    for (pollfd result_ready{results.reader.get(), POLLIN};
-         launch.must_stop && ::poll(&result_ready, 1, 100) <= 0;) {
-      if (launch.must_stop()) {
-        ::kill(child, SIGTERM);
-        break;
-      }
-    }
+    attend(child, results.reader, output ? &*output : nullptr, launch.must_stop);
     size = read_some(results.reader, reinterpret_cast<char*>(&result), sizeof result, argv[0]);
   }
   wait_for(child);
-  if (launch.log) {
-    Secrets secrets;
-    for (const auto& [name, value] : launch.variables) {
-      secrets.add(name, value);
-    }
-    secrets.strike_from(log, *launch.log);
+  if (log) {
+    output->drain();
+    log->finish();
   }
   if (size != sizeof result) {
     check_interrupt();
@@ -75,7 +102,31 @@ Exit run_to_end(const Launch& launch) {
           {.lifetime = {Nanos(result.start), Nanos(std::max(result.start, result.end))},
            .cpu_time = Nanos(result.cpu_time),
            .peak_rss = static_cast<std::uint64_t>(result.peak_rss)},
-          result.left_stragglers != 0};
+          result.leftovers};
+}
+
+Exit run_watching_pipes(Launch launch) {
+  std::optional<TemporaryFolder> scratch;
+  if (launch.scratch.empty()) {
+    launch.scratch = scratch.emplace().path();
+  }
+  const PipeWatch pipes(launch.argv[2], launch.scratch / "pipes");
+  launch.argv[2] = pipes.script();
+  Exit exit = run_supervised(launch);
+  if (const std::optional<int> status = pipes.hidden_failure(); status && exit.succeeded()) {
+    exit.code = *status;
+    exit.failed_before_pipe = true;
+  }
+  return exit;
+}
+
+}  // namespace
+
+Exit run_to_end(const Launch& launch) {
+  const std::vector<std::string>& argv = launch.argv;
+  const bool may_have_pipes = launch.log && argv.size() >= 3 && Path(argv[0]).filename() == "sh" &&
+                              argv[1] == "-c" && argv[2].find('|') != std::string::npos;
+  return may_have_pipes ? run_watching_pipes(launch) : run_supervised(launch);
 }
 
 Problem describe_failure(const Exit& exit, const Launch& launch, std::string_view subject) {
@@ -98,7 +149,20 @@ Problem describe_failure(const Exit& exit, const Launch& launch, std::string_vie
           exit.code == SIGKILL ? "check the system's log for a lack of memory" : see_output};
     case Exit::Ending::exited: break;
   }
+  if (exit.failed_before_pipe) {
+    return {fmt::format("in {}, a command before a pipe exited with status {}", subject, exit.code),
+            "see its output; if it may fail, end the pipeline with '|| true'"};
+  }
   return {fmt::format("{} exited with status {}", subject, exit.code), see_output};
+}
+
+std::optional<Problem> work_left_undone(const Exit& exit, std::string_view subject) {
+  if (!exit.succeeded() || !exit.leftovers.were_working) {
+    return std::nullopt;
+  }
+  return Problem{
+      fmt::format("{} left processes that were still working, and had to be killed", subject),
+      "have it wait for the processes that it starts, or stop them"};
 }
 
 }  // namespace perfgate

@@ -75,17 +75,16 @@ Trace collect(const Path& spool, Nanos end, ContextOwners& owners) {
   return trace;
 }
 
-/// How much such a process got done depends on our patience, and a slower one would do less.
 std::optional<Problem> work_cut_short(const Trace& trace, const Exit& exit) {
   const auto is_late = [&](const Call& call) {
     return call.time.start > exit.usage.lifetime.end && wire::asks_for_work(call.kind);
   };
-  if (!exit.succeeded() || !exit.left_stragglers) {
+  if (!exit.succeeded() || !exit.leftovers.were_ended) {
     return std::nullopt;
   }
   const auto late = std::ranges::find_if(trace.calls, is_late);
   if (late == trace.calls.end()) {
-    return std::nullopt;
+    return work_left_undone(exit, "the workload");
   }
   return Problem{
       fmt::format("process {} was still using the GPU after the workload had ended", late->process),

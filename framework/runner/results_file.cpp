@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 
 #include "framework/base/error.hpp"
 #include "framework/base/file_pattern.hpp"
@@ -45,18 +46,35 @@ Path written_file(const Path& folder) {
                     "pass that path on, as in --benchmark_out=$PERFGATE_RESULTS"});
 }
 
+/// A tool that writes nothing may leave its last results to be moved or linked here.
+void require_written_since(std::filesystem::file_time_type start, const Path& file) {
+  const auto written = std::filesystem::last_write_time(file);
+  // Archives and some file systems keep whole seconds, or even pairs of them.
+  const bool is_coarse = written == std::chrono::floor<std::chrono::seconds>(written);
+  if (written + std::chrono::seconds(is_coarse ? 2 : 0) < start) {
+    throw InvalidRun({"the file at $PERFGATE_RESULTS was written before this run began",
+                      "have the workload write its results anew in each run"});
+  }
+}
+
 }  // namespace
 
 Recording run_for_results(Launch launch) {
   const TemporaryFolder folder;
   launch.scratch = folder.path();
   pass_path(launch, folder.path() / k_results_name);
+  const auto start = std::filesystem::last_write_time(folder.path());
   const Exit exit = run_to_end(launch);
   if (!exit.succeeded()) {
     return {exit};
   }
+  if (const std::optional<Problem> undone = work_left_undone(exit, "the workload")) {
+    throw InvalidRun(*undone);
+  }
   try {
-    Trace trace = import_file(written_file(folder.path()));
+    const Path file = written_file(folder.path());
+    require_written_since(start, file);
+    Trace trace = import_file(file);
     describe_machine(trace.environment);
     return {exit, std::move(trace)};
   } catch (const Error& error) {

@@ -2,18 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "framework/base/error.hpp"
 #include "framework/base/file_pattern.hpp"
-#include "framework/base/secrets.hpp"
+#include "framework/base/text.hpp"
 #include "framework/importers/import.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/metrics/slice.hpp"
+#include "framework/model/masking.hpp"
 #include "framework/runner/device_watch.hpp"
+#include "framework/runner/file_snapshot.hpp"
 #include "framework/runner/installation.hpp"
 #include "framework/runner/interrupt.hpp"
-#include "framework/runner/logs.hpp"
 #include "framework/runner/record.hpp"
 #include "framework/runner/results_file.hpp"
 #include "framework/runner/visible_gpus.hpp"
@@ -53,10 +55,12 @@ void note_closed_window(Problem& problem, const Recording& recording, const Wind
 
 }  // namespace
 
-TraceSource::TraceSource(const Workload& workload, Path out, const Path& side, Announce announce)
+TraceSource::TraceSource(const Workload& workload, Path out, Path side, Announce announce)
     : workload_(&workload),
       out_(std::move(out)),
-      logs_(log_folder(workload.suite, workload.name) / side),
+      side_(std::move(side)),
+      logs_(out_, log_folder(workload.suite, workload.name)),
+      secrets_(secrets_of(workload)),
       announce_(std::move(announce)) {
   // That takes 20 ms and more, in which our caller can ask git. A setup may yet load the driver.
   if ((workload.source == Source::probe || workload.source == Source::file) && !workload.setup) {
@@ -65,26 +69,15 @@ TraceSource::TraceSource(const Workload& workload, Path out, const Path& side, A
 }
 
 void TraceSource::prepare() {
-  remove_logs(out_ / logs_);
+  logs_.remove(side_);
   if (auto problem = why_no_tracing(); problem && workload_->source == Source::probe) {
     problem->remedy += R"(; a workload that needs no GPU takes source = "host")";
     throw InvalidRun(*problem);
   }
-  if (workload_->setup) {
-    const Launch setup = launch(*workload_->setup, "setup");
-    const Exit exit = run_to_end(setup);
-    check_interrupt();
-    if (!exit.succeeded()) {
-      throw InvalidRun(describe_failure(exit, setup, "the setup command"));
-    }
-  }
   if (workload_->source == Source::traces) {
-    files_ = matching_files(workload_->folder, workload_->traces);
-    if (files_.empty()) {
-      throw Error(to_string(workload_->place),
-                  fmt::format("no file matches '{}'", workload_->traces),
-                  "'traces' is relative to the suite file");
-    }
+    find_files();
+  } else if (workload_->setup) {
+    run_setup();
   }
 }
 
@@ -108,7 +101,7 @@ Trace TraceSource::take(RunKind kind, int number) {
   check_interrupt();
   last_log_.clear();
   last_file_ = std::filesystem::proximate(files_.at(number - 1));
-  return import_file(last_file_);
+  return without_secrets(import_file(last_file_));
 }
 
 Trace TraceSource::take_counters(const CounterRequest& request, const std::string& label) {
@@ -122,7 +115,50 @@ Problem TraceSource::with_origin(Problem problem) const {
     problem.log = last_log_.string();
     problem.log_tail = read_tail(out_ / last_log_, k_log_lines);
   }
+  mask_secrets(problem, secrets_);
   return problem;
+}
+
+void TraceSource::run_setup() {
+  const Launch setup = launch(*workload_->setup, "setup");
+  const Exit exit = run_to_end(setup);
+  check_interrupt();
+  if (!exit.succeeded()) {
+    throw InvalidRun(describe_failure(exit, setup, "the setup command"));
+  }
+  // Elsewhere it is not what is measured, and a build may well leave a busy server.
+  if (const auto undone = work_left_undone(exit, "the setup command");
+      undone && workload_->source == Source::traces) {
+    throw InvalidRun(*undone);
+  }
+}
+
+void TraceSource::find_files() {
+  files_ = matching_files(workload_->folder, workload_->traces);
+  if (workload_->setup) {
+    const FileSnapshot before(files_);
+    run_setup();
+    files_ = matching_files(workload_->folder, workload_->traces);
+    std::vector<Path> fresh = before.fresh_among(files_);
+    if (!fresh.empty() && fresh.size() < files_.size()) {
+      announce_(fmt::format("leaving out {} from before the setup",
+                            counted(files_.size() - fresh.size(), "file")));
+      files_ = std::move(fresh);
+    }
+  }
+  if (files_.empty()) {
+    throw Error(to_string(workload_->place), fmt::format("no file matches '{}'", workload_->traces),
+                "'traces' is relative to the suite file");
+  }
+}
+
+Trace TraceSource::without_secrets(Trace trace) const {
+  std::string published = to_string(workload_->window);
+  for (const Budget& budget : workload_->budgets) {
+    published.append("\n").append(budget.scope.pattern).append("\n").append(budget.metric);
+  }
+  mask_secrets(trace, secrets_, published);
+  return trace;
 }
 
 Trace TraceSource::take_undisturbed(const std::string& label, const Capture& capture) {
@@ -160,9 +196,9 @@ void TraceSource::discard(const Problem& disturbance, const std::string& label) 
   discards_.push_back(disturbance.cause);
   // The workload may have removed its log, which is no reason to stop.
   std::error_code ignored;
-  std::filesystem::rename(
-      out_ / last_log_, out_ / logs_ / fmt::format("{}-discarded-{}.log", label, discards_.size()),
-      ignored);
+  std::filesystem::rename(out_ / last_log_,
+                          out_ / add_log(fmt::format("{}-discarded-{}", label, discards_.size())),
+                          ignored);
   announce_("discarding the run: " + disturbance.cause);
 }
 
@@ -187,10 +223,16 @@ Capture TraceSource::capture_for(RunKind kind) const {
   return {.cuda = workload_->source == Source::probe ? cuda : Capture::Cuda::none};
 }
 
-Recording TraceSource::run(const Launch& program, const Capture& capture) const {
+Recording TraceSource::run(const Launch& program, const Capture& capture) {
   Recording recording =
       workload_->source == Source::file ? run_for_results(program) : record(program, capture);
   check_interrupt();
+  const int left = recording.exit.leftovers.unfinished;
+  if (left > 0 && !unfinished_) {
+    announce_(fmt::format("it ended with {} still running", counted(left, "background job")));
+  }
+  unfinished_ = std::min(unfinished_.value_or(left), left);
+  recording.trace = without_secrets(std::move(recording.trace));
   return recording;
 }
 
@@ -218,7 +260,7 @@ Trace TraceSource::trace_of(Recording recording, const Launch& program,
 }
 
 Launch TraceSource::launch(const Command& command, const std::string& label) {
-  last_log_ = logs_ / (label + ".log");
+  last_log_ = add_log(label);
   // A workload is the pull request's code, and its log is published.
   Variables variables = without_forge_tokens(current_variables());
   variables["PWD"] = workload_->cwd.string();
@@ -226,6 +268,10 @@ Launch TraceSource::launch(const Command& command, const std::string& label) {
     variables[name] = setting.value;
   }
   return {command.argv, workload_->cwd, std::move(variables), workload_->timeout, out_ / last_log_};
+}
+
+Path TraceSource::add_log(const std::string& label) const {
+  return logs_.add(log_folder(workload_->suite, workload_->name) / side_ / (label + ".log"));
 }
 
 }  // namespace perfgate

@@ -1,21 +1,25 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
 #include <vector>
 
+#include "framework/base/secrets.hpp"
 #include "framework/model/run.hpp"
 #include "framework/model/suite.hpp"
 #include "framework/model/trace.hpp"
 #include "framework/runner/gpu_turn.hpp"
 #include "framework/runner/launch.hpp"
+#include "framework/runner/logs.hpp"
 #include "framework/runner/record.hpp"
 
 namespace perfgate {
 
 /// Gives one workload's traces, one a run: by running its command, or from its recorded files.
+/// They hold no secrets.
 class TraceSource {
  public:
   /// Told of a delay: "waiting for another perfgate to finish with the GPU".
@@ -23,10 +27,11 @@ class TraceSource {
 
   /// Logs go to the `log_folder` in `out`, and there into the folder `side` if one is
   /// named. `workload` must outlive the source.
-  TraceSource(const Workload& workload, Path out, const Path& side, Announce announce);
+  TraceSource(const Workload& workload, Path out, Path side, Announce announce);
 
-  /// Removes earlier logs, runs the setup command and finds any files. Without a side, the logs of
-  /// every side go. Throws InvalidRun if setup fails, and an Error if no file matches.
+  /// Removes earlier logs, runs the setup command and finds any files: if setup wrote some, only
+  /// those. Without a side, the logs of every side go. Throws InvalidRun if setup fails, and an
+  /// Error if no file matches.
   void prepare();
 
   /// The suite's limits, or for recorded files, their number.
@@ -48,24 +53,34 @@ class TraceSource {
   /// What disturbed a run that was kept, since only counts gate; empty if nothing did.
   const std::string& tolerated() const { return tolerated_; }
 
+  /// The fewest processes that any run left unfinished, though not so busy as to be invalid; zero
+  /// before the first.
+  int unfinished() const { return unfinished_.value_or(0); }
+
   /// `problem`, with the log or the name of the file that the last trace came from.
   Problem with_origin(Problem problem) const;
 
  private:
+  void run_setup();
+  void find_files();
+  Trace without_secrets(Trace trace) const;
   Trace take_undisturbed(const std::string& label, const Capture& capture);
   void discard(const Problem& disturbance, const std::string& label);
   GpuTurn wait_for_turn(const std::vector<Device>& gpus);
   std::vector<Device> gpus_for(const Launch& program) const;
   Capture capture_for(RunKind kind) const;
-  Recording run(const Launch& program, const Capture& capture) const;
+  Recording run(const Launch& program, const Capture& capture);
   /// Throws InvalidRun if the run failed.
   Trace trace_of(Recording recording, const Launch& program, const Capture& capture) const;
   Launch launch(const Command& command, const std::string& label);
+  Path add_log(const std::string& label) const;
 
   const Workload* workload_;
   Path out_;
-  /// Relative to `out_`.
-  Path logs_;
+  Path side_;
+  Logs logs_;
+  Secrets secrets_;
+  std::optional<int> unfinished_;
   Announce announce_;
   std::vector<std::string> discards_;
   std::string tolerated_;

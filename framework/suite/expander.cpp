@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "framework/base/secrets.hpp"
 #include "framework/base/text.hpp"
+#include "framework/base/url_credentials.hpp"
 
 namespace perfgate::suite_file {
 namespace {
@@ -37,7 +37,10 @@ std::optional<std::size_t> closing_brace(std::string_view text) {
 }  // namespace
 
 Expander::Expander(const Variables& matrix, const Variables& environment, Quota& quota)
-    : matrix_(&matrix), environment_(&environment), quota_(&quota) {}
+    : matrix_(&matrix),
+      environment_(&environment),
+      secrets_(Secrets(environment).for_names()),
+      quota_(&quota) {}
 
 Expander Expander::with_env(const std::map<std::string, Setting>& env) const {
   Expander result = *this;
@@ -55,7 +58,7 @@ Expansion Expander::expand_public(const Text& text) const {
   Expansion result = expand(text);
   if (result.value != result.shown) {
     fail(text.place, fmt::format("'{}' would put a secret in baselines and reports", result.shown),
-         "use a variable whose name does not look like that of a token, key or password");
+         "use a variable that holds no token, key or password, and is not named like one");
   }
   return result;
 }
@@ -126,7 +129,7 @@ std::optional<Setting> Expander::find(const std::string& name) const {
   if (env_ != nullptr && env_->contains(name)) {
     found = env_->at(name);
   } else if (const auto variable = environment_->find(name); variable != environment_->end()) {
-    found = Setting{variable->second, variable->second};
+    found = Setting{variable->second, secrets_.masked(without_url_credentials(variable->second))};
   }
   if (found && looks_secret(name)) {
     found->shown = fmt::format("${{{}}}", name);

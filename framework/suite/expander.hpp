@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "framework/base/process.hpp"
+#include "framework/base/secrets.hpp"
 #include "framework/model/suite.hpp"
 #include "framework/suite/located.hpp"
 #include "framework/suite/quota.hpp"
@@ -16,7 +17,7 @@ namespace perfgate::suite_file {
 /// Text with its variables expanded.
 struct Expansion {
   std::string value;
-  /// `value`, with each secret left as `${NAME}`.
+  /// `value`, with each secret left as `${NAME}`, and no credentials in a variable's URL.
   std::string shown;
   /// The matrix axes that went into it.
   std::set<std::string> axes;
@@ -47,6 +48,7 @@ class Expander {
   const Variables* matrix_;
   const std::map<std::string, Setting>* env_ = nullptr;
   const Variables* environment_;
+  Secrets secrets_;
   Quota* quota_;
 };
 

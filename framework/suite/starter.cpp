@@ -33,7 +33,7 @@ std::string literal(std::string_view text) {
       escaped.append(byte == '"' || byte == '\\' ? "\\" : "").push_back(byte);
     }
   }
-  return inert_literal('"' + escaped + '"');
+  return inert_literal('"' + escaped + '"', LiteralSyntax::toml);
 }
 
 /// After the script where there is one: "train" for `python3 -u train.py`.

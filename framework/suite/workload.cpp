@@ -75,8 +75,13 @@ Window make_window(const Text& text, Source source, const Expander& expander) {
   return window;
 }
 
-/// The expander hides a secret by its name; this catches its value inside another variable.
-void mask_copies(Workload& workload, const Secrets& secrets) {
+/// The expander hides what a variable brings; this catches what is written out or pieced together.
+void mask_copies(Workload& workload, Secrets secrets) {
+  for (const auto& [name, setting] : workload.env) {
+    if (looks_secret(name)) {
+      secrets.add(name, setting.value);
+    }
+  }
   workload.command.shown = secrets.masked(workload.command.shown);
   if (workload.setup) {
     workload.setup->shown = secrets.masked(workload.setup->shown);

@@ -6,6 +6,8 @@ perfgate_test(cli
           pytorch_test.cpp secrets_test.cpp shards_test.cpp starting_test.cpp usage_test.cpp
           verdict_test.cpp workload_test.cpp
           concurrency_test.cpp interruption_test.cpp names_test.cpp versions_test.cpp
+          false_gains_test.cpp
+          shared_folder_test.cpp
   USES runner)
 target_compile_definitions(cli_test PRIVATE PERFGATE_CMAKE="${CMAKE_COMMAND}")
 add_executable(blocking_workload blocking_workload.cpp)

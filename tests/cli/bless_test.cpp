@@ -44,6 +44,45 @@ TEST_F(Bless, SaysSoWhenNothingChanged) {
               HasSubstr("no figure changed"));
 }
 
+TEST_F(Bless, NamesTheBenchmarksAndCountersThatLeave) {
+  box.write("s.toml", "[[workload]]\nname = 'w'\ntraces = 'b.json'");
+  box.write("b.json", R"({"benchmarks": [{"name": "a", "real_time": 1, "cpu_time": 1, "hits": 5},
+      {"name": "b", "real_time": 1, "cpu_time": 1}, {"name": "c", "real_time": 1, "cpu_time": 1}]})");
+  EXPECT_THAT(box.sh("perfgate bless s.toml && perfgate bless s.toml").out,
+              Not(HasSubstr("loses")));
+  box.write("b.json", R"({"benchmarks": [{"name": "a", "real_time": 1, "cpu_time": 1},
+      {"name": "b", "skipped": true, "skip_message": "no GPU"}]})");
+  EXPECT_THAT(
+      box.sh("perfgate bless s.toml").out,
+      AllOf(HasSubstr("loses 2 benchmarks: b, c."), HasSubstr("1 figure: hits of benchmark:a.")));
+}
+
+TEST_F(Bless, NamesTheScopesAndMetricsThatLeave) {
+  box.write("s.toml", recorded("w") + "kernels.gemm.kernel_time = { max = '1s' }");
+  ASSERT_THAT(box.sh("perfgate bless s.toml"), Exits(0));
+  box.write("s.toml", recorded("w"));
+  Trace kernels_only = gemm_trace(100);
+  kernels_only.captured = {Activity::kernels};
+  record("w", {kernels_only});
+  EXPECT_THAT(box.sh("perfgate bless s.toml").out,
+              AllOf(HasSubstr("loses 1 scope: kernel:gemm."), HasSubstr("sync_count")));
+}
+
+TEST_F(Bless, AnEarlierRunDoesNotReplaceALaterBaseline) {
+  ASSERT_THAT(box.sh(R"(perfgate bless s.toml &&
+      sed -i 's/"date": "2.../"date": "2999/' baselines/s/*/w.json)"),
+              Exits(0));
+  const std::string later = box.read(k_baseline);
+  for (const char* script : {"perfgate bless", "perfgate bless --from perfgate-out"}) {
+    const Outcome outcome = box.sh(script);
+    EXPECT_THAT(outcome, Exits(2));
+    EXPECT_THAT(outcome.out, AllOf(HasSubstr("not blessed"), HasSubstr("2999")));
+    EXPECT_EQ(box.read(k_baseline), later);
+  }
+  EXPECT_THAT(box.sh("perfgate bless s.toml && perfgate bless"), Exits(0));
+  EXPECT_NE(box.read(k_baseline), later);
+}
+
 TEST_F(Bless, AnArtifactNeedsNoSuite) {
   ASSERT_THAT(box.sh("perfgate run s.toml --out artifact"), Exits(4));
   EXPECT_THAT(box.sh("rm -r s.toml w && perfgate bless --from artifact --baselines b"), Exits(0));

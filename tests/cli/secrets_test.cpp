@@ -1,4 +1,5 @@
 #include "tests/cli/fixtures.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -57,6 +58,69 @@ TEST_F(SecretValues, StayVariablesInCommandsAndErrors) {
       perfgate export t --format sqlite -o t.sqlite)"));
   EXPECT_THAT(box.read("perfgate.toml"), HasSubstr(R"(["true", "${HF_TOKEN}"])"));
   EXPECT_THAT(box.read("t.sqlite"), HasSubstr("${HF_TOKEN}"));
+}
+
+TEST_F(SecretValues, InUrlsAreHiddenWhileTheWorkloadGetsThem) {
+  host_suite(R"(runs = 1
+      env = { INDEX = '${DB}', OWN = 'https://u:own-s3cr3t@host/x', PW = 'a' }
+      setup = 'echo ${DB}'
+      command = 'echo ${DB} ftp://u:${PART}@h $OWN | tee /dev/stderr | sed s/s3cr3t/-/g > seen')");
+  expect_no_leak(with_secrets(R"(export DB=postgres://ci:db-s3cr3t@db/main PART=s3cr3t
+      sed -i 's/own-s3cr3t/own-${PART}/; s/s3cr3t/s.cr.t/' s.toml
+      perfgate bless s.toml; DB=postgres://ci:new-s3cr3t@db/main perfgate run s.toml
+      perfgate init -- true "$DB")"));
+  EXPECT_EQ(box.read("seen"), "postgres://ci:new--@db/main ftp://u:-@h https://u:own--@host/x\n");
+  EXPECT_EQ(box.json("baselines/s/host/w.json").at("env").at("INDEX"), "postgres://ci:***@db/main");
+  EXPECT_THAT(box.workload().at("differences"), IsEmpty());
+  EXPECT_THAT(box.read("perfgate.toml"), HasSubstr(R"(["true", "${DB}"])"));
+}
+
+TEST_F(SecretValues, CannotBecomeANameUnderAnotherVariable) {
+  box.write("s.toml", "[[workload]]\nname = '${NAME}'\ncommand = 'true'");
+  for (const std::string value : {"$HF_TOKEN", "db://u:s3cr3t@host"}) {
+    const Outcome outcome = with_secrets("NAME=" + value + " perfgate run s.toml");
+    EXPECT_THAT(outcome.err, HasSubstr("would put a secret"));
+    expect_no_leak(outcome);
+  }
+}
+
+TEST_F(SecretValues, AreMaskedInTheNamesOfKernelsAndRanges) {
+  using namespace std::chrono_literals;
+  const auto trace = [](Nanos time) {
+    return TraceBuilder()
+        .range("get https://u:s3cr3t@h", 0us, 10us)
+        .range("get https://u:other-s3cr3t@h", 10us, 20us)
+        .launch("k_model-s3cr3t", 1us, 2us, time)
+        .build();
+  };
+  record("w", {trace(100us), trace(101us), trace(100us)});
+  ASSERT_THAT(with_secrets("perfgate bless s.toml --reason $HF_TOKEN"), Exits(0));
+  record("w", {trace(200us), trace(201us), trace(200us)});
+  const Outcome outcome = with_secrets("perfgate run s.toml; code=$?; rm -r w; exit $code");
+  EXPECT_THAT(outcome, Exits(1));
+  EXPECT_THAT(outcome.out, HasSubstr("k_${HF_TOKEN}"));
+  expect_no_leak(outcome);
+}
+
+TEST_F(SecretValues, AreMaskedInBenchmarksAndTheirMessages) {
+  box.write("bench", R"(cat > $PERFGATE_RESULTS <<END
+{"benchmarks": [{"name": "get/$HF_TOKEN", "real_time": 1, "cpu_time": 1, "$HF_TOKEN": 2},
+  {"name": "put", "error_occurred": true, "error_message": "bad token $HF_TOKEN"}]}
+END
+)");
+  box.write("s.toml", "[[workload]]\nname = 'w'\nsource = 'file'\ncommand = 'sh bench'\nruns = 1");
+  expect_no_leak(with_secrets("perfgate run s.toml"));
+  EXPECT_THAT(box.read("perfgate-out/runs.json"),
+              AllOf(HasSubstr("get/${HF_TOKEN}"), HasSubstr("bad token ${HF_TOKEN}")));
+}
+
+TEST_F(SecretValues, AreNotInTheLogOfAGateThatIsKilled) {
+  host_suite(R"(command = """echo using $HF_TOKEN
+      until grep -q using perfgate-out/logs/s/w/run-1.log; do sleep 0.01; done
+      kill -KILL $GATE""")");
+  const Outcome outcome = with_secrets("export GATE=$$; exec perfgate run s.toml");
+  EXPECT_THAT(outcome, Exits(137));
+  EXPECT_EQ(box.read("perfgate-out/logs/s/w/run-1.log"), "using ************\n");
 }
 
 TEST_F(SecretValues, DoNotIncludeShortValuesOrPaths) {

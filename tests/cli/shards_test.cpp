@@ -74,6 +74,21 @@ TEST_F(Shards, ThatWereJudgedByOtherTermsAreRefused) {
   EXPECT_EQ(box.json("perfgate-out/report.json").at("revision").at("dirty"), true);
 }
 
+TEST_F(Shards, ThatWereJudgedByOtherBudgetsAreRefused) {
+  const auto second_with = [&](const std::string& budget) {
+    box.write("s.toml", recorded("u") + recorded("v", budget) + recorded("w"));
+    shard("2/2", "b");
+  };
+  shard("1/2", "a");
+  for (const char* budget : {"{ max_increase = '5.001%' }", "{ max_increase = '5%', max = '1 s' }",
+                             "{ max_increase = '5%', gate = false }"}) {
+    second_with(budget);
+    expect_refusal("a b", "other budgets than a: 's/v' has kernel_time");
+  }
+  second_with("{ gate = true, max_increase = '5.0 %' }");
+  EXPECT_THAT(box.sh("perfgate merge a b"), Exits(1));
+}
+
 TEST_F(Shards, ThatOnlyReportPassIfOthersGate) {
   const std::string report_only = "{ max_increase = '5%', gate = false }";
   box.write("s.toml", recorded("u", report_only) + recorded("w"));

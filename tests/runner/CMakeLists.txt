@@ -1,6 +1,8 @@
 perfgate_test(runner
   SOURCES counter_runs_test.cpp discards_test.cpp disturbance_test.cpp light_runs_test.cpp
           stand_in.cpp turns_test.cpp visible_gpus_test.cpp
+          log_writer_test.cpp
+          pipe_watch_test.cpp
   USES runner)
 
 add_library(stand_in_nvml MODULE stand_in_nvml.cpp)

@@ -59,7 +59,7 @@ TEST_F(Turns, UseFilesThatAllCanReadAndTheWorkloadDoesNotInherit) {
   file_suite("ls -l /proc/$$/fd > descriptors");
   EXPECT_EQ(sh("umask 077; perfgate run s.toml").code, 0);
   EXPECT_EQ(sh(std::string("stat -c %a ") + k_lock).out, "444\n");
-  EXPECT_THAT(box.read("descriptors"), HasSubstr("run-1.log"));
+  EXPECT_THAT(box.read("descriptors"), HasSubstr("/dev/null"));
   EXPECT_THAT(box.read("descriptors"), Not(HasSubstr("perfgate-GPU")));
 }
 

@@ -23,9 +23,6 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::nanoseconds;
 
-/// Helpers, such as Python's resource tracker, end just after their parent.
-constexpr auto k_patience = 2s;
-
 struct Job {
   nanoseconds timeout;
   bool detached;
@@ -49,6 +46,8 @@ pid_t start(const Job& job, const sigset_t& original_mask, Result& result) {
     ::sigprocmask(SIG_SETMASK, &original_mask, nullptr);
     if (job.detached) {
       ::setsid();
+      // Some CI runners ignore it, and `yes | head` would then fail.
+      std::signal(SIGPIPE, SIG_DFL);
     }
     if (const char* preload = std::getenv(k_preload_variable)) {
       ::setenv("LD_PRELOAD", preload, 1);
@@ -143,7 +142,7 @@ Result supervise(const Job& job) {
   // An attached workload has had the terminal's Ctrl-C itself, and may be cleaning up.
   const bool hurry =
       result.ending == Ending::timed_out || (result.ending == Ending::interrupted && job.detached);
-  result.left_stragglers = end_descendants(hurry ? 0s : k_patience) ? 1 : 0;
+  result.leftovers = end_descendants(hurry ? Patience::none : Patience::some);
 
   rusage usage{};
   ::getrusage(RUSAGE_CHILDREN, &usage);

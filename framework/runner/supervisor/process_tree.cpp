@@ -1,24 +1,32 @@
 #include "framework/runner/supervisor/process_tree.hpp"
 
 #include <dirent.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
+#include <chrono>
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <map>
-#include <string>
+#include <utility>
 #include <vector>
+
+#include "framework/runner/supervisor/process_state.hpp"
 
 namespace perfgate::supervisor {
 namespace {
 
 using namespace std::chrono_literals;
 
-void signal_descendants(int signal) {
+/// Helpers, such as Python's resource tracker, end within a moment of their parent.
+constexpr auto k_moment = 100ms;
+/// What is left is watched for the second half of our patience, at this many instants.
+constexpr auto k_half_patience = 1000ms;
+constexpr int k_looks = 10;
+
+std::vector<pid_t> descendants() {
   std::map<pid_t, std::vector<pid_t>> children;
   if (DIR* processes = ::opendir("/proc")) {
     while (const dirent* entry = ::readdir(processes)) {
@@ -28,13 +36,18 @@ void signal_descendants(int signal) {
     }
     ::closedir(processes);
   }
-  for (std::vector<pid_t> pending{::getpid()}; !pending.empty();) {
-    const auto family = children.extract(pending.back());
-    pending.pop_back();
-    for (const pid_t child : family ? family.mapped() : std::vector<pid_t>()) {
-      ::kill(child, signal);
-      pending.push_back(child);
+  std::vector<pid_t> found = std::exchange(children[::getpid()], {});
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (const auto family = children.extract(found[i])) {
+      found.insert(found.end(), family.mapped().begin(), family.mapped().end());
     }
+  }
+  return found;
+}
+
+void signal_descendants(int signal) {
+  for (const pid_t process : descendants()) {
+    ::kill(process, signal);
   }
 }
 
@@ -59,22 +72,62 @@ bool reap_all(std::chrono::milliseconds limit) {
   }
 }
 
+bool is_running(pid_t process) {
+  return state_of(process).is_running;
+}
+
+/// With that of those that have ended.
+std::chrono::milliseconds cpu_time_of_tree() {
+  rusage ended{};
+  ::getrusage(RUSAGE_CHILDREN, &ended);
+  std::chrono::milliseconds time((ended.ru_utime.tv_sec + ended.ru_stime.tv_sec) * 1000 +
+                                 (ended.ru_utime.tv_usec + ended.ru_stime.tv_usec) / 1000);
+  for (const pid_t process : descendants()) {
+    time += state_of(process).cpu_time;
+  }
+  return time;
+}
+
+/// Waits for the descendants to end, and says what became of them if they do not.
+Leftovers watch_descendants() {
+  Leftovers left;
+  if (reap_all(k_moment)) {
+    return left;
+  }
+  left.unfinished =
+      static_cast<std::int32_t>(std::ranges::count_if(descendants(), [](pid_t process) {
+        return sleeps_on_timer(process) || is_running(process);
+      }));
+  if (reap_all(k_half_patience - k_moment)) {
+    return left;
+  }
+  const auto used_before = cpu_time_of_tree();
+  int seen_running = 0;
+  for (int look = 0; look < k_looks; ++look) {
+    if (reap_all(k_half_patience / k_looks)) {
+      return left;
+    }
+    seen_running += std::ranges::any_of(descendants(), is_running) ? 1 : 0;
+  }
+  // An idle server's timers take a few percent of a processor. A worker takes far more, unless the
+  // machine is crowded or the disk is slow, and then it is nearly always waiting for either.
+  left.were_ended = true;
+  left.were_working =
+      cpu_time_of_tree() - used_before > k_half_patience / 4 || seen_running >= k_looks - 1;
+  return left;
+}
+
 }  // namespace
 
 pid_t parent_of(pid_t process) {
-  std::array<char, 256> stat{};
-  if (std::FILE* file = std::fopen(("/proc/" + std::to_string(process) + "/stat").c_str(), "re")) {
-    stat[std::fread(stat.data(), 1, stat.size() - 1, file)] = 0;
-    std::fclose(file);
-  }
-  // "pid (name) state parent ...", where the name may hold anything.
-  const char* name_end = std::strrchr(stat.data(), ')');
-  return name_end != nullptr && std::strlen(name_end) > 4 ? std::atoi(name_end + 4) : 0;
+  return state_of(process).parent;
 }
 
-bool end_descendants(std::chrono::milliseconds patience) {
-  if (reap_all(patience)) {
-    return false;
+Leftovers end_descendants(Patience patience) {
+  const Leftovers left =
+      patience == Patience::some ? watch_descendants() : Leftovers{.were_ended = !reap_all(0ms)};
+  if (!left.were_ended) {
+    return left;
   }
   signal_descendants(SIGTERM);
   // Repeated, since a process may fork while we look. Bounded, since one that is stuck in a driver
@@ -84,7 +137,7 @@ bool end_descendants(std::chrono::milliseconds patience) {
     signal_descendants(SIGKILL);
     ended = reap_all(100ms);
   }
-  return true;
+  return left;
 }
 
 }  // namespace perfgate::supervisor

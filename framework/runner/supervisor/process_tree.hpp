@@ -2,7 +2,7 @@
 
 #include <sys/types.h>
 
-#include <chrono>
+#include "framework/runner/supervisor/protocol.hpp"
 
 /// The caller must be a subreaper that blocks SIGCHLD.
 namespace perfgate::supervisor {
@@ -10,8 +10,10 @@ namespace perfgate::supervisor {
 /// Zero if the process is gone.
 pid_t parent_of(pid_t process);
 
-/// Waits up to `patience` for this process's descendants to end, then sends them SIGTERM, and a
-/// little later SIGKILL. Returns at once if there are none, and whether any needed a signal.
-bool end_descendants(std::chrono::milliseconds patience);
+enum class Patience { none, some };
+
+/// Gives this process's descendants two seconds to end, or none, then sends them SIGTERM, and a
+/// little later SIGKILL. Returns at once if there are none.
+Leftovers end_descendants(Patience patience);
 
 }  // namespace perfgate::supervisor

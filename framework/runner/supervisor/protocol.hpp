@@ -30,6 +30,15 @@ enum class Ending : std::int32_t {
   no_program
 };
 
+/// The processes that outlived the command.
+struct Leftovers {
+  /// How many were running, or sleeping on a timer, a moment after its end.
+  std::int32_t unfinished = 0;
+  /// Whether any had to be ended, and whether they were at work until then.
+  bool were_ended = false;
+  bool were_working = false;
+};
+
 struct Result {
   Ending ending = Ending::exited;
   /// The exit status, the signal or the errno.
@@ -39,8 +48,7 @@ struct Result {
   std::int64_t end = 0;
   std::int64_t cpu_time = 0;
   std::int64_t peak_rss = 0;
-  /// Not zero if descendants had to be ended.
-  std::int64_t left_stragglers = 0;
+  Leftovers leftovers;
 };
 
 }  // namespace perfgate::supervisor
