@@ -9,7 +9,8 @@
 namespace perfgate {
 
 /// The training steps of each process that has any, in order: its ProfilerStep ranges, or else the
-/// times from the end of one iteration's last optimizer step to the end of the next one's.
+/// times from the end of one iteration's last optimizer step to the end of the next one's. Calls
+/// of an optimizer with no forward or backward pass between them are of one iteration.
 std::map<ProcessId, std::vector<Interval>> training_steps(const Trace& trace);
 
 /// Those that both start and end in `slice`.

@@ -1,6 +1,6 @@
 """Marks PyTorch's waits for data, optimizer steps and compilations as ranges.
 
-framework/metrics/pytorch.cpp reads the names and marks written here.
+framework/metrics/pytorch.cpp and steps.cpp read the names and marks written here.
 """
 
 from __future__ import annotations
@@ -28,6 +28,9 @@ class ThreadState(threading.local):
     def __init__(self) -> None:
         self.open: set[str] = set()
         self.last_marks: dict[str, bytes] = {}
+        # The optimizer that stepped last and autograd's count then, unless a batch has come since.
+        self.last_update: tuple[int, int | None] | None = None
+        self.updated_parts: set[tuple[int, ...]] = set()
 
 
 state = ThreadState()
@@ -38,6 +41,11 @@ torch_folder = ""
 def is_being_traced() -> bool:
     """Stands in for PyTorch's own test where there is no torch.compile."""
     return False
+
+
+def autograd_count() -> int | None:
+    """Stands in for the count of nodes that this thread's forward passes made, new in PyTorch 2.1."""
+    return None
 
 
 def enter(kind: str, name: bytes) -> bool:
@@ -93,6 +101,7 @@ def loader_started(loader: Any, iterator: Any) -> bytes | None:
 
 
 def batch_asked(iterator: Any, _: Any) -> bytes | None:
+    state.last_update = None
     try:
         notes = vars(iterator)
         if notes.get("_perfgate_mark") is None:
@@ -102,10 +111,34 @@ def batch_asked(iterator: Any, _: Any) -> bytes | None:
         return None
 
 
+def part_held(optimizer: Any) -> tuple[int, ...]:
+    """Which parameters it has at the moment, by the first of each group."""
+    groups = getattr(optimizer, "param_groups", ())
+    return tuple(id(first) for group in groups for first in group["params"][:1])
+
+
+def continues_update(optimizer: Any) -> bool:
+    """Whether this call belongs with the last. ZeRO makes one for each part of the parameters."""
+    count = autograd_count()
+    continues = state.last_update == (id(optimizer), count)
+    state.last_update = (id(optimizer), count)
+    if count is not None:
+        return continues
+    try:
+        part = part_held(optimizer)
+    except Exception:
+        return False
+    if not continues or part in state.updated_parts:
+        state.updated_parts = {part}
+        return False
+    state.updated_parts.add(part)
+    return True
+
+
 def optimizer_stepped(optimizer: Any, _: Any) -> bytes:
     if id(optimizer) not in optimizer_marks:
         optimizer_marks[id(optimizer)] = b"Optimizer %d" % (len(optimizer_marks) + 1)
-    return optimizer_marks[id(optimizer)]
+    return optimizer_marks[id(optimizer)] + (b" again" if continues_update(optimizer) else b"")
 
 
 def in_range(
@@ -156,12 +189,14 @@ def patch_optimizers(optimizer: Any) -> None:
 
 
 def patch_torch(torch: Any) -> None:
-    global is_being_traced, torch_folder
+    global autograd_count, is_being_traced, torch_folder
     torch_folder = os.path.dirname(torch.__file__) + os.sep
     with contextlib.suppress(AttributeError):
         is_being_traced = torch._utils.is_compiling
     with contextlib.suppress(AttributeError):
         is_being_traced = torch.compiler.is_dynamo_compiling
+    with contextlib.suppress(AttributeError):
+        autograd_count = torch.autograd._get_sequence_nr
     # A forked worker starts inside its parent's wait.
     os.register_at_fork(after_in_child=lambda: ThreadState.__init__(state))
     with contextlib.suppress(AttributeError):

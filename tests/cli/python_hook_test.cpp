@@ -1,5 +1,6 @@
 #include "framework/formats/trace_file.hpp"
 #include "framework/metrics/pytorch.hpp"
+#include "framework/metrics/steps.hpp"
 #include "tests/cli/fixtures.hpp"
 #include "tests/support/files.hpp"
 
@@ -34,6 +35,17 @@ for batch in torch.utils.data.DataLoader(range(9), batch_size=4):
     return names;
   }
 
+  /// The steps found in six runs of `iteration`, which has the optimizers `a` and `b`.
+  std::size_t steps_in(const std::string& iteration) {
+    box.write("train.py",
+              "import torch\na, b = torch.optim.Optimizer(), torch.optim.Optimizer()\n"
+              "forward, parts = torch.forward, [object(), object()]\n"
+              "for _ in range(6):\n    " +
+                  iteration + "\n");
+    ranges_of("python3 train.py");
+    return step_count(trace);
+  }
+
   Trace trace;
 };
 
@@ -62,6 +74,24 @@ for _ in range(2):
 )");
   EXPECT_THAT(ranges_of("python3 train.py"), ElementsAre("Optimizer.step", "Optimizer.step"));
   EXPECT_LE(trace.ranges.at(0).time.end, trace.ranges.at(1).time.start);
+}
+
+TEST_F(PythonHook, CallsWithNoPassBetweenThemAreOneStep) {
+  box.sh("echo 'forward = autograd.forward' >> torch/__init__.py");
+  for (const char* iteration : {"forward(); a.step()", "forward(); a.step(); a.step(); a.step()",
+                                "forward(); a.step(); a.step(); b.step(); b.step()",
+                                "next(iter(torch.utils.data.DataLoader([1]))); a.step(); a.step()",
+                                // As where a CUDA graph replays the passes.
+                                "a.step()", "a.step(); b.step()"}) {
+    EXPECT_EQ(steps_in(iteration), 5) << iteration;
+  }
+  EXPECT_EQ(steps_in("forward(); a.step(); forward(); a.step()"), 11);
+}
+
+TEST_F(PythonHook, AnOlderTorchHasOneStepForCallsOnDifferentParameters) {
+  box.sh("echo 'forward = autograd = None' >> torch/__init__.py");
+  EXPECT_EQ(steps_in("for part in parts: a.param_groups = [{'params': [part]}]; a.step()"), 5);
+  EXPECT_EQ(steps_in("for _ in torch.utils.data.DataLoader([1]): a.step(); a.step()"), 11);
 }
 
 TEST_F(PythonHook, LeavesOsExitUsableAsABuiltIn) {

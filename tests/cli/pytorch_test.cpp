@@ -1,6 +1,7 @@
 #include "framework/metrics/pytorch.hpp"
 
 #include "framework/formats/trace_file.hpp"
+#include "framework/metrics/steps.hpp"
 #include "tests/cli/fixtures.hpp"
 #include "tests/support/files.hpp"
 
@@ -58,6 +59,12 @@ TEST_F(RealPyTorch, LoadersWorkAsWithoutTheHook) {
 TEST_F(RealPyTorch, OptimizersWorkAsWithoutTheHook) {
   run_both_ways("optimizers.py");
   EXPECT_EQ(count(Marker::optimizer_step), 7);
+}
+
+TEST_F(RealPyTorch, AnUpdateOfOneGroupAtATimeIsOneStep) {
+  run_both_ways("sharded.py");
+  EXPECT_EQ(count(Marker::optimizer_step), 18);
+  EXPECT_EQ(step_count(trace), 5);
 }
 
 TEST_F(RealPyTorch, CompiledStepsKeepTheirGraphsAndAreMarked) {

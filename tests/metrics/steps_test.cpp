@@ -32,6 +32,30 @@ TEST(Steps, SeveralOptimizersOfAnIterationMakeOne) {
   EXPECT_EQ(value_of(updates_by("aaabbb"), "step_time"), 10e6);
 }
 
+/// Iterations of 30 ms, each with a launch by `thread` and then three calls of one optimizer.
+TraceBuilder sharded_updates(ThreadId thread) {
+  TraceBuilder builder;
+  for (Nanos start{}; start < 150ms; start += 30ms) {
+    builder.thread(thread).launch("backward", start + 1ms, start + 2ms, start + 3ms).thread(100);
+    for (const Nanos end : {start + 24ms, start + 27ms, start + 30ms}) {
+      builder.launch("unscale", end - 2ms, end - 2ms, end - 1ms);
+      builder.range("Optimizer.step#AdamW.step", end - 1ms, end);
+    }
+  }
+  return builder;
+}
+
+TEST(Steps, CallsWithNoBackwardPassBetweenThemMakeOne) {
+  EXPECT_EQ(step_count(sharded_updates(101).build()), 4);
+  EXPECT_EQ(value_of(sharded_updates(101), "step_time", "steps"), 30e6);
+}
+
+TEST(Steps, CallsStayApartWhereNoBackwardPassShows) {
+  EXPECT_EQ(step_count(sharded_updates(100).build()), 14);
+  // Nor is the rest of a run one step, once its passes have stopped showing.
+  EXPECT_EQ(step_count(updates_by("aaaaaa").thread(101).launch("k", 15ms, 15ms, 16ms).build()), 5);
+}
+
 TEST(Steps, ProfilerStepsComeFirst) {
   TraceBuilder trace = updates_by("aaaa");
   trace.range("ProfilerStep#7", 0ms, 15ms).range("ProfilerStep#8", 15ms, 40ms);

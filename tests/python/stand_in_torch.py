@@ -42,6 +42,17 @@ class Optimizer:
         return "stepped"
 
 
+class Autograd:
+    nodes = 0
+
+    def forward(self):
+        self.nodes += 1
+
+    def _get_sequence_nr(self):
+        return self.nodes
+
+
+autograd = Autograd()
 fetch = SimpleNamespace(_MapDatasetFetcher=Fetcher, _IterableDatasetFetcher=Fetcher)
 optim = SimpleNamespace(Optimizer=Optimizer)
 utils = SimpleNamespace(
