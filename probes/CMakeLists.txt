@@ -3,6 +3,7 @@ add_subdirectory(spool)
 add_subdirectory(counters)
 add_subdirectory(nvml)
 add_subdirectory(osrt)
+add_subdirectory(python)
 
 if(NOT TARGET deps::nvtx)
   return()
@@ -10,7 +11,6 @@ endif()
 
 # One library serves both injection variables, so that a process has one spool.
 add_subdirectory(nvtx)
-add_subdirectory(python)
 set(parts nvtx/hook.cpp nvtx/injection.cpp)
 if(TARGET deps::cupti)
   add_subdirectory(cupti)

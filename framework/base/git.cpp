@@ -18,6 +18,34 @@ std::optional<Path> git_root(const Path& folder) {
   }
 }
 
+Path project_root(const Path& folder) {
+  return git_root(folder).value_or(std::filesystem::current_path());
+}
+
+std::string path_in_project(const Path& file) {
+  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
+  return real.lexically_proximate(project_root(real.parent_path())).string();
+}
+
+std::optional<std::vector<Path>> git_files(const Path& root, const std::string& pathspec) {
+  if (git_root(root) != root) {
+    return std::nullopt;
+  }
+  const Reply listed =
+      ask_git(root, {"ls-files", "-z", "--cached", "--others", "--exclude-standard", pathspec});
+  if (!listed.output) {
+    return std::nullopt;
+  }
+  std::vector<Path> files;
+  for (const std::string_view file : split(*listed.output, '\0')) {
+    // A repository inside this one is listed as a folder.
+    if (!file.empty() && !file.ends_with('/')) {
+      files.emplace_back(file);
+    }
+  }
+  return files;
+}
+
 Revision git_revision(const Path& folder) {
   const Reply status = ask_git(folder, {"--no-optional-locks", "status", "--porcelain=v2",
                                         "--branch", "--no-ahead-behind", "--untracked-files=no"});

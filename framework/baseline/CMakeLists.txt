@@ -1,1 +1,1 @@
-perfgate_library(baseline SOURCES store.cpp USES formats)
+perfgate_library(baseline SOURCES namesakes.cpp store.cpp USES formats suite)

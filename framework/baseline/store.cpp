@@ -23,22 +23,39 @@ bool are_one_file_by_case(const Path& a, const Path& b) {
 
 }  // namespace
 
-BaselineStore::BaselineStore(Path folder) : folder_(std::move(folder)) {}
+BaselineStore::BaselineStore(Path folder)
+    : folder_(std::move(folder)), namesakes_(std::make_shared<Namesakes>(folder_)) {}
 
 Path BaselineStore::default_folder() {
   const std::optional<Path> root = git_root(".");
   return root ? (std::filesystem::proximate(*root) / "baselines").lexically_normal() : "baselines";
 }
 
+BaselineStore BaselineStore::under(const std::string& suite, const std::string& workload) const {
+  BaselineStore store = *this;
+  store.former_names_ = {suite, workload};
+  return store;
+}
+
 Path BaselineStore::file_for(const Run& run) const {
-  return folder_ / safe_file_name(run.suite) / safe_file_name(run.gpu) /
-         (safe_file_name(run.workload) + ".json");
+  const auto [suite, workload] = former_names_.value_or(std::pair(run.suite, run.workload));
+  return folder_ / safe_file_name(suite) / safe_file_name(run.gpu) /
+         (safe_file_name(workload) + ".json");
 }
 
 bool BaselineStore::has(const Run& run) const {
+  const Path file = file_for(run);
   std::error_code ignored;
-  return std::filesystem::symlink_status(file_for(run), ignored).type() !=
-         std::filesystem::file_type::not_found;
+  if (std::filesystem::symlink_status(file, ignored).type() ==
+      std::filesystem::file_type::not_found) {
+    return false;
+  }
+  try {
+    // A new name is the remedy for a clash, and must leave the other's baseline behind.
+    return !former_names_ || !namesakes_->other_owner(parse_run(read_file(file), file), run);
+  } catch (const Error&) {
+    return true;
+  }
 }
 
 std::optional<Run> BaselineStore::load(const Run& run) const {
@@ -52,6 +69,13 @@ std::optional<Run> BaselineStore::load(const Run& run) const {
                     fmt::format("this disk ignores case, so this is the baseline of '{}/{}'",
                                 baseline.suite, baseline.workload),
                     "rename one of the two, or remove the file if that workload is gone");
+  }
+  if (const std::optional<std::string> owner = namesakes_->other_owner(baseline, run)) {
+    throw NameClash(file.string(),
+                    fmt::format("this is the baseline of {}, which defines '{}/{}' as {} does",
+                                *owner, run.suite, run.workload, run.suite_file),
+                    fmt::format("give {} a name of its own, with name = \"...\" in its first line",
+                                run.suite_file));
   }
   const std::string remedy = "replace it with 'perfgate bless'";
   if (baseline.gpu != run.gpu) {

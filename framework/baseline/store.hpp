@@ -1,16 +1,20 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "framework/base/error.hpp"
 #include "framework/base/files.hpp"
+#include "framework/baseline/namesakes.hpp"
 #include "framework/model/run.hpp"
 
 namespace perfgate {
 
-/// A workload's file is another's, on a disk that ignores case. It must not be replaced.
+/// A workload's file is another's: that of a suite of the same name, or on a disk that ignores
+/// case, of nearly the same. It must not be replaced.
 class NameClash : public Error {
  public:
   using Error::Error;
@@ -23,6 +27,9 @@ class BaselineStore {
 
   /// `baselines` at the git root, else in the current folder.
   static Path default_folder();
+
+  /// This store for a workload whose baselines lie under the names that it had before.
+  BaselineStore under(const std::string& suite, const std::string& workload) const;
 
   const Path& folder() const { return folder_; }
   Path file_for(const Run& run) const;
@@ -43,6 +50,9 @@ class BaselineStore {
 
  private:
   Path folder_;
+  std::optional<std::pair<std::string, std::string>> former_names_;
+  /// A cache, which copies share.
+  std::shared_ptr<Namesakes> namesakes_;
 };
 
 }  // namespace perfgate

@@ -63,7 +63,7 @@ Action define_run(CLI::App& app) {
                 "Take baselines and budgets from this git ref, such as the base branch")
       ->type_name("REF");
   app.add_flag("--accept-changes", flags->accept_changes,
-               "With --baselines-from, let this tree's own baselines and budgets count");
+               "Let this tree's own baselines, budgets and workloads replace the base's");
   app.add_option("--shard", flags->shard,
                  "Run only the Ith of N parts; 'perfgate merge' joins them")
       ->type_name("I/N");

@@ -84,6 +84,9 @@ Json to_json(const Run& run) {
   if (run.definitions > 1) {
     json["definitions"] = run.definitions;
   }
+  if (!run.suite_file.empty()) {
+    json["suite_file"] = run.suite_file;
+  }
   if (run.counter_runs > 0) {
     json["counter_runs"] = run.counter_runs;
     json["counter_launches"] = run.counter_launches;
@@ -183,6 +186,9 @@ Run read_run(const JsonField& field) {
           .stopped_early = field["stopped_early"].flag()};
   const std::optional<JsonField> definitions = field.find("definitions");
   run.definitions = definitions ? definitions->count() : 1;
+  if (const auto suite_file = field.find("suite_file")) {
+    run.suite_file = suite_file->text();
+  }
   if (const auto counter_runs = field.find("counter_runs")) {
     run.counter_runs = read_run_count(*counter_runs);
   }

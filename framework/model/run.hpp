@@ -82,6 +82,8 @@ struct Run {
   std::string workload;
   /// The baseline's folder: the GPU model as a slug, "host" or "unknown".
   std::string gpu;
+  /// The file that defines it, as `path_in_project` gives it; empty if unknown.
+  std::string suite_file;
 
   Revision revision;
   Environment environment;

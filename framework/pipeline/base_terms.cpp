@@ -8,7 +8,6 @@
 #include "framework/base/error.hpp"
 #include "framework/formats/run_json.hpp"
 #include "framework/metrics/metric.hpp"
-#include "framework/suite/load.hpp"
 #include "reporters/check_text.hpp"
 
 namespace perfgate {
@@ -84,10 +83,12 @@ BaseTerms::BaseTerms(const std::string& ref, bool accepted, const std::vector<Wo
       base_(tree_.rebased(without_following(own.folder()))) {}
 
 Workload BaseTerms::binding(Workload head) {
-  std::vector<std::string>& notes = notes_[{head.suite, head.name}];
-  const Suite* suite = nullptr;
+  const Title title{head.suite, head.name};
+  auto& [notes, store, only_base_store] =
+      terms_.emplace(title, Terms{.store = base_}).first->second;
+  const Workload* base = nullptr;
   try {
-    suite = &tree_.suite_of(head);
+    base = tree_.lineage().predecessor_of(head);
   } catch (const Error& error) {
     if (!accepted_) {
       throw Error(head.place.file,
@@ -97,13 +98,23 @@ Workload BaseTerms::binding(Workload head) {
     notes.push_back(fmt::format("The suite of {} cannot be read. {}", tree_.name(), which_count()));
     return head;
   }
-  note_removals(head, *suite);
-  const auto base = std::ranges::find(suite->workloads, head.name, &Workload::name);
-  if (base == suite->workloads.end()) {
+  if (suites_seen_.insert(head.place.file).second) {
+    if (const auto removed = tree_.lineage().removed_beside(head); !removed.empty()) {
+      notes.push_back(
+          fmt::format("This change removes {} from the gate.", fmt::join(removed, ", ")));
+    }
+  }
+  if (base == nullptr) {
     notes.push_back(
         fmt::format("This workload is not in {}, so its own budgets count.", tree_.name()));
     return head;
   }
+  if (const Title former{base->suite, base->name}; former != title) {
+    store = base_.under(base->suite, base->name);
+    notes.push_back(fmt::format("This workload is {} in {}.", former.text(), tree_.name()));
+  }
+  // Another source has its baseline in another folder, where the base would have none.
+  only_base_store = base->source != head.source;
   if (const std::vector<std::string> changes = changed_limits(*base, head); !changes.empty()) {
     notes.push_back(fmt::format("This change alters its budgets: {}. {}", fmt::join(changes, "; "),
                                 which_count()));
@@ -120,8 +131,12 @@ Workload BaseTerms::binding(Workload head) {
   return head;
 }
 
-std::vector<BaselineStore> BaseTerms::stores() const {
-  return accepted_ ? std::vector{own_} : std::vector{base_, own_};
+std::vector<BaselineStore> BaseTerms::stores_for(const Workload& workload) const {
+  if (accepted_) {
+    return {own_};
+  }
+  const Terms& terms = terms_.at({workload.suite, workload.name});
+  return terms.only_base_store ? std::vector{terms.store} : std::vector{terms.store, own_};
 }
 
 std::string BaseTerms::identity() const {
@@ -129,39 +144,26 @@ std::string BaseTerms::identity() const {
 }
 
 void BaseTerms::annotate(WorkloadReport& report, const Run& run) const {
-  std::ranges::copy(notes_.at({run.suite, run.workload}), std::back_inserter(report.notes));
+  std::ranges::copy(terms_.at({run.suite, run.workload}).notes, std::back_inserter(report.notes));
   if (!report.baseline || !report.baseline->paired) {
     note_baseline(report, run);
   }
 }
 
-void BaseTerms::note_removals(const Workload& head, const Suite& base) {
-  if (!suites_seen_.insert(head.place.file).second) {
-    return;
-  }
-  const std::vector<Workload> kept = load_suite(head.place.file, current_variables()).workloads;
-  std::vector<std::string> removed;
-  for (const Workload& workload : base.workloads) {
-    if (std::ranges::count(kept, workload.name, &Workload::name) == 0 ||
-        workload.suite != head.suite) {
-      removed.push_back(Title{workload.suite, workload.name}.text());
-    }
-  }
-  if (!removed.empty()) {
-    notes_[{head.suite, head.name}].push_back(
-        fmt::format("This change removes {} from the gate.", fmt::join(removed, ", ")));
-  }
-}
-
 void BaseTerms::note_baseline(WorkloadReport& report, const Run& run) const {
-  const std::optional<std::string> theirs = baseline_text(base_, run);
+  const Terms& terms = terms_.at({run.suite, run.workload});
+  const std::optional<std::string> theirs = baseline_text(terms.store, run);
   const std::optional<std::string> ours = baseline_text(own_, run);
   if (theirs && !accepted_ && report.baseline) {
-    report.baseline->file = fmt::format("{}:{}", tree_.name(), own_.file_for(run).string());
+    const Path file = own_.folder() / terms.store.file_for(run).lexically_relative(base_.folder());
+    report.baseline->file = fmt::format("{}:{}", tree_.name(), file.string());
   }
   if (theirs && theirs != ours) {
     report.notes.push_back(fmt::format("This change {} its baseline. {}",
                                        ours ? "replaces" : "removes", which_count()));
+  } else if (ours && !theirs && terms.only_base_store) {
+    report.notes.push_back(
+        fmt::format("This change brings a baseline for another source. {}", which_count()));
   } else if (ours && !theirs) {
     report.notes.push_back(
         fmt::format("There is no baseline in {}, so this change's own counts.", tree_.name()));

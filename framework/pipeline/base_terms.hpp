@@ -19,11 +19,11 @@ class BaseTerms {
   BaseTerms(const std::string& ref, bool accepted, const std::vector<Workload>& workloads,
             const BaselineStore& own);
 
-  /// `head` under the budgets and numbers of runs that count.
+  /// `head` under the budgets and numbers of runs that count, even if it was moved or renamed.
   Workload binding(Workload head);
 
-  /// Where to look for a workload's baseline, in order.
-  std::vector<BaselineStore> stores() const;
+  /// Where to look for the baseline of a workload that `binding` gave, in order.
+  std::vector<BaselineStore> stores_for(const Workload& workload) const;
 
   /// Which terms count, in words that are the same on every machine.
   std::string identity() const;
@@ -32,7 +32,14 @@ class BaseTerms {
   void annotate(WorkloadReport& report, const Run& run) const;
 
  private:
-  void note_removals(const Workload& head, const Suite& base);
+  /// Of one workload.
+  struct Terms {
+    std::vector<std::string> notes;
+    /// The base's, under the names that the workload has there.
+    BaselineStore store;
+    bool only_base_store = false;
+  };
+
   void note_baseline(WorkloadReport& report, const Run& run) const;
   std::string which_count() const;
 
@@ -41,7 +48,7 @@ class BaseTerms {
   BaselineStore own_;
   BaselineStore base_;
   std::set<std::string> suites_seen_;
-  std::map<Title, std::vector<std::string>> notes_;
+  std::map<Title, Terms> terms_;
 };
 
 }  // namespace perfgate

@@ -1,12 +1,13 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "framework/base/worktree.hpp"
 #include "framework/model/suite.hpp"
+#include "framework/pipeline/lineage.hpp"
+#include "framework/pipeline/tree_pair.hpp"
 
 namespace perfgate {
 
@@ -15,6 +16,8 @@ struct Counterpart {
   Workload workload;
   /// Whether the base's suite lacks it, so that this is the head's definition in the base's tree.
   bool is_new = false;
+  /// Whether a new one may stand in for one that the base's suite has.
+  bool may_replace = false;
   /// Sentences for the report.
   std::vector<std::string> notes;
 };
@@ -30,7 +33,7 @@ class BaseTree {
   const std::string& name() const { return name_; }
 
   /// The commit, which is the same however it was named; "a folder" for a folder.
-  const std::string& identity() const { return identity_; }
+  std::string identity() const { return commit_.empty() ? "a folder" : commit_; }
 
   /// The workload as the base's own suite defines it, since the change may be to the command.
   /// The budgets and the number of runs are those of `head`.
@@ -39,19 +42,26 @@ class BaseTree {
   /// `path` of the head's tree in the base's; itself if it lies outside.
   Path rebased(const Path& path) const;
 
-  /// The base's version of the suite that defines `head`; empty if it has none. Throws an Error if
-  /// that has a mistake.
-  const Suite& suite_of(const Workload& head);
+  Lineage& lineage() { return *lineage_; }
+
+  /// Compares the trees when it is first called, which must be before any setup.
+  const TreePair& trees();
+
+  /// Whether the base was then the head's own folder, or its own commit with no edit on either
+  /// side.
+  bool is_heads_commit() const { return is_heads_commit_; }
 
  private:
-  std::optional<std::string> link_to_head(const Workload& base) const;
+  bool has_heads_commit() const;
 
   std::string name_;
-  std::string identity_;
+  std::string commit_;
   Path head_root_;
   std::optional<Worktree> worktree_;
   Path root_;
-  std::map<Path, Suite> suites_;
+  std::optional<Lineage> lineage_;
+  std::optional<TreePair> trees_;
+  bool is_heads_commit_ = false;
 };
 
 }  // namespace perfgate

@@ -22,8 +22,8 @@ int limits_in(const std::vector<Workload>& workloads) {
   return limits;
 }
 
-bool any_gates(const std::vector<Workload>& workloads) {
-  return std::ranges::any_of(workloads, [](const Workload& workload) {
+std::ptrdiff_t count_gating(const std::vector<Workload>& workloads) {
+  return std::ranges::count_if(workloads, [](const Workload& workload) {
     return workload.budgets.empty() || std::ranges::any_of(workload.budgets, &Budget::gate);
   });
 }
@@ -57,10 +57,9 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
     std::ranges::transform(workloads, workloads.begin(),
                            [&](const Workload& own) { return terms->binding(own); });
   }
-  const std::vector<BaselineStore> stores = terms ? terms->stores() : std::vector{store};
   // The shards of a gate share one error rate.
   const GateContext context{options.out, progress, options.stop, limits_in(workloads)};
-  const bool whole_gates = any_gates(workloads);
+  const std::ptrdiff_t all_gating = count_gating(workloads);
   if (options.shard) {
     keep_own(workloads, *options.shard);
   }
@@ -69,8 +68,10 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
   std::vector<Run> runs;
   for (const Workload& workload : workloads) {
     const auto began = std::chrono::steady_clock::now();
-    Gated gated = base ? gate_against_base(workload, *base, context)
-                       : gate_against_store(workload, stores, context);
+    const auto stores = terms ? terms->stores_for(workload) : std::vector{store};
+    Gated gated =
+        base ? gate_against_base(workload, *base, {stores, options.accept_changes}, context)
+             : gate_against_store(workload, stores, context);
     gated.report.elapsed = std::chrono::steady_clock::now() - began;
     gated.report.suite_file = workload.place.file;
     if (terms) {
@@ -92,7 +93,8 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
     out.write_runs(runs);
     out.write_reports(report);
   }
-  return {std::move(report), whole_gates && !any_gates(workloads)};
+  const bool gated_elsewhere = gating_checks(report) == 0 && all_gating > count_gating(workloads);
+  return {std::move(report), gated_elsewhere};
 }
 
 std::vector<Calibration> calibrate_gate(const std::vector<Workload>& workloads, const Path& out,

@@ -24,6 +24,7 @@ Run empty_run(const Workload& workload) {
   Run run{.suite = workload.suite,
           .workload = workload.name,
           .gpu = workload.source == Source::host ? k_no_gpu : k_unknown_gpu,
+          .suite_file = path_in_project(workload.place.file),
           .revision = git_revision(workload.folder),
           .source = std::string(k_source_names.of(workload.source)),
           .window = to_string(workload.window),

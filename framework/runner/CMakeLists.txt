@@ -5,6 +5,7 @@ perfgate_library(runner
           visible_gpus.cpp
           file_snapshot.cpp log_writer.cpp output_pipe.cpp pipe_watch.cpp shell_pipelines.cpp
           shell_tokens.cpp supervisor/process_state.cpp
+          file_log.cpp
   USES formats importers metrics nvml)
 target_compile_definitions(perfgate_runner PRIVATE
   PERFGATE_PRIVATE_DIR="${PERFGATE_PRIVATE_DIR}" PERFGATE_HAVE_CUPTI=$<TARGET_EXISTS:deps::cupti>)

@@ -9,4 +9,9 @@ namespace perfgate {
 /// runs through links in `scratch`, so that Python caches nothing in the installed tree.
 void inject_python_hook(Variables& variables, const Path& scratch);
 
+/// Likewise for the hook of a paired run, which has Python import from the tree `own` what it would
+/// have taken from `other`. It needs no probe.
+void inject_tree_hook(Variables& variables, const Path& scratch, const Path& own,
+                      const Path& other);
+
 }  // namespace perfgate

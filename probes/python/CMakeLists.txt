@@ -1,4 +1,5 @@
-foreach(module sitecustomize.py _perfgate_exit.py _perfgate_imports.py _perfgate_pytorch.py)
+foreach(module sitecustomize.py _perfgate_exit.py _perfgate_imports.py _perfgate_pytorch.py
+               _perfgate_trees.py)
   configure_file(${module} "${PROJECT_BINARY_DIR}/${PERFGATE_PRIVATE_DIR}/python/${module}" COPYONLY)
   install(FILES ${module} DESTINATION ${PERFGATE_PRIVATE_DIR}/python COMPONENT runtime)
 endforeach()

@@ -27,7 +27,7 @@ class Exit:
         return "_exit"
 
 
-def wrap() -> None:
+def install() -> None:
     probe = os.environ.get("CUDA_INJECTION64_PATH")
     if probe is not None and "PERFGATE_TRACE_CUDA" in os.environ:
         os._exit = Exit(probe)  # type: ignore[assignment]

@@ -71,6 +71,6 @@ class Watcher:
             self.searching = False
 
 
-def watch() -> None:
+def install() -> None:
     if not any(isinstance(finder, Watcher) for finder in sys.meta_path):
         sys.meta_path.insert(0, Watcher())

@@ -7,12 +7,14 @@ import os
 import sys
 
 folder = os.path.dirname(os.path.abspath(__file__))
-try:
-    if sys.hexversion >= 0x03080000 and os.environ.get("PERFGATE_PYTHON_HOOK") != "0":
-        __import__("_perfgate_imports").watch()
-        __import__("_perfgate_exit").wrap()
-except Exception:
-    pass
+if sys.hexversion >= 0x03080000 and os.environ.get("PERFGATE_PYTHON_HOOK") != "0":
+    for part in ("_perfgate_imports", "_perfgate_exit", "_perfgate_trees"):
+        try:
+            # A run has the parts that it needs beside this file, and may have two such folders.
+            if os.path.exists(os.path.join(folder, part + ".py")):
+                __import__(part).install()
+        except Exception:
+            pass
 
 sys.path[:] = [entry for entry in sys.path if os.path.abspath(entry) != folder]
 sys.path_importer_cache.pop(folder, None)

@@ -8,6 +8,8 @@ perfgate_test(cli
           concurrency_test.cpp interruption_test.cpp names_test.cpp versions_test.cpp
           false_gains_test.cpp
           shared_folder_test.cpp
+          paired_sides_test.cpp
+          suite_moves_test.cpp
   USES runner)
 target_compile_definitions(cli_test PRIVATE PERFGATE_CMAKE="${CMAKE_COMMAND}")
 add_executable(blocking_workload blocking_workload.cpp)

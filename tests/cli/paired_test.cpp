@@ -17,7 +17,8 @@ cat > "$PERFGATE_RESULTS" <<END
 END
 )sh");
     suite("w", "sh bench");
-    ASSERT_THAT(box.sh("cd repo && git init -q -b trunk && git add -A && git commit -qm c"),
+    ASSERT_THAT(box.sh("cd repo && git init -q -b trunk && git add -A && git commit -qm c"
+                       " && git checkout -qb change && git commit -q --allow-empty -m empty"),
                 Exits(0));
   }
 
@@ -80,14 +81,70 @@ TEST_F(Paired, TheBaseRunsItsOwnCommand) {
   EXPECT_THAT(outcome.out, HasSubstr("sh bench -> sh bench 0"));
 }
 
-TEST_F(Paired, ANewWorkloadIsTriedInTheBaseAndElseHasNoBaseline) {
+TEST_F(Paired, ARenamedWorkloadIsStillCompared) {
   suite("new", "sh bench");
   EXPECT_THAT(against("trunk"), Exits(0));
+  box.write("repo/cost", "150");
+  EXPECT_THAT(against("trunk"), Exits(1));
+}
+
+TEST_F(Paired, AWorkloadCanBeAddedAndRemoved) {
+  const std::string old = box.read("repo/ci/s.toml");
   box.sh("cp repo/bench repo/added");
   suite("new", "sh added");
+  const std::string both = box.read("repo/ci/s.toml") + old;
+  box.write("repo/ci/s.toml", both);
+  const Outcome outcome = against("trunk");
+  EXPECT_THAT(outcome, Exits(0));
+  EXPECT_THAT(outcome.out, HasSubstr("This workload is new"));
+  EXPECT_EQ(box.check("real_time", "benchmark:b").at("verdict"), "no_baseline");
+  EXPECT_THAT(against("trunk --shard 1/2"), Exits(0));
+  EXPECT_THAT(against("trunk --only new"), Exits(4));
+
+  box.write("repo/ci/s.toml", old +
+                                  "\n[[workload]]\nname = 'new'\nsource = 'file'\ncwd = '..'\n"
+                                  "command = 'sh added'\nbenchmarks.b.real_time = { max = '1ns' }");
+  EXPECT_THAT(against("trunk"), Exits(1));
+
+  box.write("repo/ci/s.toml", both);
+  box.sh("cd repo && git add -A && git commit -qm added");
+  box.write("repo/ci/s.toml", old);
+  EXPECT_THAT(against("HEAD"), Exits(0));
+}
+
+TEST_F(Paired, ANewWorkloadReplacesAnotherOnlyIfAcceptedAndThenUsesItsBaseline) {
+  box.sh("cp repo/bench repo/added");
+  suite("new", "sh added");
+  ASSERT_THAT(box.sh("cd repo && ORDER=../order perfgate bless ci/s.toml"), Exits(0));
   const Outcome outcome = against("trunk");
   EXPECT_THAT(outcome, Exits(4));
-  EXPECT_THAT(outcome.out, HasSubstr("This workload is new"));
+  EXPECT_THAT(outcome.out, HasSubstr("--accept-changes"));
+  EXPECT_THAT(against("trunk --accept-changes"), Exits(0));
+  box.write("repo/cost", "150");
+  EXPECT_THAT(against("trunk --accept-changes"), Exits(1));
+}
+
+TEST_F(Paired, TheHeadsOwnCodeIsNoBase) {
+  box.sh(
+      "cd repo && printf 300 > cost && git commit -qam slower && cp -r . ../copy && touch stray");
+  for (const char* base : {"HEAD", "change", ".", "../copy"}) {
+    EXPECT_THAT(against(base), Exits(4)) << base;
+    EXPECT_THAT(box.workload().at("notes").dump(), HasSubstr("the very code of the head"));
+  }
+  box.sh("cd repo && git checkout -q trunk && git merge -q --no-ff -m merge change");
+  EXPECT_THAT(against("change"), Exits(4));
+  EXPECT_THAT(against("HEAD~1"), Exits(1));
+}
+
+TEST_F(Paired, AnUncommittedFileThatRunsIsAChange) {
+  box.sh("cd repo && echo 'test ! -e extra || . ./extra' >> bench && git commit -qam hook");
+  box.write("repo/extra", "true\n");
+  EXPECT_THAT(against("HEAD"), Exits(0));
+
+  // As an environment is, which only a folder can hold for the base.
+  box.sh("echo extra >> repo/.git/info/exclude; cp -r repo old; echo : > old/extra");
+  EXPECT_THAT(against("HEAD"), Exits(4));
+  EXPECT_THAT(against("../old"), Exits(0));
 }
 
 TEST_F(Paired, ABaseThatFailsIsInvalidAndNamed) {
@@ -113,21 +170,6 @@ TEST_F(Paired, SaysWhyGitFailed) {
   EXPECT_THAT(against("trunk").err, HasSubstr("git cannot look it up: fatal: bad config"));
 }
 
-TEST_F(Paired, WarnsIfTheBaseRunsTheHeadsCode) {
-  box.sh("ln -s repo link");
-  for (const std::string& command :
-       {"sh " + (box / "repo/bench").string(), "cd " + (box / "link").string() + " && sh bench"}) {
-    suite("new", command);
-    EXPECT_THAT(against("trunk").out, HasSubstr("points into the head's tree")) << command;
-  }
-  suite("w", "sh bench");
-  EXPECT_THAT(against("trunk").out, Not(HasSubstr("note")));
-  EXPECT_THAT(against("trunk", "PATH=$PWD/bin:$PATH").out, HasSubstr("The base's PATH points"));
-  box.sh("mkdir -p repo/venv/bin; touch repo/venv/pyvenv.cfg");
-  EXPECT_THAT(against("trunk", "PATH=$PWD/venv/bin:$PATH").out, Not(HasSubstr("note")));
-  EXPECT_THAT(against(".").out, HasSubstr("this very folder"));
-}
-
 TEST_F(Paired, RefusesABaseThatIsUnknownOrAmbiguous) {
   box.sh("git -C repo branch ci");
   for (const auto& [base, cause] : {std::pair{"nowhere", "neither a folder nor a commit"},
@@ -151,10 +193,10 @@ TEST_F(Paired, TwoAtOnceKeepTheirOwnCheckouts) {
       setup = """cp cost built; test -d .git && exit
                  touch "$ORDER.held"; until test -e "$ORDER.go"; do sleep 0.01; done""")");
   const Outcome outcome = box.sh(R"(export ORDER=$PWD/order; cd repo
-      (perfgate run ci/held.toml --against HEAD --out ../first; code=$?; touch ../order.held
+      (perfgate run ci/held.toml --against trunk --out ../first; code=$?; touch ../order.held
        exit $code) >&2 &
       until test -e ../order.held; do sleep 0.01; done
-      perfgate run ci/s.toml --against HEAD --out ../second >&2; echo $?
+      perfgate run ci/s.toml --against trunk --out ../second >&2; echo $?
       git worktree list | wc -l
       touch ../order.go; wait $!; echo $?
       git worktree list | wc -l)");
@@ -170,10 +212,10 @@ TEST_F(Paired, TheNextRunClearsWhatAKillLeft) {
         mkdir -p tmp; export ORDER=$PWD/order TMPDIR=$PWD/tmp; cd repo
         test -d ../mine || git worktree add -q --detach ../mine
         printf '[[workload]]\nname = "w"\nsource = "file"\ncommand = "kill -9 $VICTIM"' > ci/k.toml
-        sh -c 'VICTIM=$$ exec perfgate run ci/k.toml --against HEAD' >&2; echo $?
+        sh -c 'VICTIM=$$ exec perfgate run ci/k.toml --against trunk' >&2; echo $?
         git worktree list | wc -l
         )" + damage + R"(
-        perfgate run ci/s.toml --against HEAD >&2; echo $?
+        perfgate run ci/s.toml --against trunk >&2; echo $?
         ls .git/worktrees; find ../tmp -name repo)");
     EXPECT_EQ(outcome.out, "137\n3\n0\nmine\n") << damage << outcome;
   }

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "framework/base/files.hpp"
+#include "framework/model/run.hpp"
+
+namespace perfgate {
+
+/// Tells a suite file that was moved from a second one that defines the same names.
+class Namesakes {
+ public:
+  /// `baselines` is the store's folder.
+  explicit Namesakes(Path baselines) : baselines_(std::move(baselines)) {}
+
+  /// The suite file, other than that of `run`, to which `baseline` belongs. It must still define
+  /// the workload, and be the one that the baseline names. Where that names none or one that has
+  /// gone, it is one whose command the baseline has, while `run` has another.
+  std::optional<std::string> other_owner(const Run& baseline, const Run& run);
+
+ private:
+  /// Commands, by the names of suite and workload.
+  using Commands = std::map<std::pair<std::string, std::string>, std::string>;
+
+  /// Nothing if `file` is there, but is no sound suite.
+  const std::optional<Commands>& commands_in(const Path& file);
+  std::optional<std::string> owner_by_command(const Run& baseline, const Path& root);
+
+  Path baselines_;
+  std::map<Path, std::optional<Commands>> suites_;
+  std::optional<std::vector<Path>> candidates_;
+};
+
+}  // namespace perfgate
