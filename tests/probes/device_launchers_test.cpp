@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "framework/base/files.hpp"
-#include "tests/support/files.hpp"
+#include "tests/support/cli.hpp"
 
 namespace perfgate::probe {
 namespace {
