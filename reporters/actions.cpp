@@ -61,7 +61,7 @@ std::string render_annotations(const Report& report) {
     const std::string cause =
         workload->findings.empty() ? "" : " " + workload->findings.front().summary;
     for (const Check* check : worst_first(workload->checks)) {
-      const Tone tone = verdict_tone(check->verdict, report.strict);
+      const Tone tone = verdict_tone(*check, report.strict);
       if (check->budget.gate && tone != Tone::good) {
         annotations.add(
             tone == Tone::bad ? "error" : "warning", check->budget.place,

@@ -11,7 +11,8 @@ namespace {
 std::string console_headline(const Report& report, Colour colour) {
   const Headline top = headline(report);
   TextTable table = TextTable::plain(2);
-  TextTable::Cell status{top.failed ? "FAILED" : "PASSED", top.tone};
+  constexpr EnumNames<Headline::Result, 3> words{{"PASSED", "UNDECIDED", "FAILED"}};
+  TextTable::Cell status{std::string(words.of(top.result)), top.tone};
   const std::size_t width = k_console_width - status.text.size() - 2;
   for (const std::string& clause : top.clauses) {
     for (const std::string& line : wrap(clause, width)) {

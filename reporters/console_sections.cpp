@@ -46,7 +46,7 @@ void add_check(TextTable& table, const Check& check, bool strict) {
   const CheckText text = check_text(check);
   const std::string name = check_name(check);
   const bool fits = display_width(one_line(name)) <= k_widest_check_name;
-  const Tone tone = check.budget.gate ? verdict_tone(check.verdict, strict) : Tone::faint;
+  const Tone tone = check.budget.gate ? verdict_tone(check, strict) : Tone::faint;
   table.add_row({{verdict_text(check.verdict), tone},
                  {fits ? name : check.budget.metric},
                  {text.baseline},

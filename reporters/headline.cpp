@@ -34,7 +34,13 @@ Tally tally(const Report& report, Predicate selects) {
 }
 
 Tally gating_with(const Report& report, Verdict verdict) {
-  return tally(report, [&](const Check& c) { return c.budget.gate && c.verdict == verdict; });
+  return tally(report, [&](const Check& c) {
+    return c.budget.gate && c.verdict == verdict && !c.undecided;
+  });
+}
+
+Tally undecided_for(const Report& report, Undecided reason) {
+  return tally(report, [&](const Check& c) { return c.budget.gate && c.undecided == reason; });
 }
 
 /// "a", "a, b and c" or "a, b and 5 other workloads".
@@ -78,13 +84,23 @@ std::vector<std::string> reasons_for_failing(const Report& report) {
   if (!unmeasured.empty()) {
     reasons.push_back(listed(unmeasured) + " could not be measured");
   }
-  for (const Verdict verdict : {Verdict::invalid, Verdict::regressed, Verdict::over_budget,
-                                Verdict::no_baseline, Verdict::inconclusive}) {
-    const Tally found = gating_with(report, verdict);
-    if (found.checks > 0 && exit_code(verdict, report.strict) != ExitCode::passed) {
-      reasons.push_back(clause(found, verdict) +
-                        (verdict == Verdict::inconclusive ? " (--strict)" : ""));
+  for (const Verdict verdict :
+       {Verdict::invalid, Verdict::regressed, Verdict::over_budget, Verdict::no_baseline}) {
+    if (const Tally found = gating_with(report, verdict); found.checks > 0) {
+      reasons.push_back(clause(found, verdict));
     }
+  }
+  for (const auto& [reason, words] : {std::pair(Undecided::beyond_limit, "may be beyond the limit"),
+                                      {Undecided::implausible_gain, "gained too much to be true"},
+                                      {Undecided::unmeasured, "went unmeasured"}}) {
+    if (const Tally found = undecided_for(report, reason); found.checks > 0) {
+      reasons.push_back(
+          fmt::format("{} {} in {}", counted(found.checks, "check"), words, listed(found.titles)));
+    }
+  }
+  if (const Tally found = gating_with(report, Verdict::inconclusive);
+      report.strict && found.checks > 0) {
+    reasons.push_back(clause(found, Verdict::inconclusive) + " (--strict)");
   }
   if (!reasons.empty()) {
     return reasons;
@@ -122,13 +138,22 @@ std::string Headline::text() const {
   return fmt::format("{}", fmt::join(clauses, "; "));
 }
 
+std::string_view Headline::word() const {
+  return EnumNames<Result, 3>{{"passed", "undecided", "failed"}}.of(result);
+}
+
 Headline headline(const Report& report) {
-  if (exit_code(report) != ExitCode::passed) {
-    return {.failed = true, .tone = Tone::bad, .clauses = reasons_for_failing(report)};
+  if (exit_code(report) == ExitCode::passed) {
+    return {.result = Headline::Result::passed,
+            .tone = report.outcome == Verdict::inconclusive ? Tone::warning : Tone::good,
+            .clauses = summary_of_pass(report)};
   }
-  return {.failed = false,
-          .tone = verdict_tone(report.outcome, report.strict),
-          .clauses = summary_of_pass(report)};
+  const bool undecided =
+      report.outcome == Verdict::inconclusive &&
+      tally(report, [](const Check& c) { return c.budget.gate && c.undecided; }).checks > 0;
+  return {.result = undecided ? Headline::Result::undecided : Headline::Result::failed,
+          .tone = Tone::bad,
+          .clauses = reasons_for_failing(report)};
 }
 
 }  // namespace perfgate

@@ -41,7 +41,7 @@ CaseResult result_of(const Check& check, bool strict) {
   if (check.verdict == Verdict::passed || check.verdict == Verdict::improved) {
     return CaseResult::passed;
   }
-  const ExitCode code = exit_code(check.verdict, strict);
+  const ExitCode code = exit_code(check, strict);
   if (!check.budget.gate || code == ExitCode::passed) {
     return CaseResult::skipped;
   }
@@ -58,7 +58,7 @@ std::string explanation(const WorkloadReport& workload) {
   return text;
 }
 
-JunitCase case_of(const Check& check, const WorkloadReport& workload, bool strict) {
+JunitCase case_of(const Check& check, const std::string& if_failed, bool strict) {
   JunitCase test{.name = check_name(check),
                  .result = result_of(check, strict),
                  .type = std::string(k_verdict_names.of(check.verdict)),
@@ -69,23 +69,24 @@ JunitCase case_of(const Check& check, const WorkloadReport& workload, bool stric
     test.body += line_start(check.note) + "\n";
   }
   if (test.result >= CaseResult::failure) {
-    test.body += explanation(workload);
+    test.body += if_failed;
   }
   return test;
 }
 
 JunitSuite suite_of(const Report& report, const WorkloadReport& workload) {
   JunitSuite suite{.name = workload_title(report, workload), .time = workload.elapsed};
+  const std::string explained = explanation(workload);
   if (workload.problem) {
-    suite.cases.push_back({"measurement", CaseResult::error, "invalid", workload.problem->cause,
-                           explanation(workload)});
+    suite.cases.push_back(
+        {"measurement", CaseResult::error, "invalid", workload.problem->cause, explained});
   }
   for (const Check* check : worst_first(workload.checks)) {
-    suite.cases.push_back(case_of(*check, workload, report.strict));
+    suite.cases.push_back(case_of(*check, explained, report.strict));
   }
   if (suite.cases.empty()) {
-    suite.cases.push_back({"measurement", CaseResult::skipped, "unchecked",
-                           "the workload has no checks", explanation(workload)});
+    suite.cases.push_back(
+        {"measurement", CaseResult::skipped, "unchecked", "the workload has no checks", explained});
   }
   return suite;
 }
@@ -99,7 +100,7 @@ std::vector<JunitSuite> suites_of(const Report& report) {
     }
   }
   // A gate that checked nothing fails, and no case of its own says so.
-  if (const Headline top = headline(report); top.failed && !shows_failure) {
+  if (const Headline top = headline(report); top.failed() && !shows_failure) {
     const JunitCase gate{"gate", CaseResult::error, "unchecked", top.text(),
                          line_start(top.text()) + "\n"};
     suites.insert(suites.begin(), {.name = "perfgate", .cases = {gate}});

@@ -24,7 +24,7 @@ std::string verdict_cell(const Check& check, bool strict) {
   if (!check.budget.gate) {
     return fmt::format("{} ({})", verdict, k_report_only);
   }
-  return verdict_tone(check.verdict, strict) == Tone::bad ? "**" + verdict + "**" : verdict;
+  return verdict_tone(check, strict) == Tone::bad ? "**" + verdict + "**" : verdict;
 }
 
 std::string_view icon(Tone tone) {
@@ -53,8 +53,7 @@ std::string top(const Report& report, std::string_view subject) {
   const Headline summary = headline(report);
   const std::string revision = revision_text(report.revision);
   return fmt::format("## {} perfgate {}{}{}\n\n**Result:** {}.\n", icon(summary.tone),
-                     summary.failed ? "failed" : "passed",
-                     revision.empty() ? "" : " at " + code(revision), subject,
+                     summary.word(), revision.empty() ? "" : " at " + code(revision), subject,
                      prose(summary.text()));
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "framework/base/text.hpp"
@@ -22,17 +23,21 @@ std::vector<const Item*> highest_first(const std::vector<Item>& items, Rank rank
   return sorted;
 }
 
+Tone tone_of(ExitCode code, Verdict verdict) {
+  if (code != ExitCode::passed) {
+    return Tone::bad;
+  }
+  return verdict == Verdict::inconclusive ? Tone::warning : Tone::good;
+}
+
 }  // namespace
 
 std::string verdict_text(Verdict verdict) {
   return replace_all(k_verdict_names.of(verdict), "_", " ");
 }
 
-Tone verdict_tone(Verdict verdict, bool strict) {
-  if (exit_code(verdict, strict) != ExitCode::passed) {
-    return Tone::bad;
-  }
-  return verdict == Verdict::inconclusive ? Tone::warning : Tone::good;
+Tone verdict_tone(const Check& check, bool strict) {
+  return tone_of(exit_code(check, strict), check.verdict);
 }
 
 bool is_judged(const WorkloadReport& workload) {
@@ -45,7 +50,8 @@ std::string outcome_text(const WorkloadReport& workload) {
 }
 
 Tone outcome_tone(const WorkloadReport& workload, bool strict) {
-  return is_judged(workload) ? verdict_tone(workload.outcome, strict) : Tone::warning;
+  return is_judged(workload) ? tone_of(exit_code(workload, strict), workload.outcome)
+                             : Tone::warning;
 }
 
 std::string workload_title(const Report& report, const WorkloadReport& workload) {
@@ -83,11 +89,14 @@ std::string_view setting_text(std::string_view value) {
 }
 
 std::vector<const WorkloadReport*> worst_first(const std::vector<WorkloadReport>& workloads) {
-  return highest_first(workloads, [](const WorkloadReport& w) { return w.outcome; });
+  return highest_first(
+      workloads, [](const WorkloadReport& w) { return std::pair(w.outcome, exit_code(w, false)); });
 }
 
 std::vector<const Check*> worst_first(const std::vector<Check>& checks) {
-  return highest_first(checks, [](const Check& c) { return std::pair(c.budget.gate, c.verdict); });
+  return highest_first(checks, [](const Check& c) {
+    return std::tuple(c.budget.gate, c.verdict, c.undecided.has_value());
+  });
 }
 
 }  // namespace perfgate

@@ -14,8 +14,8 @@ namespace perfgate {
 /// "regressed", "over budget".
 std::string verdict_text(Verdict verdict);
 
-/// Bad if `verdict` fails the gate, a warning if it is inconclusive, and otherwise good.
-Tone verdict_tone(Verdict verdict, bool strict);
+/// Bad if `check` would fail the gate, a warning if it is inconclusive, and otherwise good.
+Tone verdict_tone(const Check& check, bool strict);
 
 /// Whether any check of `workload` gates, or it has a problem. If not, its outcome says nothing.
 bool is_judged(const WorkloadReport& workload);

@@ -12,12 +12,13 @@ namespace perfgate::cli {
 namespace {
 
 std::string default_budget_text(const Metric& metric) {
-  const std::optional<Allowance>& allowance = metric.default_allowance;
-  if (!allowance) {
+  if (!metric.default_budget) {
     return "";
   }
-  return allowance->relative ? format_relative(allowance->amount)
-                             : format_difference(allowance->amount, metric.unit);
+  const auto& [allowance, least, cost] = *metric.default_budget;
+  return (allowance.relative ? format_relative(allowance.amount)
+                             : format_difference(allowance.amount, metric.unit)) +
+         (least > 0 || cost > 0 ? "*" : "");
 }
 
 template <typename Descriptors>
@@ -47,9 +48,11 @@ int list_all(const Program& /*none*/) {
   for (const Reporter& reporter : file_reporters()) {
     reports.add_row({{std::string(reporter.file), Tone::strong}, {std::string(reporter.summary)}});
   }
-  print(metrics.render(stdout_colour()) + "\n" + reports.render(stdout_colour()) +
-        list_of("rule", diagnosis::all_rules()) + list_of("input", all_importers()) +
-        list_of("export", all_exporters()) + list_of("stats report", all_stats_reports()));
+  print(metrics.render(stdout_colour()) +
+        "* Or more, where that much costs too little time or memory to matter.\n\n" +
+        reports.render(stdout_colour()) + list_of("rule", diagnosis::all_rules()) +
+        list_of("input", all_importers()) + list_of("export", all_exporters()) +
+        list_of("stats report", all_stats_reports()));
   return 0;
 }
 

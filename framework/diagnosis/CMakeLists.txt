@@ -4,4 +4,5 @@ perfgate_library(diagnosis
           rules/environment_changed.cpp rules/extra_copy.cpp rules/host_slowdown.cpp
           rules/kernel_swap.cpp rules/lost_graph.cpp rules/lost_overlap.cpp rules/memory_growth.cpp
           rules/more_launches.cpp rules/pageable_copy.cpp rules/slower_kernel.cpp
+          rules/implausible_gain.cpp rules/unexplained.cpp
   USES metrics stats)

@@ -8,8 +8,11 @@
 
 namespace perfgate::diagnosis {
 
-/// The metrics whose checks call for an explanation: those that failed, and those that are
-/// undecided but moved further than noise plausibly goes. The names are views into `checks`.
+/// Whether `check` failed, or its estimate is beyond its limit.
+bool raises_alarm(const Check& check);
+
+/// The metrics of those among `checks`, which must outlive the result. Benchmarks are left out,
+/// since their results hold nothing to explain them by.
 std::set<std::string_view> alarms_in(std::span<const Check> checks);
 
 }  // namespace perfgate::diagnosis

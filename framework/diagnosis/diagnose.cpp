@@ -40,8 +40,11 @@ void diagnose(WorkloadReport& report, const Run* baseline, const Run& current) {
     return;
   }
   report.idle = idle_changes(*baseline, current);
-  if (const auto alarms = diagnosis::alarms_in(report.checks); !alarms.empty()) {
-    report.findings = diagnosis::weigh_causes({*baseline, current, report.differences}, alarms);
+  if (std::ranges::any_of(report.checks, [](const Check& check) {
+        return diagnosis::raises_alarm(check) || check.undecided == Undecided::implausible_gain;
+      })) {
+    report.findings =
+        diagnosis::weigh_causes({*baseline, current, report}, diagnosis::alarms_in(report.checks));
   }
 }
 

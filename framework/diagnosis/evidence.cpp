@@ -36,11 +36,15 @@ double KernelMove::slowdown() const {
   return comparable && time.after > 1.2 * expected ? time.after - expected : 0;
 }
 
-Evidence::Evidence(const Run& baseline, const Run& current, std::span<const Difference> differences)
-    : baseline_(&baseline),
-      current_(&current),
-      differences_(differences),
-      idle_(sum({Tally::Kind::idle})) {
+Evidence::Evidence(const Run& baseline, const Run& current, const WorkloadReport& report)
+    : baseline_(&baseline), current_(&current), report_(&report) {
+  for (const Tally& tally : baseline.tallies) {
+    by_range_[tally.range].front().push_back(&tally);
+  }
+  for (const Tally& tally : current.tallies) {
+    by_range_[tally.range].back().push_back(&tally);
+  }
+  idle_ = sum({Tally::Kind::idle});
   const Delta work = metric(has_gpu() ? "gpu_busy_time" : "wall_time");
   length_before_ = work.before + idle_.before;
   added_time_ = work.change() + idle_.change();
@@ -78,13 +82,12 @@ std::string Evidence::where(const Query& query) const {
 }
 
 std::vector<std::string> Evidence::ranges() const {
-  std::set<std::string> names;
-  for (const Run* run : {baseline_, current_}) {
-    for (const Tally& tally : run->tallies) {
-      names.insert(tally.range);
-    }
+  std::vector<std::string> names;
+  names.reserve(by_range_.size());
+  for (const auto& [name, tallies] : by_range_) {
+    names.emplace_back(name);
   }
-  return {names.begin(), names.end()};
+  return names;
 }
 
 double Evidence::added_host_idle() const {
@@ -101,17 +104,20 @@ double Evidence::caused_by_blocking(std::vector<std::string_view> purposes, doub
 }
 
 Delta Evidence::sum_where(const Query& query, const std::string* range) const {
-  const auto samples_of = [&](const Run& run) {
-    std::vector<double> sums(run.runs);
-    for (const Tally& tally : run.tallies) {
-      const auto matches = [&](std::string_view glob) { return glob_match(glob, tally.what); };
-      if (tally.kind == query.kind && (range == nullptr || tally.range == *range) &&
-          std::ranges::any_of(query.whats, matches)) {
-        std::ranges::transform(sums, tally.*query.figure, sums.begin(), std::plus<>());
+  const auto [first, last] = range != nullptr ? by_range_.equal_range(*range)
+                                              : std::pair(by_range_.begin(), by_range_.end());
+  std::array sums{std::vector<double>(baseline_->runs), std::vector<double>(current_->runs)};
+  for (auto entry = first; entry != last; ++entry) {
+    for (const std::size_t side : {0, 1}) {
+      for (const Tally* tally : entry->second.at(side)) {
+        const auto matches = [&](std::string_view glob) { return glob_match(glob, tally->what); };
+        if (tally->kind == query.kind && std::ranges::any_of(query.whats, matches)) {
+          std::vector<double>& sum = sums.at(side);
+          std::ranges::transform(sum, tally->*query.figure, sum.begin(), std::plus<>());
+        }
       }
     }
-    return sums;
-  };
+  }
   // What a side did not watch for is not zero.
   const auto watched = [&](std::string_view witness) {
     return has_samples(*baseline_, witness) && has_samples(*current_, witness);
@@ -120,7 +126,7 @@ Delta Evidence::sum_where(const Query& query, const std::string* range) const {
                      watched(query.kind == Tally::Kind::call ? "sync_count" : "memcpy_count");
   const bool counts_events = query.kind == Tally::Kind::call || query.kind == Tally::Kind::copy;
   const Noise noise = counts_events && query.figure != &Tally::times ? Noise::exact : Noise::host;
-  return known ? Delta(samples_of(*baseline_), samples_of(*current_), noise) : Delta();
+  return known ? Delta(sums.front(), sums.back(), noise) : Delta();
 }
 
 void Evidence::follow_kernels() {

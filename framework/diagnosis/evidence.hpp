@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <initializer_list>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -50,13 +52,14 @@ struct KernelGroup {
 /// devices. The arguments must outlive it.
 class Evidence {
  public:
-  Evidence(const Run& baseline, const Run& current, std::span<const Difference> differences);
+  Evidence(const Run& baseline, const Run& current, const WorkloadReport& report);
   Evidence(const Evidence&) = delete;
   Evidence& operator=(const Evidence&) = delete;
 
   const Run& baseline() const { return *baseline_; }
   const Run& current() const { return *current_; }
-  std::span<const Difference> differences() const { return differences_; }
+  std::span<const Difference> differences() const { return report_->differences; }
+  std::span<const Check> checks() const { return report_->checks; }
 
   Delta metric(std::string_view name) const;
   Delta sum(const Query& query) const;
@@ -85,12 +88,16 @@ class Evidence {
   const KernelGroup& left() const { return left_; }
 
  private:
+  using Tallies = std::vector<const Tally*>;
+
   Delta sum_where(const Query& query, const std::string* range) const;
   void follow_kernels();
 
   const Run* baseline_;
   const Run* current_;
-  std::span<const Difference> differences_;
+  const WorkloadReport* report_;
+  /// The tallies of the baseline and of the current side, by range.
+  std::map<std::string_view, std::array<Tallies, 2>> by_range_;
   Delta idle_;
   double length_before_ = 0;
   double added_time_ = 0;

@@ -31,6 +31,15 @@ std::string from_to(const Delta& delta, Unit unit) {
                      format_value(std::round(delta.after), unit));
 }
 
+std::string movement_of(const Check& check) {
+  const std::string scope = to_string(check.budget.scope);
+  const std::string now = format_value(check.current.value_or(0), check.unit);
+  return fmt::format("{}{}{} {}.", check.budget.metric, scope.empty() ? "" : " of ", scope,
+                     check.baseline ? fmt::format("went from {} to {}",
+                                                  format_value(*check.baseline, check.unit), now)
+                                    : "is " + now);
+}
+
 std::string mostly_in(const std::string& range) {
   return range.empty() ? "" : fmt::format(", mostly in '{}'", range);
 }

@@ -19,6 +19,9 @@ std::string percent_text(double share);
 /// "from 1 to 301".
 std::string from_to(const Delta& delta, Unit unit);
 
+/// "wall_time of range:forward went from 1.20 s to 1.50 s." The check must have a current value.
+std::string movement_of(const Check& check);
+
 /// ", mostly in 'forward'", or nothing for no range.
 std::string mostly_in(const std::string& range);
 

@@ -40,6 +40,7 @@ struct Rule {
 std::span<const Rule> all_rules();
 
 /// A source file each.
+Rule implausible_gain();
 Rule environment_changed();
 Rule lost_graph();
 Rule data_loading_stall();
@@ -53,5 +54,7 @@ Rule more_launches();
 Rule slower_kernel();
 Rule lost_overlap();
 Rule host_slowdown();
+/// It stands in where no other explains an alarm.
+Rule unexplained();
 
 }  // namespace perfgate::diagnosis

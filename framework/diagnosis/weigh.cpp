@@ -123,6 +123,10 @@ std::vector<Finding> weigh_causes(const Evidence& evidence,
       ranked.emplace_back(std::pair(bears, main.cause.time), write_up(main, symptoms, evidence));
     }
   }
+  if (std::ranges::any_of(ranked, [](const auto& entry) { return entry.first.first; })) {
+    std::erase_if(ranked,
+                  [](const auto& entry) { return entry.second.rule == unexplained().name; });
+  }
   std::ranges::stable_sort(ranked, std::greater<>(), [](const auto& entry) { return entry.first; });
   std::vector<Finding> findings(ranked.size());
   std::ranges::transform(ranked, findings.begin(),

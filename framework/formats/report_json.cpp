@@ -55,6 +55,7 @@ Json to_json(const Check& check) {
   return {{"metric", budget.metric},
           {"scope", to_string(budget.scope)},
           {"verdict", k_verdict_names.of(check.verdict)},
+          {"undecided", check.undecided ? Json(k_undecided_names.of(*check.undecided)) : Json()},
           {"baseline", json_number(check.baseline)},
           {"current", json_number(check.current)},
           {"unit", k_unit_names.of(check.unit)},

@@ -91,6 +91,9 @@ Check check(const JsonField& field) {
   result.current_samples = field["current_samples"].numbers();
   result.note = field["note"].text();
   result.kind = one_of(field["run_kind"], k_run_kind_names);
+  if (const auto why = field.find("undecided")) {
+    result.undecided = one_of(*why, k_undecided_names);
+  }
   result.deciding_runs = if_present(field, "deciding_runs", &JsonField::count);
   result.deciding_limit = if_present(field, "deciding_limit", allowance);
   return result;

@@ -1,52 +1,40 @@
 #include "framework/gate/budgets.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "framework/base/text.hpp"
+#include "framework/metrics/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
 
 namespace perfgate {
 namespace {
 
-std::set<Scope> benchmarks_matching(const std::string& glob, const Run* baseline,
-                                    const Run& current) {
+/// The benchmarks of either side that `budget` is checked on. One that skips itself is left out if
+/// it has no figure to lose and the baseline says that this is usual, or if no other matches.
+std::set<Scope> benchmarks_under(const Budget& budget, const Run* baseline, const Run& current) {
+  const std::string& glob = budget.scope.pattern;
   std::set<Scope> scopes;
+  std::set<Scope> skipped;
   for (const Run* run : {baseline != nullptr ? baseline : &current, &current}) {
-    for (const Series& series : run->series) {
-      if (series.scope.kind == Scope::Kind::benchmark && glob_match(glob, series.scope.pattern)) {
-        scopes.insert(series.scope);
+    for (const Series& series : benchmark_series(*run, glob.substr(0, glob.find_first_of("*?")))) {
+      if (glob_match(glob, series.scope.pattern)) {
+        (series.was_skipped() ? skipped : scopes).insert(series.scope);
       }
     }
   }
+  if (baseline == nullptr && !scopes.empty() && (budget.max || budget.min)) {
+    scopes.merge(skipped);
+  }
   return scopes;
-}
-
-std::vector<Budget> default_budgets(const Run* baseline, const Run& current) {
-  std::vector<Budget> budgets;
-  const auto add = [&](const Metric& metric, const Scope& scope) {
-    budgets.push_back({.metric = std::string(metric.name),
-                       .scope = scope,
-                       .max_increase = metric.default_allowance});
-  };
-  for (const Metric& metric : all_metrics()) {
-    if (metric.default_allowance &&
-        (has_samples(current, metric.name) ||
-         (baseline != nullptr && has_samples(*baseline, metric.name)))) {
-      add(metric, {});
-    }
-  }
-  if (!benchmarks_matching("*", baseline, current).empty()) {
-    add(benchmark_metric("real_time"), {Scope::Kind::benchmark, "*"});
-  }
-  return budgets;
 }
 
 std::vector<Budget> expand(const Budget& budget, std::span<const Budget> all, const Run* baseline,
                            const Run& current) {
   std::vector<Budget> budgets;
   if (budget.scope.kind == Scope::Kind::benchmark) {
-    for (const Scope& scope : benchmarks_matching(budget.scope.pattern, baseline, current)) {
+    for (const Scope& scope : benchmarks_under(budget, baseline, current)) {
       budgets.emplace_back(budget).scope = scope;
     }
   }
@@ -74,8 +62,10 @@ int limits_of(const Budget& budget) {
 
 std::vector<AppliedBudget> apply_budgets(std::span<const Budget> written, const Run* baseline,
                                          const Run& current) {
-  const std::vector<Budget> budgets = written.empty() ? default_budgets(baseline, current)
-                                                      : std::vector(written.begin(), written.end());
+  std::vector<Budget> budgets(written.begin(), written.end());
+  if (written.empty() || (baseline != nullptr && leaves_defaults_on(written))) {
+    std::ranges::move(default_budgets(baseline, current), std::back_inserter(budgets));
+  }
   std::vector<AppliedBudget> applied;
   for (const Budget& budget : budgets) {
     std::vector<Budget> siblings = expand(budget, budgets, baseline, current);
@@ -89,11 +79,12 @@ std::vector<AppliedBudget> apply_budgets(std::span<const Budget> written, const 
 }
 
 int count_limits(std::span<const Budget> written) {
-  if (written.empty()) {
-    return static_cast<int>(std::ranges::count_if(
-        all_metrics(), [](const Metric& metric) { return metric.default_allowance.has_value(); }));
-  }
   int limits = 0;
+  if (leaves_defaults_on(written)) {
+    for (const Metric& metric : all_metrics()) {
+      limits += metric.default_budget ? 1 : 0;
+    }
+  }
   for (const Budget& budget : written) {
     limits += budget.gate ? limits_of(budget) : 0;
   }

@@ -16,8 +16,8 @@ struct AppliedBudget {
 
 /// What `written` comes to for these runs; `baseline` may be null.
 ///
-/// No budgets stand for the defaults on what either side measured, so that losing a figure is not a
-/// silent pass. A benchmark glob stands for each benchmark that it matches on either side.
+/// The defaults stand in for no budgets, and against a baseline join those that leave them on. A
+/// benchmark glob stands for each benchmark that it matches on either side.
 std::vector<AppliedBudget> apply_budgets(std::span<const Budget> written, const Run* baseline,
                                          const Run& current);
 

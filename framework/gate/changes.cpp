@@ -56,7 +56,7 @@ WorkloadReport describe_changes(const Run* baseline, const Run& current) {
     // The measurements may come from a later perfgate, with metrics that this one lacks.
     const Scope::Kind kind = series.scope.kind;
     const std::optional<Metric> metric = metric_in(kind, series.metric);
-    const bool is_main = metric && metric->default_allowance &&
+    const bool is_main = metric && metric->default_budget &&
                          (kind == Scope::Kind::whole || kind == Scope::Kind::benchmark);
     if (metric && !series.samples.empty() && (baseline != nullptr || is_main)) {
       figures.push_back({.metric = series.metric, .scope = series.scope, .gate = false});

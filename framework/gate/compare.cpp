@@ -1,5 +1,7 @@
 #include "framework/gate/compare.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "framework/base/text.hpp"
@@ -67,7 +69,11 @@ void take_samples(Check& check, const Series* baseline, const Series& current) {
 }
 
 void take_worst(Check& check, const std::vector<Ruling>& rulings) {
-  const Ruling worst = rulings.empty() ? Ruling{} : std::ranges::max(rulings, {}, &Ruling::verdict);
+  const auto badness = [](const Ruling& ruling) {
+    return std::pair(ruling.verdict, ruling.undecided.has_value());
+  };
+  const Ruling worst = rulings.empty() ? Ruling{} : std::ranges::max(rulings, {}, badness);
+  check.undecided = worst.undecided;
   check.verdict = worst.verdict;
   check.note = worst.note.empty() ? check.note : worst.note;
   check.deciding_runs = worst.deciding_runs;
@@ -83,6 +89,65 @@ bool shown_as_relative(const Budget& budget, Unit unit) {
   const std::optional<Allowance>& allowance =
       budget.max_increase ? budget.max_increase : budget.max_decrease;
   return allowance ? allowance->relative : unit != Unit::fraction;
+}
+
+/// The furthest that the baseline's runs went towards each limit on a change.
+std::vector<std::pair<double, Side>> usual_extremes(const Check& check) {
+  std::vector<std::pair<double, Side>> extremes;
+  if (check.budget.max_increase) {
+    extremes.emplace_back(std::ranges::max(check.baseline_samples), Side::ceiling);
+  }
+  if (check.budget.max_decrease) {
+    extremes.emplace_back(std::ranges::min(check.baseline_samples), Side::floor);
+  }
+  return extremes;
+}
+
+/// Gives `check` the figures of its two sides, and rules on the change between them.
+std::vector<Ruling> compare_sides(Check& check, Noise noise, const Policy& policy,
+                                  const Drift& drift) {
+  const bool relative = shown_as_relative(check.budget, check.unit);
+  const auto rule_by = [&](const Comparison& comparison, std::string note) {
+    check.baseline = comparison.baseline();
+    check.current = comparison.current();
+    check.change = comparison.change();
+    check.note = std::move(note);
+    return rule_on_changes(check, comparison, policy, drift);
+  };
+  const std::vector<double>& before = check.baseline_samples;
+  const std::vector<double>& after = check.current_samples;
+  const Comparison plain(before, after, noise, relative);
+  std::vector<Ruling> rulings =
+      rule_by(plain, plain.strays() > 0 ? "without " + counted(plain.strays(), "stray run") : "");
+  if (noise == Noise::exact ||
+      std::ranges::count(rulings, Verdict::regressed, &Ruling::verdict) > 0) {
+    return rulings;
+  }
+  for (const auto& [usual, side] : usual_extremes(check)) {
+    if (const std::size_t far = count_recurring(after, usual, side);
+        far > 0 && plain.strays() > 0) {
+      const std::string note =
+          fmt::format("{} of {} runs were far beyond any of the baseline's", far, after.size());
+      rulings = rule_by({before, after, noise, relative, Strays::kept}, note);
+      for (Ruling& ruling : rulings) {
+        ruling.note = ruling.note.empty() ? "" : note + "; " + ruling.note;
+      }
+      return rulings;
+    }
+    if (has_extreme(after, usual, side)) {
+      rulings.push_back({.wants_runs = true});
+    }
+  }
+  // Only once all runs are in, since they are what shows a change in the modes' shares.
+  if (policy.last_look && std::ranges::any_of(rulings, [](const Ruling& ruling) {
+        return ruling.undecided.has_value();
+      })) {
+    if (const auto levelled = stats::level_modes(before, after)) {
+      return rule_by({levelled->before, levelled->after, noise, relative},
+                     "both sides have the same two modes; these figures are of the lower");
+    }
+  }
+  return rulings;
 }
 
 }  // namespace
@@ -104,21 +169,15 @@ Check compare(const Budget& budget, const Series* baseline, const Series* curren
     return check;
   }
   if (check.current_samples.empty() || (baseline != nullptr && !check.baseline)) {
-    take_worst(check, {{Verdict::inconclusive, "there is no run of its kind yet", true}});
+    take_worst(check, {{Verdict::inconclusive, "there is no run of its kind yet", true,
+                        Undecided::unmeasured}});
     return check;
   }
   check.current = stats::typical(check.current_samples);
 
   std::vector<Ruling> rulings;
   if (check.baseline) {
-    const Comparison comparison(check.baseline_samples, check.current_samples, metric.noise,
-                                shown_as_relative(budget, metric.unit));
-    check.baseline = comparison.baseline();
-    check.current = comparison.current();
-    check.change = comparison.change();
-    check.note =
-        comparison.strays() > 0 ? "without " + counted(comparison.strays(), "stray run") : "";
-    rulings = rule_on_changes(check, comparison, policy, drift);
+    rulings = compare_sides(check, metric.noise, policy, drift);
   } else if (budget.needs_baseline()) {
     rulings.push_back({Verdict::no_baseline});
   }
@@ -139,6 +198,10 @@ Check on_fixed_limits(const Check& check, const Policy& policy) {
   fixed.max_decrease.reset();
   const Series samples{.samples = check.current_samples};
   return compare(fixed, nullptr, &samples, policy);
+}
+
+void put_first(std::string& note, const std::string& phrase) {
+  note = phrase + (note.empty() || phrase.empty() ? "" : "; ") + note;
 }
 
 }  // namespace perfgate

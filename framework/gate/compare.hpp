@@ -15,4 +15,7 @@ Check compare(const Budget& budget, const Series* baseline, const Series* curren
 /// `check` judged again, on its `max` and `min` alone.
 Check on_fixed_limits(const Check& check, const Policy& policy);
 
+/// Starts a check's `note` with `phrase`. Either may be empty.
+void put_first(std::string& note, const std::string& phrase);
+
 }  // namespace perfgate

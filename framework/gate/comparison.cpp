@@ -30,19 +30,20 @@ bool far_apart(std::span<const double> baseline, std::span<const double> current
 }  // namespace
 
 Comparison::Comparison(std::span<const double> baseline, std::span<const double> current,
-                       Noise noise, bool relative) {
+                       Noise noise, bool relative, Strays strays) {
   const bool counts = noise == Noise::exact;
   const bool repeats = stats::constant(baseline) && stats::constant(current);
   exact_ = counts && repeats;
+  // A count has no strays: the run that counted more really did more.
+  const bool keeps_all = counts || strays == Strays::kept;
   // Timing noise is proportional to the time, so it is even on a logarithmic scale.
-  logarithmic_ = relative && !counts && !repeats && std::ranges::min(baseline) > 0 &&
+  logarithmic_ = relative && !keeps_all && !repeats && std::ranges::min(baseline) > 0 &&
                  std::ranges::min(current) > 0;
 
   const std::vector<double> all_before = on_scale(baseline, logarithmic_);
   const std::vector<double> all_after = on_scale(current, logarithmic_);
-  // A count has no strays: the run that counted more really did more.
-  const auto before = counts ? all_before : stats::without_strays(all_before, all_after);
-  const auto after = counts ? all_after : stats::without_strays(all_after, all_before);
+  const auto before = keeps_all ? all_before : stats::without_strays(all_before, all_after);
+  const auto after = keeps_all ? all_after : stats::without_strays(all_after, all_before);
   runs_ = {static_cast<double>(before.size()), static_cast<double>(after.size())};
   strays_ = all_after.size() - after.size();
   noise_ = stats::standard_deviation(before).value_or(0);

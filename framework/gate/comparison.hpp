@@ -18,13 +18,16 @@ inline constexpr double k_shown_tail = 0.025;
 /// A pass claims only one bound, so being 95% sure of it takes one tail.
 inline constexpr double k_passing_tail = 0.05;
 
+/// Kept, they count by their size, as they do in the time that users wait.
+enum class Strays { set_aside, kept };
+
 /// The change between two sets of samples, neither empty, and how sure it is.
 class Comparison {
  public:
   /// The change is a fraction of the baseline if `relative` is asked for and the baseline is not
   /// zero, and otherwise a difference.
   Comparison(std::span<const double> baseline, std::span<const double> current, Noise noise,
-             bool relative);
+             bool relative, Strays strays = Strays::set_aside);
 
   double baseline() const { return baseline_; }
   double current() const { return current_; }

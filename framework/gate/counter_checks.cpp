@@ -53,10 +53,6 @@ bool sampled_differently(const Budget& budget, const Run& baseline, const Run& c
          (is_extrapolated(baseline) || is_extrapolated(current));
 }
 
-void put_first(std::string& note, const std::string& phrase) {
-  note = phrase + (note.empty() || phrase.empty() ? "" : "; ") + note;
-}
-
 }  // namespace
 
 void review_counter_check(Check& check, const Run& baseline, const Run& current,
@@ -68,14 +64,16 @@ void review_counter_check(Check& check, const Run& baseline, const Run& current,
   }
   if (sampled_differently(budget, baseline, current)) {
     check.verdict = std::max(Verdict::no_baseline, on_fixed_limits(check, policy).verdict);
+    check.undecided.reset();
     check.wants_runs = false;
     check.note = fmt::format(
         "the baseline has counter_launches = {}, and is extrapolated from other launches; run "
         "'perfgate bless'",
         baseline.counter_launches);
-  } else if (check.verdict <= Verdict::improved &&
+  } else if (check.verdict <= Verdict::inconclusive && !check.undecided &&
              lost_launches_to_successors(budget.scope, baseline, current)) {
     check.verdict = Verdict::inconclusive;
+    check.undecided = Undecided::unmeasured;
     put_first(check.note,
               "the glob lost launches to kernels outside it, whose counters were not read");
   } else if (check.verdict >= Verdict::over_budget && counter->is_sum() &&

@@ -56,6 +56,11 @@ Provenance provenance_of(const Environment& baseline, const Environment& current
              : Provenance::same_machine;
 }
 
+Provenance provenance_of(const Run& baseline, const Run& current, const Policy& policy) {
+  return policy.paired ? Provenance::paired
+                       : provenance_of(baseline.environment, current.environment);
+}
+
 Drift drift_of(const Series& series, const Run& baseline, Provenance provenance) {
   if (provenance == Provenance::paired) {
     return {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "framework/gate/policy.hpp"
 #include "framework/model/run.hpp"
 
 namespace perfgate {
@@ -14,6 +15,9 @@ enum class Provenance {
 
 /// `other_machine` if the two are known to differ in machine or processors, else `same_machine`.
 Provenance provenance_of(const Environment& baseline, const Environment& current);
+
+/// `paired` if `policy` is, and else as their environments tell.
+Provenance provenance_of(const Run& baseline, const Run& current, const Policy& policy);
 
 /// How far a figure of unchanged code moves between measurements that are taken apart. It moves all
 /// runs of a side alike, so no number of runs averages it out.

@@ -11,19 +11,49 @@
 namespace perfgate {
 namespace {
 
-/// Machines differ by about this much, so a smaller change is not worth a row even if certain.
+/// The standard deviation of one kernel's time from one measurement to the next. It is far more
+/// than that of their sum: short kernels feel every change in caches and clocks.
+constexpr double k_kernel_drift = 0.015;
+/// A change is worth a row if it is this much of all kernel time, or of the kernel's own.
+constexpr double k_notable_of_all = 0.002;
+constexpr double k_notable_of_own = 0.25;
+/// Once kernels are known to be slower, those that did it are worth finding down to this change.
 constexpr double k_smallest_change = 0.01;
 
-/// Whether a kernel that both sides ran is worth listing. `tail` allows for how many are tested.
-bool moved(const KernelPair& pair, double tail) {
+/// How keenly the diff looks.
+struct Threshold {
+  /// It allows for how many kernels are tested.
+  double tail = 0;
+  double all_time = 0;
+  bool has_alarm = false;
+};
+
+bool excludes_zero(const std::optional<Bounds>& bounds) {
+  return !bounds || bounds->low > 0 || bounds->high < 0;
+}
+
+/// Whether a kernel that both sides ran is worth listing.
+bool moved(const KernelPair& pair, const Threshold& threshold) {
   const Comparison counts(pair.baseline->counts, pair.current->counts, Noise::exact, false);
+  if (excludes_zero(counts.bounds(threshold.tail))) {
+    return true;
+  }
   const Comparison times(pair.baseline->times, pair.current->times, Noise::device, true);
-  const auto differs = [&](const Comparison& comparison) {
-    const std::optional<Bounds> bounds = comparison.bounds(tail);
-    return !bounds || bounds->low > 0 || bounds->high < 0;
-  };
-  return differs(counts) ||
-         (differs(times) && std::abs(times.change().estimate) >= k_smallest_change);
+  const double change = std::abs(times.change().estimate);
+  const bool is_notable = change >= k_notable_of_own ||
+                          change * times.baseline() >= k_notable_of_all * threshold.all_time;
+  if (threshold.has_alarm) {
+    return is_notable && change >= k_smallest_change && excludes_zero(times.bounds(threshold.tail));
+  }
+  const Drift drift{.sigma = k_kernel_drift, .exposed = times.baseline(), .share_of_noise = 0.6};
+  return is_notable && change > times.reach(threshold.tail, drift).high &&
+         excludes_zero(times.bounds(threshold.tail, drift));
+}
+
+bool says_kernels_moved(const Check& check) {
+  return (check.budget.metric == "kernel_time" || check.budget.metric == "gpu_busy_time") &&
+         (check.undecided || check.verdict == Verdict::improved ||
+          check.verdict == Verdict::over_budget || check.verdict == Verdict::regressed);
 }
 
 KernelChange describe(const KernelPair& pair) {
@@ -47,11 +77,16 @@ KernelChange describe(const KernelPair& pair) {
 
 }  // namespace
 
-KernelDiff diff_kernels(const Run& baseline, const Run& current) {
+KernelDiff diff_kernels(const Run& baseline, const Run& current, std::span<const Check> checks) {
   const std::vector<KernelPair> pairs = pair_kernels(baseline, current);
+  Threshold threshold{.tail = k_shown_tail / static_cast<double>(pairs.size()),
+                      .has_alarm = std::ranges::any_of(checks, says_kernels_moved)};
+  for (const KernelSummary& kernel : baseline.kernels) {
+    threshold.all_time += typical_work(&kernel).time;
+  }
   KernelDiff diff;
   for (const KernelPair& pair : pairs) {
-    if (pair.on_both_sides() && !moved(pair, k_shown_tail / static_cast<double>(pairs.size()))) {
+    if (pair.on_both_sides() && !moved(pair, threshold)) {
       ++diff.unchanged;
     } else {
       diff.changes.push_back(describe(pair));

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "framework/stats/strays.hpp"
+#include "framework/stats/summary.hpp"
 
 namespace perfgate {
 namespace {
@@ -25,6 +26,10 @@ Bounds facing(Side side, const Bounds& bounds) {
 /// A change that is exactly at its limit is within it, however the division rounds.
 bool exceeds(double value, double limit) {
   return value > limit + std::abs(limit) * 1e-12;
+}
+
+std::optional<Undecided> undecided_if(bool is_beyond_limit) {
+  return is_beyond_limit ? std::optional(Undecided::beyond_limit) : std::nullopt;
 }
 
 /// A positive `value`, rounded up to two digits.
@@ -87,16 +92,22 @@ Ruling rule_on_value(std::span<const double> samples, double limit, Side side, N
   if (noise == Noise::exact || (always && policy.last_look)) {
     return {Verdict::over_budget, share};
   }
-  if (const auto mean = stats::estimate_mean(stats::without_strays(samples))) {
+  const double usual = *stats::median(samples);
+  const std::vector<double> kept = count_recurring(samples, usual, side) > 0
+                                       ? std::vector(samples.begin(), samples.end())
+                                       : stats::without_strays(samples);
+  if (const auto mean = stats::estimate_mean(kept)) {
     if (facing(side, {mean->lower(policy.tail()), mean->upper(policy.tail())}).low > limit) {
       return {Verdict::over_budget, share};
     }
     if (facing(side, {mean->lower(k_passing_tail), mean->upper(k_passing_tail)}).high <= limit) {
-      return {Verdict::passed, share};
+      return {Verdict::passed, share, has_extreme(samples, usual, side)};
     }
   }
-  return {Verdict::inconclusive, share + "; more runs may decide, or a limit beyond them all",
-          true};
+  return {.verdict = Verdict::inconclusive,
+          .note = (always ? "" : share + "; ") + "more runs may decide, or a limit beyond them all",
+          .wants_runs = true,
+          .undecided = undecided_if(exceeds(facing(side, *stats::mean(kept)), limit))};
 }
 
 bool ChangeLimit::is_broken_by(const Comparison& comparison) const {
@@ -118,8 +129,12 @@ Ruling ChangeLimit::rule_on(const Comparison& comparison, int runs) const {
   if (is_broken_by(comparison)) {
     return {.verdict = Verdict::regressed, .wants_runs = comparison.may_be_two_modes()};
   }
-  Ruling ruling{.verdict = Verdict::inconclusive, .wants_runs = true};
+  Ruling ruling{.verdict = Verdict::inconclusive,
+                .wants_runs = true,
+                .undecided = undecided_if(exceeds(facing(side, comparison.change().estimate),
+                                                  comparison.limit(allowance)))};
   if (!comparison.bounds(k_shown_tail)) {
+    ruling.note = ruling.undecided ? "three runs a side could decide" : "";
     return ruling;
   }
   const Bounds shown = facing(side, *comparison.bounds(k_shown_tail));

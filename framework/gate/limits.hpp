@@ -6,16 +6,16 @@
 
 #include "framework/gate/comparison.hpp"
 #include "framework/gate/policy.hpp"
+#include "framework/gate/recurring_strays.hpp"
 
 namespace perfgate {
-
-enum class Side { floor, ceiling };
 
 /// The verdict on one of a budget's limits. The other fields are those of a Check.
 struct Ruling {
   Verdict verdict = Verdict::passed;
   std::string note;
   bool wants_runs = false;
+  std::optional<Undecided> undecided;
   std::optional<int> deciding_runs;
   std::optional<Allowance> deciding_limit;
 };

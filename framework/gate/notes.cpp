@@ -10,7 +10,6 @@
 #include "framework/base/text.hpp"
 #include "framework/gate/comparison.hpp"
 #include "framework/gate/drift.hpp"
-#include "framework/gate/gains.hpp"
 #include "framework/metrics/metric.hpp"
 
 namespace perfgate {
@@ -94,16 +93,29 @@ void note_other_machine(WorkloadReport& report, const Run& baseline, const Run& 
   }
 }
 
+void note_skipped(WorkloadReport& report, const Run& current) {
+  std::vector<std::string_view> names;
+  for (const Series& series : benchmark_series(current)) {
+    if (series.was_skipped()) {
+      names.emplace_back(series.scope.pattern);
+    }
+  }
+  if (!names.empty()) {
+    constexpr std::size_t most_named = 10;
+    report.notes.push_back(
+        fmt::format("{} skipped, and not checked: {}{}.",
+                    counted(names.size(), "benchmark") + (names.size() == 1 ? " was" : " were"),
+                    fmt::join(std::span(names).first(std::min(names.size(), most_named)), ", "),
+                    names.size() > most_named ? " and others" : ""));
+  }
+}
+
 }  // namespace
 
 void add_notes(WorkloadReport& report, const Run* baseline, const Run& current) {
   if (baseline != nullptr) {
     const bool paired = report.baseline->paired;
-    if (const std::optional<std::string> vanished = vanished_work(*baseline, current)) {
-      report.notes.push_back(fmt::format("Work has vanished: {}. Check that it still runs{}.",
-                                         *vanished,
-                                         paired ? "" : "; if this is intended, bless it"));
-    } else if (report.outcome == Verdict::improved && !paired && !current.source.empty()) {
+    if (report.outcome == Verdict::improved && !paired && !current.source.empty()) {
       report.notes.emplace_back(
           "Run 'perfgate bless' with the suite, so that the gain is not lost unseen.");
     }
@@ -122,6 +134,7 @@ void add_notes(WorkloadReport& report, const Run* baseline, const Run& current) 
     report.notes.push_back(
         fmt::format("No counters were read to explain kernels: {}.", current.why_unexplained));
   }
+  note_skipped(report, current);
   note_tolerated(report, current, "These");
   note_discards(report, current);
   note_overhead(report, baseline, current);

@@ -15,6 +15,8 @@ struct Policy {
   bool last_look = true;
   /// Whether the baseline was measured in turns with the current side.
   bool paired = false;
+  /// Whether the user has said that work and benchmarks may come and go in this paired change.
+  bool accepted = false;
 
   /// The chance of a false alarm that one limit gets at one look (Bonferroni).
   double tail() const { return k_false_alarm_rate / limits / looks; }

@@ -42,15 +42,28 @@ std::optional<double> copy_count(const Slice& slice) {
   return count;
 }
 
+/// A copy within the host's memory goes in none of the directions.
+bool lacks_direction(const Copy* copy) {
+  return copy->kind == CopyKind::other && copy->host_memory != HostMemory::pageable &&
+         copy->host_memory != HostMemory::pinned;
+}
+
+template <CopyKind Kind>
+std::optional<double> bytes_going(const Slice& slice) {
+  if (std::ranges::any_of(slice.copies, lacks_direction)) {
+    return std::nullopt;
+  }
+  return bytes_where(slice, [](const Copy& copy) { return copy.kind == Kind; });
+}
+
 template <CopyKind Kind>
 Metric bytes_of_kind(std::string_view name, std::string_view summary) {
   return {.name = name,
           .summary = summary,
           .unit = Unit::bytes,
           .needs = {Activity::copies},
-          .measure = [](const Slice& slice) {
-            return bytes_where(slice, [](const Copy& copy) { return copy.kind == Kind; });
-          }};
+          .measure = bytes_going<Kind>,
+          .lacking = "a copy was recorded without its size or direction"};
 }
 
 }  // namespace
@@ -61,7 +74,7 @@ std::vector<Metric> copy_metrics() {
        .summary = "Bytes copied in any direction",
        .unit = Unit::bytes,
        .needs = {Activity::copies},
-       .default_allowance = Allowance{0},
+       .default_budget = DefaultBudget{.allowance = {0.02}, .cost = 1 / 25.0},
        .measure = all_bytes},
       {.name = "memcpy_count",
        .summary = "Copies in any direction",
@@ -75,7 +88,7 @@ std::vector<Metric> copy_metrics() {
        .summary = "Bytes copied from or to host memory that is not pinned",
        .unit = Unit::bytes,
        .needs = {Activity::copies},
-       .default_allowance = Allowance{0},
+       .default_budget = DefaultBudget{.allowance = {0.02}, .cost = 1 / 5.0},
        .measure = pageable_bytes},
   };
 }

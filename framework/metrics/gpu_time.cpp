@@ -60,7 +60,7 @@ std::vector<Metric> gpu_time_metrics() {
        .noise = Noise::device,
        .reach = Reach::kernels,
        .needs = {Activity::kernels},
-       .default_allowance = Allowance{0.03},
+       .default_budget = DefaultBudget{{0.03}},
        .measure = kernel_time},
       {.name = "gpu_busy_time",
        .summary = "Time in which a device ran anything, summed over devices",
@@ -94,7 +94,7 @@ std::vector<Metric> gpu_time_metrics() {
        .unit = Unit::fraction,
        .noise = Noise::host,
        .needs = {Activity::kernels, Activity::copies},
-       .default_allowance = Allowance{.amount = 0.10, .relative = false},
+       .default_budget = DefaultBudget{{.amount = 0.10, .relative = false}},
        .measure = idle_fraction},
   };
 }

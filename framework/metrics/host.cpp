@@ -57,7 +57,7 @@ std::vector<Metric> host_metrics() {
        .summary = "Length of the window or range",
        .unit = Unit::nanoseconds,
        .noise = Noise::host,
-       .default_allowance = Allowance{0.10},
+       .default_budget = DefaultBudget{{0.10}},
        .measure = wall_time},
       {.name = "step_time",
        .summary = "Mean time of a training step",
@@ -65,6 +65,7 @@ std::vector<Metric> host_metrics() {
        .noise = Noise::host,
        .reach = Reach::workload,
        .needs = {Activity::ranges},
+       .default_budget = DefaultBudget{{0.10}},
        .measure = step_time,
        .lacking = "the window holds no whole step of a PyTorch optimizer"},
       {.name = "data_wait_time",
@@ -93,6 +94,7 @@ std::vector<Metric> host_metrics() {
        .noise = Noise::device,
        .reach = Reach::workload,
        .needs = {Activity::process},
+       .default_budget = DefaultBudget{.allowance = {0.10}, .least = 32e6},
        .measure = peak_rss},
   };
 }

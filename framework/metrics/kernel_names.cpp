@@ -163,11 +163,14 @@ std::string name_in_prose(std::string_view name) {
 }
 
 bool kernel_matches(std::string_view pattern, std::string_view name) {
+  return kernel_matches_as_written(pattern, name) || matches_renumbered(pattern, demangle(name));
+}
+
+bool kernel_matches_as_written(std::string_view pattern, std::string_view name) {
   const std::string demangled = demangle(name);
   // Only the mangled name still has the template arguments that make a CUTLASS kernel a "gemm".
   return glob_match(pattern, demangled) || glob_match(pattern, bare_name(demangled)) ||
-         (is_abridged(demangled) && glob_match(pattern, name)) ||
-         matches_renumbered(pattern, demangled);
+         (is_abridged(demangled) && glob_match(pattern, name));
 }
 
 }  // namespace perfgate

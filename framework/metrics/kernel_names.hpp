@@ -27,4 +27,7 @@ std::string name_in_prose(std::string_view name);
 /// cannot be demangled, as it stands. A counter or lambda number in the glob stands for any.
 bool kernel_matches(std::string_view pattern, std::string_view name);
 
+/// The same, but a number in the glob stands for itself.
+bool kernel_matches_as_written(std::string_view pattern, std::string_view name);
+
 }  // namespace perfgate

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <map>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -60,7 +62,7 @@ void undo_shuffle(Relatives& group) {
 
 /// Takes from `many` the partners for `few` that are most like them in order, by dynamic
 /// programming. Equal names settle a tie.
-Members take_partners(const Members& few, Members& many) {
+Members align(std::span<const Member> few, Members& many) {
   const std::size_t spare = many.size() - few.size();
   // least[i][s] is the cost of pairing few[i...] once s of `many` have been passed over.
   std::vector least(few.size() + 1, std::vector<double>(spare + 1));
@@ -85,6 +87,30 @@ Members take_partners(const Members& few, Members& many) {
     (pairs ? partners : rest).push_back(member);
   }
   many = rest;
+  return partners;
+}
+
+/// `align`, in blocks where its table would grow as the square of a large family.
+Members take_partners(const Members& few, Members& many) {
+  constexpr std::size_t most_cells = 1'000'000;
+  constexpr std::size_t block = 200;
+  const std::size_t blocks =
+      few.size() * (many.size() - few.size()) > most_cells ? 1 + few.size() / block : 1;
+  const auto edge = [&](std::size_t size, std::size_t index) { return size * index / blocks; };
+  const std::size_t spare = many.size() - few.size();
+  Members partners;
+  Members rest;
+  for (std::size_t i = 0; i < blocks; ++i) {
+    const std::size_t first = edge(few.size(), i);
+    const std::size_t last = edge(few.size(), i + 1);
+    const auto offered =
+        std::span(many).first(last + edge(spare, i + 1)).subspan(first + edge(spare, i));
+    Members others(offered.begin(), offered.end());
+    std::ranges::copy(align(std::span(few).first(last).subspan(first), others),
+                      std::back_inserter(partners));
+    std::ranges::copy(others, std::back_inserter(rest));
+  }
+  many = std::move(rest);
   return partners;
 }
 

@@ -50,11 +50,12 @@ const Metric* find_metric(std::string_view name) {
 
 Metric benchmark_metric(std::string_view name) {
   const bool is_time = name == "real_time" || name == "cpu_time" || name == "batch_time";
-  return {.name = name,
-          .unit = is_time ? Unit::nanoseconds : Unit::number,
-          .noise = Noise::host,
-          .needs = {Activity::benchmarks},
-          .default_allowance = name == "real_time" ? std::optional(Allowance{0.10}) : std::nullopt};
+  return {
+      .name = name,
+      .unit = is_time ? Unit::nanoseconds : Unit::number,
+      .noise = Noise::host,
+      .needs = {Activity::benchmarks},
+      .default_budget = name == "real_time" ? std::optional(DefaultBudget{{0.10}}) : std::nullopt};
 }
 
 std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name) {
@@ -66,6 +67,12 @@ std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name) {
   }
   const Metric* metric = find_metric(name);
   return metric != nullptr ? std::optional(*metric) : std::nullopt;
+}
+
+const BlindSpot* blind_spot_of(const Metric& metric, const Trace& trace) {
+  const auto spot = std::ranges::find_if(
+      trace.blind_spots, [&](const BlindSpot& one) { return metric.needs.has(one.activity); });
+  return spot == trace.blind_spots.end() ? nullptr : &*spot;
 }
 
 std::vector<std::string_view> metric_names() {

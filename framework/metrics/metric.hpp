@@ -27,6 +27,16 @@ enum class Noise {
 /// The narrowest scope in which a metric means something. Each includes those before it.
 enum class Reach { workload, ranges, kernels };
 
+/// The `max_increase` that a metric has unless the suite says otherwise: the largest of these.
+struct DefaultBudget {
+  Allowance allowance;
+  /// An amount in the metric's unit that is too small to matter.
+  double least = 0;
+  /// What one more of the metric's unit costs, in nanoseconds. If not zero, as many are allowed as
+  /// cost too little of the workload's time to matter.
+  double cost = 0;
+};
+
 /// Everything that validation, help, measuring and the gate know about one metric.
 struct Metric {
   std::string_view name;
@@ -36,8 +46,7 @@ struct Metric {
   Reach reach = Reach::ranges;
   /// What a trace must have captured.
   Activities needs;
-  /// The `max_increase` of a workload without budgets, if it gets one.
-  std::optional<Allowance> default_allowance;
+  std::optional<DefaultBudget> default_budget;
   /// Nothing if the trace lacks what it takes, such as the size of a copy.
   std::optional<double> (*measure)(const Slice&) = nullptr;
   std::string_view lacking;  ///< Why `measure` may give nothing; empty if there is no usual reason.
@@ -62,6 +71,9 @@ Metric benchmark_metric(std::string_view name);
 
 /// The metric that `name` means in that kind of scope, if any. `name` must outlive it.
 std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name);
+
+/// What keeps `trace` from giving a true value of `metric`, or null.
+const BlindSpot* blind_spot_of(const Metric& metric, const Trace& trace);
 
 /// The names of `all_metrics`, for suggestions.
 std::vector<std::string_view> metric_names();

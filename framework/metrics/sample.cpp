@@ -3,14 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
-#include <tuple>
+#include <utility>
 
 #include "framework/base/text.hpp"
 #include "framework/metrics/counter_sample.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/metrics/pytorch.hpp"
 #include "framework/metrics/ranks.hpp"
+#include "framework/metrics/redefinitions.hpp"
 #include "framework/metrics/tallies.hpp"
 #include "framework/metrics/unmatched.hpp"
 #include "framework/metrics/validity.hpp"
@@ -18,24 +20,22 @@
 namespace perfgate {
 namespace {
 
-Series& add_value(Run& run, std::string_view metric, const Scope& scope,
+/// A Run's series while a run is added to them. A sorted vector would take quadratic time.
+using SeriesMap = std::map<std::pair<Scope, std::string>, Series>;
+
+Series& add_value(SeriesMap& all, std::string_view metric, const Scope& scope,
                   std::optional<double> value, const std::string& why_none) {
-  const auto key = [](const Series& series) {
-    return std::tuple<const Scope&, std::string_view>(series.scope, series.metric);
-  };
-  auto series = std::ranges::lower_bound(run.series, std::tie(scope, metric), std::less<>(), key);
-  if (series == run.series.end() || key(*series) != std::tie(scope, metric)) {
-    series = run.series.insert(series, {.metric = std::string(metric), .scope = scope});
+  const std::string name(metric);
+  Series& series = all.try_emplace({scope, name}, Series{name, scope}).first->second;
+  if (series.missing.empty() && value) {
+    series.samples.push_back(*value);
+  } else if (series.missing.empty()) {
+    series.missing = why_none;
   }
-  if (!value && series->missing.empty()) {
-    series->missing = why_none;
-  } else if (value && series->missing.empty()) {
-    series->samples.push_back(*value);
-  }
-  return *series;
+  return series;
 }
 
-void add_scope(Run& run, const Slice& window, const Scope& scope) {
+void add_scope(SeriesMap& all, const Slice& window, const Scope& scope) {
   const bool whole = scope.kind == Scope::Kind::whole;
   const std::optional<Slice> narrowed = whole ? std::nullopt : select_scope(window, scope);
   const Slice* slice = narrowed ? &*narrowed : nullptr;
@@ -51,45 +51,60 @@ void add_scope(Run& run, const Slice& window, const Scope& scope) {
     why_none = problem.cause + "; " + problem.remedy;
   }
   for (const Metric& metric : all_metrics()) {
-    if (!metric.is_counter() && metric.applies_to(scope.kind) &&
-        window.trace->captured.covers(metric.needs)) {
-      add_value(
-          run, metric.name, scope, slice != nullptr ? metric.measure(*slice) : std::nullopt,
-          slice != nullptr && !metric.lacking.empty() ? std::string(metric.lacking) : why_none);
+    if (metric.is_counter() || !metric.applies_to(scope.kind) ||
+        !window.trace->captured.covers(metric.needs)) {
+      continue;
+    }
+    if (const BlindSpot* spot = blind_spot_of(metric, *window.trace)) {
+      add_value(all, metric.name, scope, std::nullopt, spot->cause);
+    } else if (slice == nullptr) {
+      add_value(all, metric.name, scope, std::nullopt, why_none);
+    } else {
+      add_value(all, metric.name, scope, metric.measure(*slice),
+                metric.lacking.empty() ? why_none : std::string(metric.lacking));
     }
   }
 }
 
 /// A benchmark that failed has a time of zero or none, which must not read as a speed-up.
-void add_benchmarks(Run& run, const Trace& trace) {
+void add_benchmarks(SeriesMap& all, const Trace& trace) {
   using State = BenchmarkResult::State;
   for (const BenchmarkResult& result : trace.benchmarks) {
     const Scope scope{Scope::Kind::benchmark, valid_utf8(result.name)};
     if (result.state == State::measured && result.message.empty()) {
       for (const auto& [metric, value] : result.values) {
-        add_value(run, metric, scope, value, "");
+        add_value(all, metric, scope, value, "");
       }
-    } else if (result.state != State::skipped) {
-      add_value(run, "real_time", scope, std::nullopt, "the benchmark failed: " + result.message);
+    } else {
+      const std::string_view what =
+          result.state == State::skipped ? Series::k_skipped : "the benchmark failed";
+      add_value(all, "real_time", scope, std::nullopt,
+                fmt::format("{}{}{}", what, result.message.empty() ? "" : ": ", result.message));
     }
   }
 }
 
 void add_kernels(Run& run, const Slice& window) {
+  std::map<std::string, KernelSummary> all;
+  for (KernelSummary& summary : std::exchange(run.kernels, {})) {
+    KernelSummary& slot = all[summary.name];
+    slot = std::move(summary);
+  }
   // A kernel that a process did not run took no time in it.
-  for (KernelSummary& summary : run.kernels) {
+  const auto pad = [&](KernelSummary& summary) {
     summary.times.resize(run.runs);
     summary.counts.resize(run.runs);
-  }
+  };
   for (const auto& [id, total] : window.kernel_totals()) {
     const std::string name = valid_utf8(window.trace->names[id]);
-    auto summary = std::ranges::lower_bound(run.kernels, name, {}, &KernelSummary::name);
-    if (summary == run.kernels.end() || summary->name != name) {
-      const std::vector<double> zeros(run.runs);
-      summary = run.kernels.insert(summary, {name, zeros, zeros, total.shape});
-    }
-    summary->times.back() += static_cast<double>(total.time.count());
-    summary->counts.back() += static_cast<double>(total.count);
+    KernelSummary& summary =
+        all.try_emplace(name, KernelSummary{.name = name, .shape = total.shape}).first->second;
+    pad(summary);
+    summary.times.back() += static_cast<double>(total.time.count());
+    summary.counts.back() += static_cast<double>(total.count);
+  }
+  for (auto& [name, summary] : all) {
+    pad(run.kernels.emplace_back(std::move(summary)));
   }
 }
 
@@ -98,25 +113,31 @@ void add_kernels(Run& run, const Slice& window) {
 void add_sample(Run& run, const Slice& window, std::span<const Scope> scopes,
                 const TracedScopes& traced) {
   ++run.runs;
+  SeriesMap all;
+  for (Series& series : std::exchange(run.series, {})) {
+    Series& slot = all[{series.scope, series.metric}];
+    slot = std::move(series);
+  }
   std::set<Scope> distinct(scopes.begin(), scopes.end());
   distinct.insert(Scope{});
   for (const Scope& scope : distinct) {
     if (scope.kind != Scope::Kind::benchmark) {
-      add_scope(run, window, scope);
+      add_scope(all, window, scope);
     }
   }
   for (const Series& one : sample_counters(window, distinct, traced)) {
     const auto value = one.samples.empty() ? std::nullopt : std::optional(one.samples.front());
-    Series& series = add_value(run, one.metric, one.scope, value, one.missing);
+    Series& series = add_value(all, one.metric, one.scope, value, one.missing);
     series.extrapolated = one.extrapolated;
     series.remark = one.remark;
   }
-  add_benchmarks(run, *window.trace);
-  for (Series& series : run.series) {
+  add_benchmarks(all, *window.trace);
+  for (auto& [key, series] : all) {
     if (std::ssize(series.samples) != run.runs) {
       series.samples.clear();
       series.missing = series.missing.empty() ? "some runs did not record it" : series.missing;
     }
+    run.series.push_back(std::move(series));
   }
   add_kernels(run, window);
 }
@@ -137,6 +158,7 @@ void add_window(Run& run, const Slice& window, std::span<const Scope> scopes) {
   add_sample(run, window, scopes);
   add_tallies(run, tallies);
   add_ranks(run.ranks, summarise_ranks(window));
+  run.redefined.merge(redefined_in(window));
   run.loader = summarise_loader(window);
 }
 

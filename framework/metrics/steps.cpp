@@ -89,32 +89,48 @@ std::vector<Interval> iterations(const std::vector<Update>& updates) {
   return steps;
 }
 
-}  // namespace
-
-std::map<ProcessId, std::vector<Interval>> training_steps(const Trace& trace) {
-  const HookMarks marks(trace, "Optimizer ");
-  auto is_profiler_step = marker_filter(trace.names, Marker::profiler_step);
+std::map<ProcessId, std::vector<Update>> updates_by_process(const Trace& trace) {
   auto is_update = marker_filter(trace.names, Marker::optimizer_step);
-  std::map<ProcessId, std::vector<Interval>> steps;
-  std::map<ProcessId, std::vector<const Range*>> updates;
+  std::map<ProcessId, std::vector<const Range*>> calls;
   for (const Range& range : trace.ranges) {
-    if (is_profiler_step(range.name) && range.time.duration() > Nanos{}) {
-      steps[range.process].push_back(range.time);
-    } else if (is_update(range.name)) {
+    if (is_update(range.name)) {
       // An optimizer that wraps others holds their steps.
-      std::vector<const Range*>& outermost = updates[range.process];
+      std::vector<const Range*>& outermost = calls[range.process];
       if (outermost.empty() || outermost.back()->time.end < range.time.end) {
         outermost.push_back(&range);
       }
     }
   }
-  for (const auto& [process, outermost] : updates) {
-    if (!steps.contains(process)) {
-      steps.emplace(process, iterations(updates_of(trace, marks, outermost)));
+  const HookMarks marks(trace, "Optimizer ");
+  std::map<ProcessId, std::vector<Update>> updates;
+  for (const auto& [process, outermost] : calls) {
+    updates.emplace(process, updates_of(trace, marks, outermost));
+  }
+  return updates;
+}
+
+}  // namespace
+
+std::map<ProcessId, std::vector<Interval>> training_steps(const Trace& trace) {
+  auto is_profiler_step = marker_filter(trace.names, Marker::profiler_step);
+  std::map<ProcessId, std::vector<Interval>> steps;
+  for (const Range& range : trace.ranges) {
+    if (is_profiler_step(range.name) && range.time.duration() > Nanos{}) {
+      steps[range.process].push_back(range.time);
     }
+  }
+  for (const auto& [process, updates] : updates_by_process(trace)) {
+    steps.try_emplace(process, iterations(updates));
   }
   std::erase_if(steps, [](const auto& entry) { return entry.second.empty(); });
   return steps;
+}
+
+bool updates_in_parts(const Trace& trace) {
+  return std::ranges::any_of(updates_by_process(trace), [](const auto& entry) {
+    return std::ranges::any_of(entry.second,
+                               [](const Update& update) { return update.optimizer.second > 0; });
+  });
 }
 
 std::map<ProcessId, std::vector<Interval>> steps_within(const Slice& slice) {

@@ -13,6 +13,9 @@ namespace perfgate {
 /// of an optimizer with no forward or backward pass between them are of one iteration.
 std::map<ProcessId, std::vector<Interval>> training_steps(const Trace& trace);
 
+/// Whether any of those steps holds several calls of one optimizer.
+bool updates_in_parts(const Trace& trace);
+
 /// Those that both start and end in `slice`.
 std::map<ProcessId, std::vector<Interval>> steps_within(const Slice& slice);
 

@@ -1,6 +1,7 @@
 #include "framework/metrics/tallies.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "framework/metrics/idle_split.hpp"
 #include "framework/metrics/recent.hpp"
@@ -109,6 +110,7 @@ std::vector<Tally> tally_window(const Slice& window) {
                        {sum.count},
                        {sum.bytes}});
   }
+  std::ranges::sort(tallies, {}, &Tally::key);
   return tallies;
 }
 
@@ -119,13 +121,16 @@ void add_tallies(Run& run, const std::vector<Tally>& tallies) {
       samples->resize(run.runs);
     }
   };
+  std::vector<Tally> newcomers;
+  std::ranges::set_difference(tallies, run.tallies, std::back_inserter(newcomers), {}, &Tally::key,
+                              &Tally::key);
+  for (const Tally& one : newcomers) {
+    run.tallies.push_back({one.kind, one.what, one.range});
+  }
+  std::ranges::sort(run.tallies, {}, &Tally::key);
   std::ranges::for_each(run.tallies, pad);
   for (const Tally& one : tallies) {
-    auto tally = std::ranges::lower_bound(run.tallies, one.key(), {}, &Tally::key);
-    if (tally == run.tallies.end() || tally->key() != one.key()) {
-      tally = run.tallies.insert(tally, {one.kind, one.what, one.range});
-      pad(*tally);
-    }
+    const auto tally = std::ranges::lower_bound(run.tallies, one.key(), {}, &Tally::key);
     tally->times.back() = one.times.front();
     tally->counts.back() = one.counts.front();
     tally->bytes.back() = one.bytes.front();

@@ -16,6 +16,11 @@ enum class Verdict { passed, improved, inconclusive, no_baseline, over_budget, r
 inline constexpr EnumNames<Verdict, 7> k_verdict_names{
     {"passed", "improved", "inconclusive", "no_baseline", "over_budget", "regressed", "invalid"}};
 
+/// Why an inconclusive check is no pass.
+enum class Undecided { beyond_limit, implausible_gain, unmeasured };
+inline constexpr EnumNames<Undecided, 3> k_undecided_names{
+    {"beyond_limit", "implausible_gain", "unmeasured"}};
+
 /// The ends of a confidence interval.
 struct Bounds {
   double low = 0;
@@ -54,9 +59,8 @@ struct Check {
   RunKind kind = RunKind::traced;
   /// Whether more of those could well change the verdict.
   bool wants_runs = false;
-  /// Whether it is inconclusive and must not pass: its estimate is beyond its limit, or its gain is
-  /// too good to be true.
-  bool undecided = false;
+  /// Set if it is inconclusive and must not pass.
+  std::optional<Undecided> undecided;
   /// What would have decided a limit on a change: this many runs a side, or this allowance.
   std::optional<int> deciding_runs;
   std::optional<Allowance> deciding_limit;

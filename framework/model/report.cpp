@@ -4,6 +4,8 @@
 
 namespace perfgate {
 
+namespace {
+
 ExitCode exit_code(Verdict verdict, bool strict) {
   switch (verdict) {
     case Verdict::passed:
@@ -17,13 +19,29 @@ ExitCode exit_code(Verdict verdict, bool strict) {
   return ExitCode::invalid;
 }
 
+bool is_undecided(const WorkloadReport& workload) {
+  return std::ranges::any_of(
+      workload.checks, [](const Check& check) { return check.budget.gate && check.undecided; });
+}
+
+}  // namespace
+
+ExitCode exit_code(const Check& check, bool strict) {
+  return exit_code(check.verdict, strict || check.undecided);
+}
+
+ExitCode exit_code(const WorkloadReport& workload, bool strict) {
+  return exit_code(workload.outcome, strict || is_undecided(workload));
+}
+
 ExitCode exit_code(const Report& report) {
   if (std::ranges::any_of(report.workloads, [](const WorkloadReport& workload) {
         return workload.problem && workload.problem->bad_input;
       })) {
     return ExitCode::bad_input;
   }
-  const ExitCode code = exit_code(report.outcome, report.strict);
+  const ExitCode code = exit_code(
+      report.outcome, report.strict || std::ranges::any_of(report.workloads, is_undecided));
   return code == ExitCode::passed && gating_checks(report) == 0 ? ExitCode::unchecked : code;
 }
 

@@ -177,8 +177,11 @@ struct Blessing {
 /// The exit codes of every command.
 enum class ExitCode { passed = 0, regressed = 1, bad_input = 2, invalid = 3, unchecked = 4 };
 
-/// What `verdict` alone would exit with.
-ExitCode exit_code(Verdict verdict, bool strict);
+/// What `check` alone would exit with, if it gated.
+ExitCode exit_code(const Check& check, bool strict);
+
+/// What `workload` alone would exit with, but for bad input.
+ExitCode exit_code(const WorkloadReport& workload, bool strict);
 
 /// What the report exits with; `unchecked` if no check gates.
 ExitCode exit_code(const Report& report);

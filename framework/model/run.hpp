@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -46,6 +47,10 @@ struct Series {
   bool extrapolated = false;
   /// What a reader should know of the samples.
   std::string remark;
+
+  /// Whether this is the `real_time` of a benchmark that skipped itself.
+  bool was_skipped() const { return missing.starts_with(k_skipped); }
+  static constexpr std::string_view k_skipped = "the benchmark was skipped";
 
   /// What a Run's series are sorted by.
   using Key = std::tuple<const Scope&, std::string_view>;
@@ -147,6 +152,13 @@ struct Run {
 
 /// The series of `metric` in `scope`, or null.
 const Series* find_series(const Run& run, std::string_view metric, const Scope& scope = {});
+
+/// The series of the benchmarks whose names start with `prefix`.
+std::span<const Series> benchmark_series(const Run& run, const std::string& prefix = "");
+
+/// The values of that series in traced runs; none if it is missing.
+std::span<const double> samples_of(const Run& run, std::string_view metric,
+                                   const Scope& scope = {});
 
 /// Whether that series exists and every run gave it a value.
 bool has_samples(const Run& run, std::string_view metric, const Scope& scope = {});

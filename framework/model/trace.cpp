@@ -93,6 +93,24 @@ class StreamOrder {
   std::map<Stream, std::uint32_t>::iterator current_ = last_to_end_.end();
 };
 
+/// A profiler that corrects its clock makes the odd kernel seem to start early, and that is no
+/// wait.
+void dismiss_rare_waits(Trace& trace) {
+  std::size_t waiting = 0;
+  double waited = 0;
+  double all = 0;
+  for (const Kernel& kernel : trace.kernels) {
+    waiting += kernel.awaited != k_no_kernel ? 1 : 0;
+    waited += static_cast<double>((kernel.time.duration() - own_time(trace, kernel)).count());
+    all += static_cast<double>(kernel.time.duration().count());
+  }
+  if (waiting > 0 && waiting * 1000 < trace.kernels.size() && waited * 1000 < all) {
+    for (Kernel& kernel : trace.kernels) {
+      kernel.awaited = k_no_kernel;
+    }
+  }
+}
+
 void name_gpu(Trace& trace) {
   std::set<DeviceId> used = trace.survey.devices();
   for (const CountedLaunch& launch : trace.counting.launches) {
@@ -139,6 +157,7 @@ void finish(Trace& trace) {
     surveyor.add(work, work.launch == k_no_launch ? nullptr : &trace.calls[work.launch]);
   });
   trace.survey = std::move(surveyor).result();
+  dismiss_rare_waits(trace);
   name_gpu(trace);
 }
 

@@ -7,6 +7,7 @@
 
 #include "framework/base/error.hpp"
 #include "framework/formats/run_json.hpp"
+#include "framework/metrics/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
 #include "reporters/check_text.hpp"
 
@@ -21,7 +22,7 @@ std::map<std::string, std::string> limits_by_name(const Workload& workload) {
     limits[check_name(check)] =
         check_text(check).limits + (budget.gate ? "" : fmt::format(" ({})", k_report_only));
   }
-  if (workload.budgets.empty()) {
+  if (leaves_defaults_on(workload.budgets)) {
     limits["the default budgets"] = "on";
   }
   limits["runs"] = fmt::format("{} to {}", workload.runs.min, workload.runs.max);

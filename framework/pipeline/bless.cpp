@@ -35,6 +35,8 @@ Blessing bless_one(const Run& run, Measured measured, const BaselineStore& store
     old = store.load(run);
   } catch (const NewerFormat&) {
     throw;
+  } catch (const LfsPointer&) {
+    throw;
   } catch (const NameClash&) {
     throw;
   } catch (const Error& error) {

@@ -40,8 +40,7 @@ Run read_side(const std::string& pattern, const Window& window) {
 }
 
 bool has_benchmarks(const Run& run) {
-  return std::ranges::any_of(
-      run.series, [](const Series& series) { return series.scope.kind == Scope::Kind::benchmark; });
+  return !benchmark_series(run).empty();
 }
 
 /// Removes the figures that `other` lacks, as when two profilers made the files, and adds the names
@@ -51,7 +50,7 @@ void keep_common(Run& run, const Run& other, std::set<std::string>& dropped) {
     if (series.scope != Scope{} || has_samples(other, series.metric)) {
       return false;
     }
-    if (!series.samples.empty() && metric_in(series.scope.kind, series.metric)->default_allowance) {
+    if (!series.samples.empty() && metric_in(series.scope.kind, series.metric)->default_budget) {
       dropped.insert(series.metric);
     }
     return true;

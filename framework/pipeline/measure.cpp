@@ -169,7 +169,8 @@ Run measure_fully(const Workload& workload, const Path& out, const Progress& pro
     if (vetted_for_blessing(run, workload).problem) {
       break;
     }
-    kind = next_run(run, check_budgets(workload.budgets, nullptr, run, {}), measurement.limits(),
+    // Held against itself, it has the checks that it will have as a baseline.
+    kind = next_run(run, check_budgets(workload.budgets, &run, run, {}), measurement.limits(),
                     Stop::at_max);
   }
   if (!kind) {

@@ -11,6 +11,7 @@
 #include "framework/base/secrets.hpp"
 #include "framework/diagnosis/diagnose.hpp"
 #include "framework/gate/judge.hpp"
+#include "framework/gate/missing_figures.hpp"
 #include "framework/pipeline/counter_requests.hpp"
 #include "framework/pipeline/side_watch.hpp"
 #include "framework/pipeline/stored_gate.hpp"
@@ -155,17 +156,20 @@ WorkloadReport report_on(const Workload& workload, const Run* before, const Run&
 }
 
 /// Has the checks that lack a base only report.
-void waive_comparisons(WorkloadReport& report) {
+void waive_comparisons(WorkloadReport& report, Policy policy) {
+  policy.last_look = true;
   report.outcome = Verdict::passed;
   for (Check& check : report.checks) {
-    check.budget.gate = check.budget.gate && check.verdict != Verdict::no_baseline;
+    if (check.verdict == Verdict::no_baseline) {
+      waive_comparison(check, policy);
+    }
     report.outcome = std::max(report.outcome, check.budget.gate ? check.verdict : Verdict::passed);
   }
 }
 
 /// For a new workload that does not run in the base.
 Gated gate_alone(const Workload& workload, Run run, const Counterpart& counterpart,
-                 const NewWorkloadTerms& terms, const BaseTree& base, const GateContext& context,
+                 const PairedTerms& terms, const BaseTree& base, const GateContext& context,
                  const Policy& policy) {
   Gated gated{.report = report_on(workload, nullptr, run, base, policy)};
   gated.run = std::move(run);
@@ -181,9 +185,29 @@ Gated gate_alone(const Workload& workload, Run run, const Counterpart& counterpa
   } else if (std::ranges::any_of(terms.stores, has_baseline)) {
     gated = gate_against_store(workload, terms.stores, context);
   } else {
-    waive_comparisons(gated.report);
+    waive_comparisons(gated.report, policy);
   }
   return gated;
+}
+
+/// Whether a stored baseline has what `run` has: the same benchmarks, and no more work.
+bool is_blessed(const Workload& workload, const Run& run, std::span<const BaselineStore> stores) {
+  const auto store = std::ranges::find_if(stores, [&](const auto& one) { return one.has(run); });
+  if (store == stores.end() || run.problem) {
+    return false;
+  }
+  const auto disagrees = [](const Check& check) {
+    return check.verdict == Verdict::invalid || check.verdict == Verdict::no_baseline ||
+           check.undecided == Undecided::implausible_gain;
+  };
+  try {
+    const std::optional<Run> baseline = store->load(run);
+    return if_comparable(&baseline.value(), run) != nullptr &&
+           std::ranges::none_of(check_budgets(workload.budgets, &*baseline, run, {}), disagrees);
+  } catch (const Error&) {
+    // A paired gate needs no baseline, so one that is of no use is as good as none.
+    return false;
+  }
 }
 
 /// For a base that ran, or should have.
@@ -227,7 +251,7 @@ void restore_install(Workload workload, const GateContext& context, WorkloadRepo
 
 }  // namespace
 
-Gated gate_against_base(const Workload& workload, BaseTree& base, const NewWorkloadTerms& if_new,
+Gated gate_against_base(const Workload& workload, BaseTree& base, const PairedTerms& terms,
                         const GateContext& context) {
   const Counterpart counterpart = base.counterpart_of(workload);
   SideWatch watch(base.trees(), {workload, counterpart.workload});
@@ -244,12 +268,14 @@ Gated gate_against_base(const Workload& workload, BaseTree& base, const NewWorkl
   Gated gated;
   if (old.failed() && counterpart.is_new) {
     go_on_alone(workload, head, policy, context.stop);
-    gated = gate_alone(workload, head.finish(), counterpart, if_new, base, context, policy);
+    gated = gate_alone(workload, head.finish(), counterpart, terms, base, context, policy);
     gated.report.notes.insert(gated.report.notes.begin(),
                               fmt::format("This workload is new, and does not run in {}: {}.",
                                           base.name(), before.problem->cause));
   } else {
-    gated = gate_pair(workload, before, head.finish(), watch, base, policy);
+    Run run = head.finish();
+    policy.accepted = terms.accepted || is_blessed(workload, run, terms.stores);
+    gated = gate_pair(workload, before, std::move(run), watch, base, policy);
   }
   std::ranges::copy(counterpart.notes, std::back_inserter(gated.report.notes));
   if (watch.base_replaced_install() && workload.setup) {

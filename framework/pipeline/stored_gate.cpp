@@ -70,10 +70,11 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
       measurement.failed() ? Loaded{} : load_baseline(store, measurement.so_far());
 
   Policy policy = context.policy(measurement.limits());
-  // A full run may become a baseline, so it takes light runs even if the old one has none.
-  const Run* guide = context.stop == Stop::at_max ? nullptr : baseline.or_null();
+  const bool is_full = context.stop == Stop::at_max;
   while (!measurement.failed()) {
     const Run& run = measurement.so_far();
+    // A full run may become a baseline, so it takes light runs even if the old one has none.
+    const Run* guide = is_full ? &run : baseline.or_null();
     const auto kind = next_run(run, check_budgets(workload.budgets, guide, run, policy),
                                measurement.limits(), context.stop);
     if (!kind) {
@@ -91,7 +92,7 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
           : std::vector<KernelPair>();
   const bool baseline_lacks_counters =
       !slower.empty() && !diagnosis::can_explain(*slower.front().baseline);
-  measurement.explain(kernels_to_explain(slower, timed, guide == nullptr));
+  measurement.explain(kernels_to_explain(slower, timed, is_full || !baseline.run));
 
   Run run = measurement.finish();
   Run judged = run;

@@ -1,6 +1,7 @@
 #include "framework/stats/distributions.hpp"
 
 #include <boost/math/distributions/fisher_f.hpp>
+#include <boost/math/distributions/hypergeometric.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 
@@ -26,6 +27,11 @@ double f_critical(double numerator_freedom, double denominator_freedom, double t
   const math::fisher_f_distribution<double, InDouble> distribution(numerator_freedom,
                                                                    denominator_freedom);
   return math::quantile(math::complement(distribution, tail));
+}
+
+double hypergeometric_tail(unsigned found, unsigned marked, unsigned drawn, unsigned all) {
+  const math::hypergeometric_distribution<double, InDouble> distribution(marked, drawn, all);
+  return math::cdf(math::complement(distribution, found)) + math::pdf(distribution, found);
 }
 
 }  // namespace perfgate::stats

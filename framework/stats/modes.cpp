@@ -1,7 +1,9 @@
 #include "framework/stats/modes.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "framework/stats/distributions.hpp"
 #include "framework/stats/strays.hpp"
 #include "framework/stats/summary.hpp"
 
@@ -25,6 +27,41 @@ std::optional<std::array<std::vector<double>, 2>> split_modes(std::span<const do
     }
   }
   return modes;
+}
+
+std::optional<Levelled> level_modes(std::span<const double> before, std::span<const double> after) {
+  std::vector<double> all(before.begin(), before.end());
+  all.insert(all.end(), after.begin(), after.end());
+  const auto modes = split_modes(all);
+  if (!modes || modes->front().front() <= 0) {
+    return std::nullopt;
+  }
+  const double edge = std::midpoint(modes->front().back(), modes->back().front());
+  const double step = typical(modes->back()) / typical(modes->front());
+  const auto is_upper = [&](double sample) { return sample > edge; };
+  const auto upper_before = static_cast<unsigned>(std::ranges::count_if(before, is_upper));
+  const auto upper_after = static_cast<unsigned>(std::ranges::count_if(after, is_upper));
+  const auto chance_of = [&](unsigned upper, std::span<const double> side) {
+    return hypergeometric_tail(upper, upper_before + upper_after,
+                               static_cast<unsigned>(side.size()),
+                               static_cast<unsigned>(all.size()));
+  };
+  // The further a mode is, the more a change in its share costs, and the likelier one run there is
+  // a stray.
+  const unsigned witnesses = step < 1.2 ? 1 : 2;
+  constexpr double least_chance = 0.005;
+  if (step > 2 || upper_before < witnesses || before.size() - upper_before < witnesses ||
+      upper_after == after.size() || chance_of(upper_after, after) < least_chance ||
+      chance_of(upper_before, before) < least_chance) {
+    return std::nullopt;
+  }
+  Levelled levelled{{before.begin(), before.end()}, {after.begin(), after.end()}};
+  for (std::vector<double>* side : {&levelled.before, &levelled.after}) {
+    for (double& sample : *side) {
+      sample /= is_upper(sample) ? step : 1;
+    }
+  }
+  return levelled;
 }
 
 }  // namespace perfgate::stats

@@ -8,8 +8,10 @@
 
 #include "framework/base/inert.hpp"
 #include "framework/base/text.hpp"
+#include "framework/metrics/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/metrics/pytorch.hpp"
+#include "framework/metrics/sample.hpp"
 #include "framework/metrics/slice.hpp"
 #include "framework/metrics/steps.hpp"
 
@@ -85,37 +87,45 @@ Window window_for(const Trace& trace, bool on_gpu) {
   return {};
 }
 
-/// One line of budgets: `percent`, unless the figure is so small that this is less than `least`.
-struct StarterBudget {
-  std::string_view metric;
-  int percent = 0;
-  std::string_view least = "0";
-
-  std::string line(const Slice& window) const {
-    const double value = value_in(window, metric);
-    const bool too_small = value * percent / 100 < parse_quantity(least).value;
-    const std::string limit = too_small ? std::string(least) : fmt::format("{}%", percent);
-    return fmt::format("{:<50}# {} in this run\n",
-                       fmt::format("{} = {{ max_increase = \"{}\" }} ", metric, limit),
-                       format_value(value, find_metric(metric)->unit));
+/// An allowance as a suite spells it.
+std::string spelled(const Allowance& allowance, Unit unit) {
+  if (allowance.relative || unit == Unit::fraction) {
+    return fmt::format("\"{:g}{}\"", 100 * allowance.amount, allowance.relative ? "%" : "pp");
   }
-};
+  return unit == Unit::count ? fmt::format("{:.0f}", allowance.amount)
+                             : fmt::format("\"{}\"", format_value(allowance.amount, unit));
+}
 
-std::string budgets_for(const Slice& window, bool on_gpu) {
+/// What a time moves by however short it is: a timer's ticks, or the start of a process.
+double jitter_of(std::string_view metric, const Window& window) {
+  if (metric == "wall_time") {
+    return window == Window{} ? 20e6 : 200e3;
+  }
+  return metric == "kernel_time" ? 20e3 : 0;
+}
+
+/// The defaults, written out at their size for this workload.
+std::string budgets_for(const Trace& trace, const Window& window, bool on_gpu) {
+  Run run;
+  add_sample(run, *select_window(trace, window), {});
+  std::erase_if(run.series, [&](const Series& series) {
+    return !on_gpu && !find_metric(series.metric)->available_from(Source::host);
+  });
   std::string text;
-  if (on_gpu) {
-    for (const StarterBudget& budget : {StarterBudget{"kernel_time", 3, "20 us"},
-                                        {"kernel_count"},
-                                        {"sync_count"},
-                                        {"memcpy_bytes"},
-                                        {"peak_gpu_memory", 5}}) {
-      text += budget.line(window);
+  for (const Budget& budget : default_budgets(nullptr, run)) {
+    const double value = samples_of(run, budget.metric).front();
+    const double jitter = jitter_of(budget.metric, window);
+    Allowance allowance = budget.max_increase.value();
+    if (allowance.relative && allowance.amount * value < jitter) {
+      allowance = {.amount = jitter, .relative = false};
     }
-  } else {
-    text += StarterBudget{"peak_rss", 10, "10 MB"}.line(window);
+    const Unit unit = find_metric(budget.metric)->unit;
+    text += fmt::format(
+        "{:<50}# {} in this run\n",
+        fmt::format("{} = {{ max_increase = {} }} ", budget.metric, spelled(allowance, unit)),
+        format_value(value, unit));
   }
-  return text + "# Host times are noisy, so this one starts wide.\n" +
-         StarterBudget{"wall_time", 30, "50 ms"}.line(window);
+  return text;
 }
 
 }  // namespace
@@ -149,7 +159,7 @@ std::string starter_suite(const std::vector<std::string>& command, const Path& c
   return text +
          "\n# 'perfgate calibrate' measures how tight these can be; 'perfgate list' has more "
          "metrics.\n[workload.budgets]\n" +
-         budgets_for(*select_window(trace, window), on_gpu);
+         budgets_for(trace, window, on_gpu);
 }
 
 }  // namespace perfgate

@@ -135,6 +135,12 @@ bool any_check_is(const Report& report, Verdict verdict) {
   });
 }
 
+bool any_check_is(const Report& report, Undecided reason) {
+  return std::ranges::any_of(report.workloads, [&](const WorkloadReport& workload) {
+    return std::ranges::count(workload.checks, reason, &Check::undecided) > 0;
+  });
+}
+
 std::string advice(const Report& report, const Origin& origin) {
   const WorkloadReport& worst = *worst_first(report.workloads).front();
   const std::string suite = argument(worst.suite_file, "SUITE");
@@ -152,16 +158,17 @@ std::string advice(const Report& report, const Origin& origin) {
   std::string text = "---\n\n" + markdown::item("To reproduce", code(command));
 
   std::string accept;
-  if (!paired &&
-      (any_check_is(report, Verdict::regressed) || any_check_is(report, Verdict::improved) ||
-       any_check_is(report, Verdict::no_baseline))) {
+  const bool slower =
+      any_check_is(report, Verdict::regressed) || any_check_is(report, Undecided::beyond_limit);
+  if (any_check_is(report, Undecided::implausible_gain) ||
+      (!paired && (slower || any_check_is(report, Verdict::improved) ||
+                   any_check_is(report, Verdict::no_baseline)))) {
     accept = fmt::format(
         "run {} on the same GPU model, or `perfgate bless --from DIR` on this run's output, and "
         "commit the baseline. ",
         code("perfgate bless " + suite));
   }
-  if (any_check_is(report, Verdict::over_budget) ||
-      (paired && any_check_is(report, Verdict::regressed))) {
+  if (any_check_is(report, Verdict::over_budget) || (paired && slower)) {
     accept += accept.empty() ? "change the limit in the suite. "
                              : "For a check that is over budget, change its limit in the suite. ";
   }

@@ -71,8 +71,8 @@ namespace perfgate {
 std::string render_html(const Report& report) {
   const Headline summary = headline(report);
   const std::string revision = revision_text(report.revision);
-  const std::string title = fmt::format("perfgate {}{}", summary.failed ? "failed" : "passed",
-                                        revision.empty() ? "" : " at " + revision);
+  const std::string title =
+      fmt::format("perfgate {}{}", summary.word(), revision.empty() ? "" : " at " + revision);
   std::string sections;
   std::size_t room = html::k_timeline_bytes;
   for (const WorkloadReport* workload : worst_first(report.workloads)) {

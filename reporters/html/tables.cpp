@@ -49,7 +49,7 @@ std::string check_row(const Check& check, bool strict) {
   const bool gate = check.budget.gate;
   return fmt::format(
       "<tr><td>{}{}</td><td>{}{}</td>{}<td>{}</td></tr>\n",
-      badge(verdict_text(check.verdict), gate ? verdict_tone(check.verdict, strict) : Tone::faint),
+      badge(verdict_text(check.verdict), gate ? verdict_tone(check, strict) : Tone::faint),
       element("small", gate ? "" : k_report_only), element("code", check_name(check)),
       element("small", check.note),
       cells({text.baseline, text.current, text.change, text.interval, text.limits}),

@@ -190,7 +190,7 @@ class PullRequest(Project):
         self.push()
         inputs = {"suites": "'suites/a b*.toml'\n", "args": "--only '$(echo a);'", "token": ""}
         self.assertIn("no workload matches '$(echo a);'", self.gate(2, inputs=inputs))
-        self.gate(4, inputs=inputs | {"args": "--only a --strict"})
+        self.gate(0, inputs=inputs | {"args": "--only a --strict"})
         self.assertEqual(self.comments(), [])
 
     def test_a_push_is_judged_by_its_own_terms_and_posts_nothing(self):

@@ -71,8 +71,9 @@ TEST_F(NamesAsPaths, AnotherWorkloadsBaselineIsNeitherUsedNorReplacedWhereCaseIs
     EXPECT_THAT(outcome.out, HasSubstr("ignores case"));
   }
   EXPECT_EQ(box.read(k_baseline), old);
-  EXPECT_THAT(box.sh("rm baselines/S && mv baselines/s baselines/S && perfgate run other.toml"),
-              Exits(0));
+  EXPECT_THAT(
+      box.sh("rm s.toml baselines/S && mv baselines/s baselines/S && perfgate run other.toml"),
+      Exits(0));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "framework/metrics/groups.hpp"
+#include "framework/metrics/metric.hpp"
 #include "framework/metrics/slice.hpp"
 #include "tests/export/stats_of.hpp"
 #include "tests/support/arbitrary_trace.hpp"
@@ -16,11 +17,11 @@ using namespace std::chrono_literals;
 TEST(KernelsReport, GivesEveryStatisticWithTheLongestTotalFirstAndTiesByName) {
   const Trace trace = TraceBuilder{}
                           .kernel("z", 0ns, 20ns)
-                          .kernel("a", 0ns, 20ns)
-                          .kernel("k", 0ns, 10ns)
-                          .kernel("k", 0ns, 10ns)
-                          .kernel("k", 0ns, 10ns)
-                          .kernel("k", 0ns, 30ns)
+                          .kernel("a", 20ns, 40ns)
+                          .kernel("k", 40ns, 50ns)
+                          .kernel("k", 50ns, 60ns)
+                          .kernel("k", 60ns, 70ns)
+                          .kernel("k", 70ns, 100ns)
                           .build();
   EXPECT_EQ(
       columns_of(report_of(trace, "kernels"), {"name", "share", "total_ns", "count", "mean_ns",
@@ -129,8 +130,10 @@ TEST(RangesReport, AgreesWithTheScopesOfBudgets) {
     for (const nlohmann::json& row : report_of(trace, "ranges")) {
       const Slice owned = *select_scope(all, {Scope::Kind::range, row.at("name")});
       RC_ASSERT(row.at("kernel_count").get<std::size_t>() == owned.kernels.size());
-      RC_ASSERT(row.at("kernel_time_ns").get<std::int64_t>() == total_time(owned.kernels).count());
-      RC_ASSERT(row.at("memcpy_count").get<std::size_t>() == owned.copies.size());
+      RC_ASSERT(row.at("kernel_time_ns").get<double>() ==
+                find_metric("kernel_time")->measure(owned).value());
+      RC_ASSERT(row.at("memcpy_count").get<double>() ==
+                find_metric("memcpy_count")->measure(owned).value());
     }
   }));
 }

@@ -1,65 +1,111 @@
 #include <gmock/gmock.h>
 
-#include "framework/gate/judge.hpp"
 #include "tests/gate/runs.hpp"
 
 namespace perfgate::test {
 namespace {
 
-struct Launches {
-  std::string name;
-  double count = 0;
-  double each = 0;
-};
+using testing::HasSubstr;
 
-Run launching(const std::vector<Launches>& kernels) {
-  double time = 0;
-  double count = 0;
-  std::vector<KernelSummary> summaries;
-  for (const Launches& kernel : kernels) {
-    time += kernel.count * kernel.each;
-    count += kernel.count;
-    summaries.push_back(
-        {kernel.name, std::vector(3, kernel.count * kernel.each), std::vector(3, kernel.count)});
-  }
-  Run run = steady({{"kernel_time", time}, {"kernel_count", count}});
-  run.source = "probe";
-  run.kernels = summaries;
-  return run;
+using Kernels = std::vector<Launches>;
+
+WorkloadReport instead_of_two_kernels(const Kernels& kernels, const Policy& policy = {}) {
+  const Run baseline = launching({{"add", 120, 10, 8}, {"gemm", 120, 30, 8}});
+  return judge({}, &baseline, launching(kernels), policy);
 }
 
-WorkloadReport instead_of_two_kernels(const std::vector<Launches>& kernels) {
-  const Run baseline = launching({{"add", 100, 10}, {"gemm", 100, 30}});
-  return judge({}, &baseline, launching(kernels), {});
-}
-
-TEST(Gains, FromWorkThatVanishedAreFlagged) {
-  using Kernels = std::vector<Launches>;
+TEST(Gains, FromLosingMostOfTheWorkAreUndecided) {
   for (const Kernels& kernels :
-       {Kernels{{"add", 100, 10}}, Kernels{{"add", 50, 10}, {"gemm", 50, 30}}}) {
+       {Kernels{{"add", 120, 10, 8}}, Kernels{{"add", 60, 10, 8}, {"gemm", 60, 30, 8}},
+        Kernels{{"add", 60, 18, 8}, {"gemm", 60, 54, 8}}}) {
     const WorkloadReport report = instead_of_two_kernels(kernels);
-    EXPECT_EQ(report.outcome, Verdict::inconclusive);
-    EXPECT_THAT(report.notes,
-                testing::ElementsAre(testing::HasSubstr("vanished: 100 fewer launches")));
+    EXPECT_EQ(exit_of(report), 4);
+    EXPECT_EQ(report.checks.at(0).undecided, Undecided::implausible_gain);
+    EXPECT_THAT(report.checks.at(0).note, HasSubstr("120 launches are gone"));
     EXPECT_FALSE(report.checks.at(0).wants_runs);
   }
 }
 
-TEST(Gains, OfMoreThanTenTimesAreDoubted) {
-  const WorkloadReport report = instead_of_two_kernels({{"add", 100, 1}, {"gemm", 100, 1}});
-  EXPECT_EQ(report.outcome, Verdict::inconclusive);
-  EXPECT_THAT(report.checks.at(0).note, testing::HasSubstr("still done"));
+TEST(Gains, DoNotHideSlowerLaunchesInAShorterLoop) {
+  const WorkloadReport report = instead_of_two_kernels({{"add", 80, 15, 8}, {"gemm", 80, 45, 8}});
+  EXPECT_EQ(exit_of(report), 4);
+  EXPECT_THAT(report.checks.at(0).note, HasSubstr("+50"));
 }
 
-TEST(Gains, FromTuningFusingOrBatchingSuggestABless) {
-  using Kernels = std::vector<Launches>;
+TEST(Gains, OfTenTimesAreUndecidedUntilAccepted) {
+  const Kernels tenth{{"add", 120, 1, 8}, {"gemm", 120, 3, 8}};
+  EXPECT_EQ(exit_of(instead_of_two_kernels(tenth)), 4);
+  EXPECT_EQ(exit_of(instead_of_two_kernels(tenth, {.paired = true})), 4);
+  EXPECT_EQ(exit_of(instead_of_two_kernels(tenth, {.paired = true, .accepted = true})), 0);
+}
+
+TEST(Gains, FromTuningFusingBatchingOrDroppingAThirdSuggestABless) {
   for (const Kernels& kernels :
-       {Kernels{{"add", 100, 10}, {"gemm", 100, 15}}, Kernels{{"fused", 100, 25}},
-        Kernels{{"add", 25, 25}, {"gemm", 25, 70}}}) {
+       {Kernels{{"add", 120, 10, 8}, {"gemm", 120, 15, 8}}, Kernels{{"fused", 120, 25, 8}},
+        Kernels{{"add", 30, 25, 32}, {"gemm", 30, 70, 32}}, Kernels{{"gemm", 120, 30, 8}},
+        Kernels{{"add", 80, 10, 8}, {"gemm", 80, 30, 8}}}) {
     const WorkloadReport report = instead_of_two_kernels(kernels);
     EXPECT_EQ(report.outcome, Verdict::improved);
-    EXPECT_THAT(report.notes, testing::ElementsAre(testing::HasSubstr("perfgate bless")));
+    EXPECT_THAT(report.notes, testing::ElementsAre(HasSubstr("perfgate bless")));
   }
+}
+
+TEST(Gains, FromLostWorkBlockEvenIfNoBudgetSeesThem) {
+  Run baseline = launching({{"gemm", 100, 30}});
+  Run current = launching({{"gemm", 2, 30}});
+  add_steady(baseline, {}, {{"step_time", 30}});
+  add_steady(current, {}, {{"step_time", 30}});
+  const std::vector<Budget> budgets{{.metric = "step_time", .max_increase = Allowance{0.1}}};
+  EXPECT_EQ(exit_of(judge(budgets, &baseline, current, {})), 4);
+}
+
+TEST(Gains, OfARateAreDoubtedAsThoseOfATime) {
+  const Scope scope{Scope::Kind::benchmark, "sort"};
+  const std::vector<Budget> budgets{
+      {.metric = "items_per_second", .scope = scope, .max_decrease = Allowance{0.05}}};
+  const auto exit_at = [&](double rate) {
+    Run baseline = steady({});
+    Run current = steady({});
+    add_steady(baseline, scope, {{"items_per_second", 100}});
+    add_steady(current, scope, {{"items_per_second", rate}});
+    return exit_of(judge(budgets, &baseline, current, {}));
+  };
+  EXPECT_EQ(exit_at(300), 0);
+  EXPECT_EQ(exit_at(5000), 4);
+}
+
+TEST(Gains, OfARangeWhoseWorkMovedOutAreUndecided) {
+  const Scope scope{Scope::Kind::range, "forward"};
+  for (const std::string metric : {"kernel_time", "wall_time"}) {
+    const std::vector<Budget> budgets{
+        {.metric = metric, .scope = scope, .max_increase = Allowance{0.05}}};
+    const auto run_with = [&](double within, double outside) {
+      Run run = steady({{metric, within + outside}});
+      add_steady(run, scope, {{metric, within}});
+      if (metric == "kernel_time") {
+        add_steady(run, scope, {{"kernel_count", 10}});
+      }
+      return run;
+    };
+    const Run baseline = run_with(600, 400);
+    const WorkloadReport moved = judge(budgets, &baseline, run_with(400, 600), {});
+    EXPECT_EQ(exit_of(moved), 4) << metric;
+    EXPECT_THAT(moved.checks.at(0).note, HasSubstr("moved"));
+    EXPECT_EQ(judge(budgets, &baseline, run_with(400, 400), {}).outcome, Verdict::improved);
+  }
+}
+
+TEST(Gains, AreUndecidedIfABackgroundJobIsNewlyLeftUnfinished) {
+  const auto exit_with = [](int before, int after, double time) {
+    Run baseline = steady({{"wall_time", 700}});
+    Run current = steady({{"wall_time", time}});
+    baseline.unfinished = before;
+    current.unfinished = after;
+    return exit_of(judge({}, &baseline, current, {}));
+  };
+  EXPECT_EQ(exit_with(0, 1, 300), 4);
+  EXPECT_EQ(exit_with(1, 1, 300), 0);
+  EXPECT_EQ(exit_with(0, 1, 700), 0);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace perfgate::test {
 namespace {
 
 Scope scope_of(std::size_t index) {
-  return {Scope::Kind::range, std::to_string(index)};
+  return {Scope::Kind::range, fmt::format("{:02}", index)};
 }
 
 /// One machine, from the start of a measurement.
@@ -87,15 +87,14 @@ WorkloadReport gate_once(const Scenario& scenario, const std::vector<Budget>& bu
 
 }  // namespace
 
-double Tally::share(Verdict outcome) const {
-  return outcomes.contains(outcome) ? static_cast<double>(outcomes.at(outcome)) / gates : 0;
+double Tally::share(ExitCode code) const {
+  return exits.contains(code) ? static_cast<double>(exits.at(code)) / gates : 0;
 }
 
 std::ostream& operator<<(std::ostream& out, const Tally& tally) {
-  return out << fmt::format("{:6.2f}% failed {:6.2f}% inconclusive {:5.1f} runs ({} gates)",
-                            100 * tally.share(Verdict::regressed),
-                            100 * tally.share(Verdict::inconclusive), tally.mean_runs(),
-                            tally.gates);
+  return out << fmt::format("{:6.2f}% failed {:6.2f}% undecided {:5.1f} runs ({} gates)",
+                            100 * tally.share(ExitCode::regressed),
+                            100 * tally.share(ExitCode::unchecked), tally.mean_runs(), tally.gates);
 }
 
 Tally simulate(const Scenario& scenario, int gates) {
@@ -109,7 +108,7 @@ Tally simulate(const Scenario& scenario, int gates) {
   Tally tally;
   for (; tally.gates < gates; ++tally.gates) {
     const WorkloadReport report = gate_once(scenario, budgets, random);
-    ++tally.outcomes[report.outcome];
+    ++tally.exits[exit_code(report, false)];
     tally.runs += report.runs;
   }
   return tally;

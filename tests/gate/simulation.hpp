@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "framework/model/check.hpp"
+#include "framework/model/report.hpp"
 #include "tests/gate/noise_model.hpp"
 
 namespace perfgate::test {
@@ -37,9 +38,11 @@ struct Scenario {
 struct Tally {
   int gates = 0;
   int runs = 0;
-  std::map<Verdict, int> outcomes;
+  std::map<ExitCode, int> exits;
 
-  double share(Verdict outcome) const;
+  double share(ExitCode code) const;
+  /// The share of gates that did not exit with 0. For unchanged code, each is a false alarm.
+  double blocked() const { return 1 - share(ExitCode::passed); }
   double mean_runs() const { return static_cast<double>(runs) / gates; }
 };
 std::ostream& operator<<(std::ostream& out, const Tally& tally);

@@ -19,7 +19,11 @@ Tally simulated(std::string_view name, const Scenario& scenario) {
 }
 
 double failures(std::string_view name, const Scenario& scenario) {
-  return simulated(name, scenario).share(Verdict::regressed);
+  return simulated(name, scenario).share(ExitCode::regressed);
+}
+
+double blocked(std::string_view name, const Scenario& scenario) {
+  return simulated(name, scenario).blocked();
 }
 
 /// Four kernels with the noise of each measured workload.
@@ -43,8 +47,7 @@ Scenario host_time(double change) {
 
 TEST(Simulation, UnchangedKernelsPassInFewRuns) {
   const Tally tally = simulated("20 kernels at 2%, unchanged", twenty_kernels(0));
-  EXPECT_LE(tally.share(Verdict::regressed), 0.01);
-  EXPECT_LE(tally.share(Verdict::inconclusive), 0.05);
+  EXPECT_LE(tally.blocked(), 0.01);
   EXPECT_LE(tally.mean_runs(), 6);
 }
 
@@ -55,14 +58,14 @@ TEST(Simulation, OneKernelOfTwentyThatIsFourPercentSlowerIsCaught) {
 TEST(Simulation, PairedHostTimesAreBothSafeAndSharp) {
   Scenario scenario = host_time(0);
   scenario.paired = true;
-  EXPECT_LE(failures("host time at 10%, paired, unchanged", scenario), 0.01);
+  EXPECT_LE(blocked("host time at 10%, paired, unchanged", scenario), 0.01);
   scenario.change = 0.2;
   EXPECT_GE(failures("host time at 10%, paired, +20%", scenario), 0.90);
 }
 
 TEST(Simulation, AStoredHostTimeAllowsForItsMachineButCatchesAStall) {
   Scenario scenario = host_time(0);
-  EXPECT_LE(failures("host time at 10%, same machine, unchanged", scenario), 0.01);
+  EXPECT_LE(blocked("host time at 10%, same machine, unchanged", scenario), 0.01);
   // Whether 12% is between two machines or between each and the mean.
   for (const double spread : {0.12, 0.17}) {
     scenario.between_machines = spread;
@@ -86,7 +89,7 @@ TEST(Simulation, MeasuredHostTimesRaiseNoFalseAlarms) {
   EXPECT_LE(failures("5 measured host times at 10%, other machines", scenario), 0.01);
 }
 
-TEST(Simulation, ABudgetTighterThanTheNoiseIsInconclusive) {
+TEST(Simulation, ABudgetTighterThanTheNoiseIsUndecided) {
   Scenario kernels = twenty_kernels(0);
   kernels.budget = 0.001;
   Scenario host = host_time(0);
@@ -94,18 +97,18 @@ TEST(Simulation, ABudgetTighterThanTheNoiseIsInconclusive) {
   host.paired = true;
   for (const Tally& tally : {simulated("20 kernels at 0.1%, unchanged", kernels),
                              simulated("host time at 0.5%, paired, unchanged", host)}) {
-    EXPECT_LE(tally.share(Verdict::regressed), 0.01);
-    EXPECT_GE(tally.share(Verdict::inconclusive), 0.75);
+    EXPECT_LE(tally.share(ExitCode::regressed), 0.01);
+    EXPECT_GE(tally.share(ExitCode::unchecked), 0.25);
   }
 }
 
 TEST(Simulation, TwoModesDoNotFailAPairedGate) {
-  EXPECT_LE(failures("kernel at 2%, paired, half of runs 50% slower, unchanged",
-                     {.series = {NoiseModel(0.003)},
-                      .paired = true,
-                      .strays = 0,
-                      .second_mode = 0.5,
-                      .mode_gap = 0.5}),
+  EXPECT_LE(blocked("kernel at 2%, paired, half of runs 50% slower, unchanged",
+                    {.series = {NoiseModel(0.003)},
+                     .paired = true,
+                     .strays = 0,
+                     .second_mode = 0.5,
+                     .mode_gap = 0.5}),
             0.01);
 }
 
@@ -113,10 +116,9 @@ TEST(Simulation, TwoModesNeitherFailAGoodChangeNorHideABadOne) {
   for (const double share : {0.1, 0.3, 0.5}) {
     Scenario scenario{.series = {NoiseModel(0.003)}, .second_mode = share, .mode_gap = 0.10};
     const std::string name = fmt::format("kernel at 2%, {:g}% of runs 10% slower, ", 100 * share);
-    EXPECT_LE(failures(name + "unchanged", scenario), 0.01);
+    EXPECT_LE(blocked(name + "unchanged", scenario), 0.01);
     scenario.change = 0.05;
-    const Tally slower = simulated(name + "+5%", scenario);
-    EXPECT_LE(slower.share(Verdict::passed) + slower.share(Verdict::improved), 0.05);
+    EXPECT_GE(blocked(name + "+5%", scenario), 0.95);
     scenario.change = 0.2;
     EXPECT_GE(failures(name + "+20%", scenario), 0.90);
   }

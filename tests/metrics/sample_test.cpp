@@ -135,7 +135,7 @@ TEST(Sample, SummarisesEachKernelWithItsHeaviestShape) {
 TEST(Sample, TakesTheSmallestOfShapesThatAreEquallyHeavy) {
   TraceBuilder trace;
   for (const std::uint32_t blocks : {5, 2, 9}) {
-    trace.shape({.grid = {blocks, 1, 1}}).kernel("k", 0ns, 1ns);
+    trace.stream(blocks).shape({.grid = {blocks, 1, 1}}).kernel("k", 0ns, 1ns);
   }
   EXPECT_EQ(sampled({trace}).kernels.at(0).shape.grid.x, 2);
 }

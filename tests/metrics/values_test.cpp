@@ -11,7 +11,7 @@ namespace {
 TEST(Metrics, EachHaveTheirValue) {
   TraceBuilder trace;
   trace.usage({.cpu_time = 777ns, .peak_rss = 4096});
-  trace.kernel("gemm", 0ns, 100ns).kernel("_Z23ncclDevKernel_AllReducePv", 50ns, 130ns);
+  trace.kernel("gemm", 0ns, 100ns).stream(9).kernel("_Z23ncclDevKernel_AllReducePv", 50ns, 130ns);
   trace.kernel("empty", 140ns, 140ns).memset(1 << 20, 200ns, 210ns).graph_run(980ns, 1000ns);
   trace.copy(CopyKind::h2d, 1, 125ns, 135ns, HostMemory::pageable);
   trace.copy(CopyKind::h2d, 2, 300ns, 310ns).copy(CopyKind::d2h, 4, 310ns, 320ns);

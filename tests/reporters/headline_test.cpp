@@ -9,7 +9,7 @@ namespace {
 
 std::string headline_of(const Report& report) {
   const Headline top = headline(report);
-  return (top.failed ? "failed: " : "passed: ") + top.text();
+  return (top.failed() ? "failed: " : "passed: ") + top.text();
 }
 
 TEST(Headline, CountsTheChecksAndNamesTheFirstWorkloads) {

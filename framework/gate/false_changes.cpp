@@ -1,25 +1,13 @@
-#include "framework/gate/gains.hpp"
-
-#include <fmt/format.h>
+#include "framework/gate/false_changes.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
 #include "framework/gate/budgets.hpp"
 #include "framework/gate/compare.hpp"
-#include "framework/metrics/kernel_pairs.hpp"
 #include "framework/stats/strays.hpp"
 
 namespace perfgate {
 namespace {
-
-/// Of the baseline's kernel time. Less than this is as likely a needless kernel, removed.
-constexpr double k_vanished_share = 0.2;
-/// Of the time that went. Even tensor cores or fusion leave more than this in its place.
-constexpr double k_replaced_share = 0.02;
-/// Code that does the same work seldom gets ten times faster.
-constexpr double k_believable_rest = 0.1;
 
 /// The wall times of the runs that an idle check is from; empty if `run` lacks them.
 std::vector<double> wall_times(const Check& idle, const Run& run) {
@@ -69,21 +57,13 @@ std::optional<std::string> false_gain(const Check& check, const Run& baseline, c
   return std::nullopt;
 }
 
-/// Waits and copies may rightly go altogether; the time of the work itself may not.
-bool collapsed(const Check& check) {
-  constexpr auto of_work =
-      std::to_array<std::string_view>({"kernel_time", "gpu_busy_time", "wall_time", "step_time",
-                                       "cpu_time", "instructions", "real_time", "batch_time"});
-  return std::ranges::count(of_work, check.budget.metric) > 0 &&
-         *check.current < k_believable_rest * *check.baseline;
-}
-
 }  // namespace
 
 void excuse_idle(Check& check, const Run& baseline, const Run& current, const Policy& policy,
                  const Drift& drift) {
-  const bool rose = check.budget.metric == "gpu_idle_fraction" &&
-                    check.verdict == Verdict::regressed && check.change.value().estimate > 0;
+  const bool rose = check.budget.metric == "gpu_idle_fraction" && check.budget.max_increase &&
+                    (check.verdict == Verdict::regressed || check.undecided) && check.change &&
+                    check.change->estimate > 0;
   const std::optional<Series> after =
       rose ? idle_with_old_work(check, baseline, current) : std::nullopt;
   if (!after) {
@@ -93,61 +73,27 @@ void excuse_idle(Check& check, const Run& baseline, const Run& current, const Po
   const Budget rise{.metric = check.budget.metric, .max_increase = check.budget.max_increase};
   const Check worst =
       std::max(compare(rise, &before, &*after, policy, drift), on_fixed_limits(check, policy),
-               [](const Check& a, const Check& b) { return a.verdict < b.verdict; });
+               [](const Check& a, const Check& b) {
+                 return std::pair(a.verdict, a.undecided) < std::pair(b.verdict, b.undecided);
+               });
   if (worst.verdict == Verdict::regressed) {
     return;
   }
   check.verdict = worst.verdict == Verdict::improved ? Verdict::passed : worst.verdict;
+  check.undecided = worst.undecided;
   check.wants_runs = worst.wants_runs;
   check.note = check.verdict == Verdict::passed
                    ? "the GPU has less to do; with as much as before, it would be within the limit"
                    : "the GPU has less to do" + (worst.note.empty() ? "" : "; " + worst.note);
 }
 
-void doubt_gain(Check& check, const Run& baseline, const Run& current, const Policy& policy) {
-  if (check.verdict != Verdict::improved) {
-    return;
-  }
-  if (const std::optional<std::string> reason = false_gain(check, baseline, current)) {
+void take_back_false_gain(Check& check, const Run& baseline, const Run& current) {
+  if (const std::optional<std::string> reason = check.verdict == Verdict::improved
+                                                    ? false_gain(check, baseline, current)
+                                                    : std::nullopt) {
     check.verdict = Verdict::passed;
     check.note = *reason;
-  } else if (vanished_work(baseline, current)) {
-    check.verdict = Verdict::inconclusive;
-    check.note = "work has vanished";
-  } else if (collapsed(check)) {
-    check.verdict = Verdict::inconclusive;
-    check.note = fmt::format("over ten times faster: check that the work is still done{}",
-                             policy.paired ? "" : ", and if so, bless it");
   }
-}
-
-std::optional<std::string> vanished_work(const Run& baseline, const Run& current) {
-  if (hides_kernels(&baseline, current, {}) || !has_samples(current, "kernel_count")) {
-    return std::nullopt;
-  }
-  double total = 0;
-  double lost = 0;
-  double launches = 0;
-  double gained = 0;
-  for (const KernelPair& pair : pair_kernels(baseline, current)) {
-    const auto [time, count] = typical_work(pair.baseline);
-    const auto [new_time, new_count] = typical_work(pair.current);
-    total += time;
-    if (new_count < count) {
-      lost += std::clamp(time - new_time, 0.0, time * (1 - new_count / count));
-      // Fewer but much longer launches, as with larger batches, still do the work.
-      gained += std::max(0.0, new_time - 1.5 * time * new_count / count);
-      launches += count - new_count;
-    } else if (new_count > count) {
-      gained += new_time * (1 - count / new_count);
-    }
-  }
-  if (lost == 0 || lost < k_vanished_share * total || gained > k_replaced_share * lost) {
-    return std::nullopt;
-  }
-  return fmt::format(
-      "{} fewer launches, {} of the baseline's kernel time, and nothing in their place",
-      format_value(std::round(launches), Unit::count), format_value(lost / total, Unit::fraction));
 }
 
 }  // namespace perfgate
