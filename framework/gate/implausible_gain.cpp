@@ -6,6 +6,7 @@
 #include <array>
 
 #include "framework/base/text.hpp"
+#include "framework/gate/budgets.hpp"
 #include "framework/gate/lost_work.hpp"
 #include "framework/gate/successors.hpp"
 
@@ -53,8 +54,9 @@ void doubt(Check& check, const std::string& reason, const Policy& policy) {
   check.undecided = Undecided::implausible_gain;
   check.deciding_runs.reset();
   check.deciding_limit.reset();
-  check.note = fmt::format("{}; if that is intended, {}", reason,
-                           policy.paired ? "bless it or add --accept-changes" : "bless it");
+  check.note = fmt::format(
+      "{}; if that is intended, {}", reason,
+      policy.paired ? "bless it or add --accept-changes" : "bless it as the new baseline");
 }
 
 std::optional<std::string> why_implausible(const Check& check, const Run& baseline,
@@ -74,8 +76,12 @@ std::optional<std::string> why_implausible(const Check& check, const Run& baseli
       return moved;
     }
   }
-  return is_tenfold(check) ? std::optional<std::string>("it is ten times as fast or more")
-                           : std::nullopt;
+  // Kernels that went into a graph which is traced as a whole are checked by its busy time.
+  const bool is_partial =
+      budget.metric == "kernel_time" && hides_kernels(&baseline, current, budget.scope);
+  return is_tenfold(check) && !is_partial
+             ? std::optional<std::string>("it is ten times as fast or more")
+             : std::nullopt;
 }
 
 }  // namespace

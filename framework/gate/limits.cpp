@@ -49,12 +49,26 @@ std::optional<int> runs_to_decide(const ChangeLimit& limit, const Comparison& co
   return std::nullopt;
 }
 
+/// What follows from the baseline's own noise is no fault of the machine.
+Drift of_machine(Drift drift) {
+  drift.share_of_noise = 0;
+  return drift;
+}
+
+/// Whether the runs have averaged their noise down to less than the machine's drift. Further ones
+/// would mostly follow the machine, and give it more chances to carry the estimate over the limit.
+bool is_down_to_drift(const ChangeLimit& limit, const Comparison& comparison, int runs) {
+  constexpr int enough_to_show_strays = 5;
+  const auto width = [](const Bounds& bounds) { return bounds.high - bounds.low; };
+  return runs >= enough_to_show_strays &&
+         width(*comparison.bounds(k_shown_tail)) <
+             width(comparison.reach(k_shown_tail, of_machine(limit.drift)));
+}
+
 std::string advice_on(const ChangeLimit& limit, const Ruling& ruling,
                       const Comparison& comparison) {
-  // What follows from the baseline's own noise is no fault of the machine.
-  Drift of_machine = limit.drift;
-  of_machine.share_of_noise = 0;
-  const double reach = facing(limit.side, comparison.reach(limit.policy.tail(), of_machine)).high;
+  const double reach =
+      facing(limit.side, comparison.reach(limit.policy.tail(), of_machine(limit.drift))).high;
   const double change = facing(limit.side, comparison.change().estimate);
   const std::string wider = "a limit of " + format_allowance(*ruling.deciding_limit, limit.unit);
   const double least = facing(limit.side, *comparison.bounds(k_shown_tail)).low;
@@ -138,9 +152,12 @@ Ruling ChangeLimit::rule_on(const Comparison& comparison, int runs) const {
     return ruling;
   }
   const Bounds shown = facing(side, *comparison.bounds(k_shown_tail));
-  // Clearly over the limit and clearly within what drift explains, it will stay so.
-  ruling.wants_runs = !exceeds(shown.low, comparison.limit(allowance)) ||
-                      shown.high > facing(side, comparison.reach(policy.tail(), drift)).high;
+  if (!ruling.undecided) {
+    ruling.wants_runs = !is_down_to_drift(*this, comparison, runs);
+  } else if (exceeds(shown.low, comparison.limit(allowance))) {
+    // Clearly over the limit and clearly within what drift explains, it will stay so.
+    ruling.wants_runs = shown.high > facing(side, comparison.reach(policy.tail(), drift)).high;
+  }
   if (policy.last_look) {
     ruling.deciding_runs = runs_to_decide(*this, comparison, runs);
     ruling.deciding_limit = comparison.allowance(shown.high, allowance);

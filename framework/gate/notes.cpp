@@ -93,6 +93,27 @@ void note_other_machine(WorkloadReport& report, const Run& baseline, const Run& 
   }
 }
 
+/// Default budgets are set on what was measured, so what neither side could measure has no check.
+void note_unwatched(WorkloadReport& report, const Run& current) {
+  const auto is_default = [](const Check& check) { return check.budget.place.file.empty(); };
+  if (std::ranges::none_of(report.checks, is_default)) {
+    return;
+  }
+  std::map<std::string, std::vector<std::string_view>> by_cause;
+  for (const Metric& metric : all_metrics()) {
+    const Series* series = find_series(current, metric.name);
+    const auto is_on_it = [&](const Check& check) { return check.budget.metric == metric.name; };
+    // Most programs have no steps.
+    if (metric.default_budget && metric.name != "step_time" && series != nullptr &&
+        !series->missing.empty() && std::ranges::none_of(report.checks, is_on_it)) {
+      by_cause[series->missing].push_back(metric.name);
+    }
+  }
+  for (const auto& [cause, metrics] : by_cause) {
+    report.notes.push_back(fmt::format("Not checked: {}, as {}.", fmt::join(metrics, ", "), cause));
+  }
+}
+
 void note_skipped(WorkloadReport& report, const Run& current) {
   std::vector<std::string_view> names;
   for (const Series& series : benchmark_series(current)) {
@@ -134,6 +155,7 @@ void add_notes(WorkloadReport& report, const Run* baseline, const Run& current) 
     report.notes.push_back(
         fmt::format("No counters were read to explain kernels: {}.", current.why_unexplained));
   }
+  note_unwatched(report, current);
   note_skipped(report, current);
   note_tolerated(report, current, "These");
   note_discards(report, current);

@@ -8,6 +8,22 @@
 #include "framework/stats/summary.hpp"
 
 namespace perfgate::stats {
+namespace {
+
+/// How far samples lie from the middle of their own group. Strays are looked for in both groups at
+/// once, since the smaller alone may be too small to show them.
+double deviation_within(std::span<const double> lower, std::span<const double> upper) {
+  std::vector<double> residuals;
+  for (const std::span<const double> group : {lower, upper}) {
+    const double centre = *median(group);
+    for (const double sample : group) {
+      residuals.push_back(sample - centre);
+    }
+  }
+  return *standard_deviation(without_strays(residuals));
+}
+
+}  // namespace
 
 std::optional<std::array<std::vector<double>, 2>> split_modes(std::span<const double> samples) {
   constexpr double least_separation = 4;
@@ -20,8 +36,7 @@ std::optional<std::array<std::vector<double>, 2>> split_modes(std::span<const do
     const auto lower = std::span(sorted).first(size);
     const auto upper = std::span(sorted).subspan(size);
     const double gap = upper.front() - lower.back();
-    if (gap > widest &&
-        gap > least_separation * *pooled_deviation(without_strays(lower), without_strays(upper))) {
+    if (gap > widest && gap > least_separation * deviation_within(lower, upper)) {
       widest = gap;
       modes = {{{lower.begin(), lower.end()}, {upper.begin(), upper.end()}}};
     }

@@ -35,8 +35,13 @@ void enable_where(const CudaApi& api, CUpti_SubscriberHandle subscriber,
                   CUpti_CallbackDomain domain, Test wanted) {
   for (CUpti_CallbackId id = 1; id < k_id_limit; ++id) {
     const char* name = nullptr;
-    if (api.callback_name(domain, id, &name) == CUPTI_SUCCESS && name != nullptr &&
-        wanted(name, id) && api.check(api.enable_callback(1, subscriber, domain, id), name)) {
+    if (api.callback_name(domain, id, &name) != CUPTI_SUCCESS || name == nullptr ||
+        !wanted(name, id)) {
+      continue;
+    }
+    // A CUPTI that is newer than the driver names calls that the driver lacks, and nobody can make.
+    if (const CUptiResult result = api.enable_callback(1, subscriber, domain, id);
+        result != CUPTI_ERROR_INVALID_PARAMETER && api.check(result, name)) {
       write(wire::Name{name_id(domain, id)}, wire::plain_call_name(name));
     }
   }

@@ -42,14 +42,17 @@ TEST_F(FileCommands, DiffJudgesTwoSetsOfRuns) {
               HasSubstr("| **regressed** | `kernel_time`"));
 }
 
-TEST_F(FileCommands, DiffOfOneRunASideComparesCountsAndOnlyShowsTimes) {
+TEST_F(FileCommands, DiffOfOneRunASideDecidesCountsButNotTimes) {
   record_times("a", {100});
   record_times("b", {200});
-  const json report = json_of("diff a/* b/*");
+  const json report = json_of("diff a/* b/*", 4);
   EXPECT_EQ(report["outcome"], "inconclusive");
   EXPECT_EQ(verdicts(report)["kernel_count"], "passed");
   EXPECT_EQ(report["workloads"][0]["checks"][0]["change"],
             json::parse(R"({"estimate": 1, "relative": true, "interval": null})"));
+
+  record_times("b", {101});
+  EXPECT_THAT(box.sh("perfgate diff a/* b/*"), Exits(0));
   EXPECT_THAT(box.sh("perfgate diff a/* b/* --strict"), Exits(4));
 
   record("b", {TraceBuilder().kernel("gemm", 0us, 50us).kernel("gemm", 50us, 100us).build()});

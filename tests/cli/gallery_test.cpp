@@ -26,7 +26,8 @@ TEST_P(RecordedGallery, BadAgainstGoodHasItsFindingFirst) {
 
 TEST_P(RecordedGallery, GoodAgainstGoodHasNone) {
   EXPECT_THAT(diff("-good-[12].trace", "-good-[34].trace").at("findings"), IsEmpty());
-  EXPECT_THAT(diff("-good-1.trace", "-good-2.trace").at("findings"), IsEmpty());
+  // One run a side cannot tell noise from change, and may be left undecided.
+  EXPECT_NE(diff("-good-1.trace", "-good-2.trace").at("outcome"), "regressed");
 }
 
 INSTANTIATE_TEST_SUITE_P(Rules, RecordedGallery,

@@ -97,7 +97,7 @@ TEST(AddedSync, TakesInTheReadBackAndTheIdleTimeThatFollow) {
   });
   EXPECT_THAT(finding.summary,
               testing::AllOf(HasSubstr("from 1 to 21, mostly in 'log'"), HasSubstr(".item()")));
-  EXPECT_THAT(finding.symptoms, testing::Contains("extra_copy"));
+  EXPECT_THAT(finding.symptoms, testing::Contains("host_slowdown"));
   EXPECT_GT(finding.share.value(), 0.9);
 }
 

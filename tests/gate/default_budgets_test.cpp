@@ -16,7 +16,7 @@ Run training(const std::string& metric = "wall_time", double value = 1e9) {
 }
 
 int exit_by_default(const std::string& metric, double value) {
-  const Run baseline = training();
+  const perfgate::Run baseline = training();
   return exit_of(judge({}, &baseline, training(metric, value), {}));
 }
 
@@ -40,27 +40,29 @@ TEST(DefaultBudgets, FailWhatCostsTimeOrMemory) {
 }
 
 TEST(DefaultBudgets, AreNotWidenedByALongStartUp) {
-  const Run baseline = steady({{"wall_time", 1e10}, {"gpu_busy_time", 1e7}, {"sync_count", 1}});
-  const Run current = steady({{"wall_time", 1e10}, {"gpu_busy_time", 1e7}, {"sync_count", 100}});
+  const perfgate::Run baseline =
+      steady({{"wall_time", 1e10}, {"gpu_busy_time", 1e7}, {"sync_count", 1}});
+  const perfgate::Run current =
+      steady({{"wall_time", 1e10}, {"gpu_busy_time", 1e7}, {"sync_count", 100}});
   EXPECT_EQ(exit_of(judge({}, &baseline, current, {})), 1);
 }
 
 TEST(DefaultBudgets, CoverTheMemoryOfAHostWorkload) {
-  const Run baseline = steady({{"wall_time", 1e9}, {"peak_rss", 1e8}});
+  const perfgate::Run baseline = steady({{"wall_time", 1e9}, {"peak_rss", 1e8}});
   EXPECT_EQ(exit_of(judge({}, &baseline, steady({{"wall_time", 1e9}, {"peak_rss", 2e8}}), {})), 1);
 }
 
 TEST(WrittenBudgets, StayExact) {
-  const Run baseline = training();
+  const perfgate::Run baseline = training();
   const std::vector<Budget> budgets{{.metric = "kernel_count", .max_increase = Allowance{0}}};
   EXPECT_EQ(exit_of(judge(budgets, &baseline, training("kernel_count", 20'001), {})), 1);
 }
 
 TEST(WrittenBudgets, OnAScopesCountsLeaveTheDefaultsOnWhereThereIsABaseline) {
   const Scope scope{Scope::Kind::range, "forward"};
-  Run baseline = training();
-  Run slower = training("kernel_time", 4e9);
-  for (Run* run : {&baseline, &slower}) {
+  perfgate::Run baseline = training();
+  perfgate::Run slower = training("kernel_time", 4e9);
+  for (perfgate::Run* run : {&baseline, &slower}) {
     add_steady(*run, scope, {{"sync_count", 0}, {"wall_time", 5}});
   }
   std::vector<Budget> budgets{{.metric = "sync_count", .scope = scope, .max = 0}};

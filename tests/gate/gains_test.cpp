@@ -10,7 +10,7 @@ using testing::HasSubstr;
 using Kernels = std::vector<Launches>;
 
 WorkloadReport instead_of_two_kernels(const Kernels& kernels, const Policy& policy = {}) {
-  const Run baseline = launching({{"add", 120, 10, 8}, {"gemm", 120, 30, 8}});
+  const perfgate::Run baseline = launching({{"add", 120, 10, 8}, {"gemm", 120, 30, 8}});
   return judge({}, &baseline, launching(kernels), policy);
 }
 
@@ -29,7 +29,7 @@ TEST(Gains, FromLosingMostOfTheWorkAreUndecided) {
 TEST(Gains, DoNotHideSlowerLaunchesInAShorterLoop) {
   const WorkloadReport report = instead_of_two_kernels({{"add", 80, 15, 8}, {"gemm", 80, 45, 8}});
   EXPECT_EQ(exit_of(report), 4);
-  EXPECT_THAT(report.checks.at(0).note, HasSubstr("+50"));
+  EXPECT_THAT(report.checks, testing::Contains(testing::Field(&Check::note, HasSubstr("+50"))));
 }
 
 TEST(Gains, OfTenTimesAreUndecidedUntilAccepted) {
@@ -51,8 +51,8 @@ TEST(Gains, FromTuningFusingBatchingOrDroppingAThirdSuggestABless) {
 }
 
 TEST(Gains, FromLostWorkBlockEvenIfNoBudgetSeesThem) {
-  Run baseline = launching({{"gemm", 100, 30}});
-  Run current = launching({{"gemm", 2, 30}});
+  perfgate::Run baseline = launching({{"gemm", 100, 30}});
+  perfgate::Run current = launching({{"gemm", 2, 30}});
   add_steady(baseline, {}, {{"step_time", 30}});
   add_steady(current, {}, {{"step_time", 30}});
   const std::vector<Budget> budgets{{.metric = "step_time", .max_increase = Allowance{0.1}}};
@@ -64,8 +64,8 @@ TEST(Gains, OfARateAreDoubtedAsThoseOfATime) {
   const std::vector<Budget> budgets{
       {.metric = "items_per_second", .scope = scope, .max_decrease = Allowance{0.05}}};
   const auto exit_at = [&](double rate) {
-    Run baseline = steady({});
-    Run current = steady({});
+    perfgate::Run baseline = steady({});
+    perfgate::Run current = steady({});
     add_steady(baseline, scope, {{"items_per_second", 100}});
     add_steady(current, scope, {{"items_per_second", rate}});
     return exit_of(judge(budgets, &baseline, current, {}));
@@ -80,14 +80,14 @@ TEST(Gains, OfARangeWhoseWorkMovedOutAreUndecided) {
     const std::vector<Budget> budgets{
         {.metric = metric, .scope = scope, .max_increase = Allowance{0.05}}};
     const auto run_with = [&](double within, double outside) {
-      Run run = steady({{metric, within + outside}});
+      perfgate::Run run = steady({{metric, within + outside}});
       add_steady(run, scope, {{metric, within}});
       if (metric == "kernel_time") {
         add_steady(run, scope, {{"kernel_count", 10}});
       }
       return run;
     };
-    const Run baseline = run_with(600, 400);
+    const perfgate::Run baseline = run_with(600, 400);
     const WorkloadReport moved = judge(budgets, &baseline, run_with(400, 600), {});
     EXPECT_EQ(exit_of(moved), 4) << metric;
     EXPECT_THAT(moved.checks.at(0).note, HasSubstr("moved"));
@@ -97,8 +97,8 @@ TEST(Gains, OfARangeWhoseWorkMovedOutAreUndecided) {
 
 TEST(Gains, AreUndecidedIfABackgroundJobIsNewlyLeftUnfinished) {
   const auto exit_with = [](int before, int after, double time) {
-    Run baseline = steady({{"wall_time", 700}});
-    Run current = steady({{"wall_time", time}});
+    perfgate::Run baseline = steady({{"wall_time", 700}});
+    perfgate::Run current = steady({{"wall_time", time}});
     baseline.unfinished = before;
     current.unfinished = after;
     return exit_of(judge({}, &baseline, current, {}));

@@ -31,10 +31,16 @@ WorkloadReport judged(const Run& baseline, const Run& current,
 }
 
 TEST(Judge, GivesAWorkloadWithoutBudgetsTheDefaults) {
-  const std::map<std::string, Allowance> expected{
-      {"kernel_time", {0.03}},     {"wall_time", {0.1}},  {"gpu_idle_fraction", {0.1, false}},
-      {"peak_gpu_memory", {0.05}}, {"kernel_count", {0}}, {"sync_count", {0}},
-      {"alloc_count", {0}},        {"memcpy_bytes", {0}}, {"pageable_bytes", {0}}};
+  const std::map<std::string, Allowance> expected{{"kernel_time", {0.03}},
+                                                  {"wall_time", {0.1}},
+                                                  {"gpu_idle_fraction", {0.1, false}},
+                                                  {"peak_gpu_memory", {32e6, false}},
+                                                  {"kernel_count", {0.02}},
+                                                  {"sync_count", {0.02}},
+                                                  {"alloc_count", {0.02}},
+                                                  {"memcpy_bytes", {0.02}},
+                                                  {"pageable_bytes", {0.02}},
+                                                  {"step_time", {0.1}}};
   std::map<std::string, double> values{{"cpu_time", 1}, {"h2d_bytes", 1}};
   for (const auto& [metric, allowance] : expected) {
     values[metric] = 1;
@@ -44,7 +50,7 @@ TEST(Judge, GivesAWorkloadWithoutBudgetsTheDefaults) {
     found[check.budget.metric] = check.budget.max_increase.value();
   }
   EXPECT_EQ(found, expected);
-  EXPECT_EQ(count_limits({}), 9);
+  EXPECT_EQ(count_limits({}), 11);
 }
 
 TEST(Judge, DoesNotPassAFigureThatOnlyOneSideHas) {
@@ -178,14 +184,14 @@ TEST(Judge, GatesWholeGraphsOnBusyTimeUnlessAnotherBudgetDoes) {
   EXPECT_EQ(outcome_beside({.metric = busy, .max_increase = Allowance{2}}), Verdict::passed);
 }
 
-TEST(Judge, DoesNotTellAPairedRunToBless) {
+TEST(Judge, SaysWhyTheBaseOfAPairedRunLacksAFigure) {
   auto base = steady({{"sync_count", 0}});
   base.series[0] = {.metric = "sync_count", .missing = "it crashed"};
   const std::vector<Budget> budgets{{.metric = "sync_count", .max_increase = Allowance{0}}};
   const Check check =
       check_budgets(budgets, &base, steady({{"sync_count", 0}}), {.paired = true}).at(0);
   EXPECT_EQ(check.verdict, Verdict::no_baseline);
-  EXPECT_THAT(check.note, testing::StartsWith("the base lacks this figure (it crashed); until"));
+  EXPECT_THAT(check.note, testing::StartsWith("the base lacks this figure (it crashed)"));
 }
 
 TEST(Judge, ComparesABenchmarksCounterExactlyIfItRepeats) {

@@ -8,7 +8,7 @@ namespace {
 using testing::HasSubstr;
 
 Run benchmarks(const std::vector<std::string>& ran, const std::vector<std::string>& skipped = {}) {
-  Run run = steady({});
+  perfgate::Run run = steady({});
   for (const std::string& name : ran) {
     add_steady(run, {Scope::Kind::benchmark, name}, {{"real_time", 100}});
   }
@@ -21,13 +21,13 @@ Run benchmarks(const std::vector<std::string>& ran, const std::vector<std::strin
 }
 
 TEST(Benchmarks, MayBeAddedInAPairedChange) {
-  const Run base = benchmarks({"find"});
+  const perfgate::Run base = benchmarks({"find"});
   EXPECT_EQ(exit_of(judge({}, &base, benchmarks({"find", "sort"}), {.paired = true})), 0);
   EXPECT_EQ(exit_of(judge({}, &base, benchmarks({"find", "sort"}), {})), 4);
 }
 
 TEST(Benchmarks, ThatAreAddedKeepTheirFixedLimits) {
-  const Run base = benchmarks({"find"});
+  const perfgate::Run base = benchmarks({"find"});
   const std::vector<Budget> budgets{{.metric = "real_time",
                                      .scope = {Scope::Kind::benchmark, "s*"},
                                      .max = 50,
@@ -36,8 +36,8 @@ TEST(Benchmarks, ThatAreAddedKeepTheirFixedLimits) {
 }
 
 TEST(Benchmarks, MayGoOrBeSkippedOnceThatIsAccepted) {
-  const Run base = benchmarks({"find", "sort"});
-  for (const Run& head : {benchmarks({"find"}), benchmarks({"find"}, {"sort"})}) {
+  const perfgate::Run base = benchmarks({"find", "sort"});
+  for (const perfgate::Run& head : {benchmarks({"find"}), benchmarks({"find"}, {"sort"})}) {
     EXPECT_EQ(exit_of(judge({}, &base, head, {.paired = true})), 3);
     EXPECT_EQ(exit_of(judge({}, &base, head, {.paired = true, .accepted = true})), 0);
   }
@@ -46,7 +46,7 @@ TEST(Benchmarks, MayGoOrBeSkippedOnceThatIsAccepted) {
 TEST(Benchmarks, ThatSkipThemselvesPassAFixedLimitOnlyOnceBlessed) {
   const std::vector<Budget> budgets{
       {.metric = "real_time", .scope = {Scope::Kind::benchmark, "*"}, .max = 1e6}};
-  const Run run = benchmarks({"parse"}, {"gemm"});
+  const perfgate::Run run = benchmarks({"parse"}, {"gemm"});
   EXPECT_EQ(exit_of(judge(budgets, nullptr, run, {})), 4);
   const WorkloadReport blessed = judge(budgets, &run, run, {});
   EXPECT_EQ(exit_of(blessed), 0);
@@ -55,9 +55,9 @@ TEST(Benchmarks, ThatSkipThemselvesPassAFixedLimitOnlyOnceBlessed) {
 }
 
 TEST(AnOldBaseline, IsNotComparedOnAFigureThatWasRedefinedForItsWorkload) {
-  Run baseline = steady({{"kernel_time", 185}, {"sync_count", 4}});
+  perfgate::Run baseline = steady({{"kernel_time", 185}, {"sync_count", 4}});
   baseline.definitions = 1;
-  Run current = steady({{"kernel_time", 150}, {"sync_count", 4}});
+  perfgate::Run current = steady({{"kernel_time", 150}, {"sync_count", 4}});
   EXPECT_EQ(judge({}, &baseline, current, {}).outcome, Verdict::improved);
 
   current.redefined = {"kernel_time", "sync_count"};
@@ -68,6 +68,14 @@ TEST(AnOldBaseline, IsNotComparedOnAFigureThatWasRedefinedForItsWorkload) {
 
   baseline.definitions = k_definitions;
   EXPECT_EQ(judge({}, &baseline, current, {}).outcome, Verdict::improved);
+}
+
+TEST(ADefaultBudget, ThatNeitherSideCanMeasureIsNamed) {
+  perfgate::Run run = steady({{"kernel_time", 150}});
+  add(run, {.metric = "memcpy_bytes", .missing = "CUPTI refused to trace migrations"});
+  EXPECT_THAT(
+      judge({}, &run, run, {}).notes,
+      testing::Contains("Not checked: memcpy_bytes, as CUPTI refused to trace migrations."));
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ Run family(const std::map<int, double>& members) {
     kernels.push_back({k_stem + std::to_string(number), 1, time});
     sum += time;
   }
-  Run run = launching(kernels);
+  perfgate::Run run = launching(kernels);
   add_steady(run, {Scope::Kind::kernel, k_stem + std::string("3")}, {{"kernel_time", sum}});
   return run;
 }
@@ -30,7 +30,7 @@ Check check_of_third(const Run* baseline, const Run& current,
 }
 
 TEST(ANamedKernel, IsNeitherDilutedByItsNamesakesNorBlamedForThem) {
-  const Run baseline = family({{3, 10}, {4, 1000}});
+  const perfgate::Run baseline = family({{3, 10}, {4, 1000}});
   const Check tripled = check_of_third(&baseline, family({{3, 30}, {4, 1000}}));
   EXPECT_EQ(tripled.verdict, Verdict::regressed);
   EXPECT_EQ(tripled.current, 30);
@@ -38,7 +38,7 @@ TEST(ANamedKernel, IsNeitherDilutedByItsNamesakesNorBlamedForThem) {
 }
 
 TEST(ANamedKernel, IsFollowedWhenItsNumberGoesToAnother) {
-  const Run baseline = family({{3, 10}, {4, 1000}});
+  const perfgate::Run baseline = family({{3, 10}, {4, 1000}});
   const Check same = check_of_third(&baseline, family({{2, 10}, {3, 1000}}));
   EXPECT_EQ(same.verdict, Verdict::passed);
   EXPECT_THAT(same.note, HasSubstr("add_2"));
@@ -46,7 +46,7 @@ TEST(ANamedKernel, IsFollowedWhenItsNumberGoesToAnother) {
 }
 
 TEST(ANamedKernel, ThatNoBaselineHasStandsForEachOfItsFamily) {
-  const Run baseline = family({{5, 10}, {6, 1000}});
+  const perfgate::Run baseline = family({{5, 10}, {6, 1000}});
   EXPECT_EQ(check_of_third(&baseline, baseline).verdict, Verdict::passed);
   EXPECT_EQ(check_of_third(&baseline, family({{5, 30}, {6, 1000}})).verdict, Verdict::regressed);
 }

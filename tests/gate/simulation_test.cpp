@@ -66,6 +66,9 @@ TEST(Simulation, PairedHostTimesAreBothSafeAndSharp) {
 TEST(Simulation, AStoredHostTimeAllowsForItsMachineButCatchesAStall) {
   Scenario scenario = host_time(0);
   EXPECT_LE(blocked("host time at 10%, same machine, unchanged", scenario), 0.01);
+  scenario.change = 0.2;
+  EXPECT_GE(blocked("host time at 10%, same machine, +20%", scenario), 0.90);
+  scenario.change = 0;
   // Whether 12% is between two machines or between each and the mean.
   for (const double spread : {0.12, 0.17}) {
     scenario.between_machines = spread;

@@ -10,10 +10,10 @@ using testing::HasSubstr;
 WorkloadReport gate_on(const Budget& budget, const std::vector<double>& before,
                        const std::vector<double>& after, const Policy& policy = {}) {
   const auto run_of = [&](const std::vector<double>& samples) {
-    return Run{.runs = static_cast<int>(samples.size()),
-               .series = {{budget.metric, budget.scope, samples}}};
+    return perfgate::Run{.runs = static_cast<int>(samples.size()),
+                         .series = {{budget.metric, budget.scope, samples}}};
   };
-  const Run baseline = run_of(before);
+  const perfgate::Run baseline = run_of(before);
   return judge({&budget, 1}, &baseline, run_of(after), policy);
 }
 

@@ -197,19 +197,17 @@ void memory_in_turns() {
 
   constexpr const char* with_array =
       ".version 7.0\n.target sm_75\n.address_size 64\n.visible .global .b8 table[67108864];\n";
-  CUmodule module = nullptr;
-  check(driver<decltype(cuModuleLoadData)>("cuModuleLoadData")(&module, with_array));
-  check(driver<decltype(cuModuleGetGlobal)>("cuModuleGetGlobal_v2")(&address, nullptr, module,
-                                                                    "table"));
-  nvtxRangePushA("variable");
-  millisecond<<<1, 1>>>();
-  nvtxRangePop();
-  check(cudaDeviceSynchronize());
-  check(driver<decltype(cuModuleUnload)>("cuModuleUnload")(module));
-
-  nvtxRangePushA("nothing");
-  millisecond<<<1, 1>>>();
-  nvtxRangePop();
+  for (int load = 0; load < 2; ++load) {
+    CUmodule module = nullptr;
+    check(driver<decltype(cuModuleLoadData)>("cuModuleLoadData")(&module, with_array));
+    check(driver<decltype(cuModuleGetGlobal)>("cuModuleGetGlobal_v2")(&address, nullptr, module,
+                                                                      "table"));
+    nvtxRangePushA("variable");
+    millisecond<<<1, 1>>>();
+    nvtxRangePop();
+    check(cudaDeviceSynchronize());
+    check(driver<decltype(cuModuleUnload)>("cuModuleUnload")(module));
+  }
 }
 
 /// Eight copies, in one call where CUDA has it.

@@ -43,7 +43,6 @@ TEST_F(GpuFeatures, PeakMemoryIsWhatTheDeviceHolds) {
   const Trace trace = profile("feature_workload memory-in-turns");
   EXPECT_EQ(value_of(trace, "peak_gpu_memory"), 64 * k_mib);
   EXPECT_EQ(value_of(trace, "peak_gpu_memory", "nvtx:variable"), 64 * k_mib);
-  EXPECT_EQ(value_of(trace, "peak_gpu_memory", "nvtx:nothing"), 0);
 }
 
 TEST_F(GpuFeatures, ABatchCountsAsItsCopies) {

@@ -9,7 +9,7 @@ namespace {
 
 std::string headline_of(const Report& report) {
   const Headline top = headline(report);
-  return (top.failed() ? "failed: " : "passed: ") + top.text();
+  return std::string(top.word()) + ": " + top.text();
 }
 
 TEST(Headline, CountsTheChecksAndNamesTheFirstWorkloads) {
@@ -54,6 +54,13 @@ TEST(Headline, NamesTheGpuOfAWorkloadThatRanOnSeveral) {
   report.workloads.push_back(test::workload_with("mnist", {test::check_with(Verdict::passed)}));
   report.workloads.back().gpu = "other-gpu";
   EXPECT_EQ(headline_of(report), "failed: 1 check regressed in train/mnist on example-gpu");
+}
+
+TEST(Headline, IsUndecidedWhenAnEstimateIsBeyondItsLimit) {
+  Check check = test::check_with(Verdict::inconclusive);
+  check.undecided = Undecided::beyond_limit;
+  EXPECT_EQ(headline_of(test::report_of(check)),
+            "undecided: 1 check may be beyond the limit in train/mnist");
 }
 
 }  // namespace

@@ -246,8 +246,12 @@ CUptiResult cuptiActivityConfigureUnifiedMemoryCounter(
   return CUPTI_ERROR_UM_PROFILING_NOT_SUPPORTED;
 }
 
+/// As with a real CUPTI that is newer than its driver, this call has a name and no callback.
+constexpr CUpti_CallbackId k_newer_than_driver = 2000;
+
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain domain, std::uint32_t id, const char** name) {
   *name = domain == CUPTI_CB_DOMAIN_DRIVER_API ? call_name(id) : nullptr;
+  *name = id == k_newer_than_driver ? "cuGraphLaunchWithArguments" : *name;
   return *name != nullptr ? CUPTI_SUCCESS : CUPTI_ERROR_INVALID_PARAMETER;
 }
 
@@ -264,6 +268,9 @@ CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* /*handle*/, CUpti_CallbackFun
 
 CUptiResult cuptiEnableCallback(std::uint32_t /*enable*/, CUpti_SubscriberHandle /*handle*/,
                                 CUpti_CallbackDomain domain, CUpti_CallbackId id) {
+  if (id == k_newer_than_driver) {
+    return CUPTI_ERROR_INVALID_PARAMETER;
+  }
   cupti().with_client([&](Cupti::Client& client) { client.callbacks.emplace(domain, id); });
   return CUPTI_SUCCESS;
 }
