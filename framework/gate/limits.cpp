@@ -60,8 +60,10 @@ Drift of_machine(Drift drift) {
 bool is_down_to_drift(const ChangeLimit& limit, const Comparison& comparison, int runs) {
   constexpr int enough_to_show_strays = 5;
   const auto width = [](const Bounds& bounds) { return bounds.high - bounds.low; };
+  // They can do nothing about the noise of a stored baseline.
+  constexpr int noiseless = 1'000'000;
   return runs >= enough_to_show_strays &&
-         width(*comparison.bounds(k_shown_tail)) <
+         width(*comparison.with_runs(noiseless, runs).bounds(k_shown_tail)) <
              width(comparison.reach(k_shown_tail, of_machine(limit.drift)));
 }
 

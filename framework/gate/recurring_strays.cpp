@@ -9,6 +9,7 @@ namespace {
 // Factors. Strays of unchanged code are mostly under the first, and never beyond the last.
 constexpr double k_far_if_alike = 1.2;
 constexpr double k_far = 1.5;
+constexpr double k_beyond_noise = 2;
 constexpr double k_extreme = 2.5;
 
 /// The factors by which samples are beyond `usual`, of those that reach `least`, in rising order.
@@ -29,8 +30,11 @@ std::vector<double> factors_beyond(std::span<const double> samples, double usual
 
 std::size_t count_recurring(std::span<const double> samples, double usual, Side side) {
   const std::vector<double> factors = factors_beyond(samples, usual, side, k_far_if_alike);
-  const auto recurs = [](double lesser, double greater) {
-    return lesser >= k_far || greater < 1.03 * lesser;
+  // Up to twice as long, two in many runs are what any machine does.
+  const bool are_frequent = 6 * factors.size() >= samples.size();
+  const auto recurs = [&](double lesser, double greater) {
+    return lesser >= k_beyond_noise ||
+           (are_frequent && (lesser >= k_far || greater < 1.03 * lesser));
   };
   return std::ranges::adjacent_find(factors, recurs) != factors.end() ? factors.size() : 0;
 }

@@ -10,8 +10,8 @@ namespace perfgate::stats {
 namespace {
 
 constexpr double k_stray_distance = 5;
-/// This many that agree with each other are no accidents.
-constexpr std::size_t k_smallest_mode = 3;
+/// This many that agree with each other, on either side, are no accidents.
+constexpr std::ptrdiff_t k_smallest_mode = 3;
 
 std::size_t most_strays(std::span<const double> samples) {
   return samples.size() < 5 ? 0 : samples.size() * 4 / 15;
@@ -45,10 +45,16 @@ std::vector<double> without_strays(std::span<const double> samples,
   }
   std::vector<double> far;
   std::ranges::copy_if(samples, std::back_inserter(far), is_far);
-  if (far.size() >= k_smallest_mode && std::ranges::max(far) - std::ranges::min(far) < reach) {
-    return kept;
-  }
-  std::erase_if(kept, [&](double x) { return is_far(x) && std::abs(x - other_centre) > reach; });
+  std::ranges::copy_if(others, std::back_inserter(far), is_far);
+  std::ranges::sort(far);
+  const auto is_in_a_mode = [&](double sample) {
+    return std::ranges::upper_bound(far, sample + reach / 2) -
+               std::ranges::lower_bound(far, sample - reach / 2) >=
+           k_smallest_mode;
+  };
+  std::erase_if(kept, [&](double sample) {
+    return is_far(sample) && std::abs(sample - other_centre) > reach && !is_in_a_mode(sample);
+  });
   return kept;
 }
 

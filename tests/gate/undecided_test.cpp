@@ -77,7 +77,7 @@ TEST(RecurringStrays, CountAgainstFixedLimitsAndRates) {
 TEST(RecurringStrays, AreNoNewsIfTheBaselineHadThem) {
   std::vector<double> runs = eight_quiet_runs();
   runs[1] = runs[5] = 10'000;
-  EXPECT_EQ(gate_on(within("kernel_time", 0.03), runs, runs).outcome, Verdict::passed);
+  EXPECT_EQ(exit_of(gate_on(within("kernel_time", 0.03), runs, runs)), 0);
 }
 
 TEST(AnExtremeStray, PassesAloneButAsksForMoreRuns) {

@@ -107,5 +107,11 @@ TEST(Strays, ThatAgreeWithEachOtherAreAMode) {
   EXPECT_EQ(stats::without_strays(samples).size(), 9U);
 }
 
+TEST(Strays, DoNotTakeASecondModeWithThem) {
+  const std::vector<double> few{100, 100.1, 99.9, 100.2, 99.8, 100, 100.1, 99.9, 110, 180};
+  EXPECT_EQ(stats::without_strays(few).size(), 8);
+  EXPECT_EQ(stats::without_strays(few, std::vector<double>{100, 100, 100, 110.1, 109.9}).size(), 9);
+}
+
 }  // namespace
 }  // namespace perfgate::test
