@@ -8,3 +8,4 @@ perfgate_library(reporters
 add_subdirectory(export)
 add_subdirectory(forge)
 add_subdirectory(html)
+add_subdirectory(stats)

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "framework/base/inert.hpp"
 #include "framework/base/names.hpp"
 #include "framework/base/text.hpp"
+#include "framework/base/workflow_commands.hpp"
 
 namespace perfgate {
 

@@ -16,8 +16,9 @@ target_link_libraries(sanitizer_options PRIVATE perfgate_settings)
 # Sanitized code runs tens of times slower unoptimised, and takes half as long again to compile
 # otherwise. These are where the tests spend their time.
 set(PERFGATE_HOT_TARGETS
-    perfgate_base perfgate_formats perfgate_gate perfgate_import_chrome perfgate_import_sqlite
-    perfgate_metrics perfgate_model perfgate_stats simulation_test)
+    perfgate_base perfgate_compare perfgate_formats perfgate_gate perfgate_import_chrome
+    perfgate_import_sqlite perfgate_kernels perfgate_model perfgate_sampling perfgate_stats
+    perfgate_system perfgate_trace simulation_test)
 set(PERFGATE_UNCHECKED "${CMAKE_CURRENT_LIST_DIR}/unchecked.txt")
 
 # Sanitizes TARGET if the build is a sanitized one. A program that links it gets the runtime.

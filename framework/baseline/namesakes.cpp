@@ -1,7 +1,7 @@
 #include "framework/baseline/namesakes.hpp"
 
-#include "framework/base/git.hpp"
 #include "framework/suite/load.hpp"
+#include "framework/system/git.hpp"
 
 namespace perfgate {
 

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "framework/base/files.hpp"
 #include "framework/model/run.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

@@ -5,12 +5,12 @@
 #include <stdexcept>
 #include <utility>
 
-#include "framework/base/atomic_file.hpp"
-#include "framework/base/file_pattern.hpp"
-#include "framework/base/git.hpp"
 #include "framework/base/text.hpp"
 #include "framework/formats/run_json.hpp"
 #include "framework/model/masking.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/file_pattern.hpp"
+#include "framework/system/git.hpp"
 
 namespace perfgate {
 namespace {

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "framework/base/error.hpp"
-#include "framework/base/files.hpp"
 #include "framework/baseline/namesakes.hpp"
 #include "framework/model/run.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

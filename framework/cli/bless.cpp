@@ -7,7 +7,7 @@
 #include "framework/cli/commands.hpp"
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
-#include "framework/runner/interrupt.hpp"
+#include "framework/runner/process/interrupt.hpp"
 #include "reporters/blessing.hpp"
 
 namespace perfgate::cli {

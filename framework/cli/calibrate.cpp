@@ -6,7 +6,7 @@
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
 #include "framework/pipeline/gate_run.hpp"
-#include "framework/runner/interrupt.hpp"
+#include "framework/runner/process/interrupt.hpp"
 #include "reporters/calibration.hpp"
 
 namespace perfgate::cli {

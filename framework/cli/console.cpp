@@ -9,8 +9,8 @@
 #include <cstdlib>
 
 #include "framework/base/error.hpp"
-#include "framework/base/secrets.hpp"
 #include "framework/base/text.hpp"
+#include "framework/system/secrets.hpp"
 
 namespace perfgate::cli {
 namespace {

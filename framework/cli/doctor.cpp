@@ -7,10 +7,10 @@
 #include "framework/cli/commands.hpp"
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
+#include "framework/doctor/examine.hpp"
+#include "framework/doctor/opinion.hpp"
 #include "framework/model/report.hpp"
-#include "framework/runner/doctor/examine.hpp"
-#include "framework/runner/doctor/opinion.hpp"
-#include "framework/runner/interrupt.hpp"
+#include "framework/runner/process/interrupt.hpp"
 #include "reporters/text_table.hpp"
 
 namespace perfgate::cli {

@@ -4,13 +4,13 @@
 #include <memory>
 #include <vector>
 
-#include "framework/base/atomic_file.hpp"
 #include "framework/base/text.hpp"
 #include "framework/cli/commands.hpp"
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
 #include "framework/importers/import.hpp"
 #include "framework/model/masking.hpp"
+#include "framework/system/atomic_file.hpp"
 #include "reporters/export/exporter.hpp"
 
 namespace perfgate::cli {

@@ -4,8 +4,8 @@
 #include "framework/importers/import.hpp"
 #include "framework/metrics/metric.hpp"
 #include "reporters/export/exporter.hpp"
-#include "reporters/export/tables/stats.hpp"
 #include "reporters/reporter.hpp"
+#include "reporters/stats/stats.hpp"
 #include "reporters/text_table.hpp"
 
 namespace perfgate::cli {

@@ -12,7 +12,7 @@
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
 #include "framework/model/report.hpp"
-#include "framework/runner/interrupt.hpp"
+#include "framework/runner/process/interrupt.hpp"
 
 namespace perfgate::cli {
 

@@ -1,4 +1,4 @@
-#include "framework/pipeline/merge.hpp"
+#include "framework/pipeline/shards/merge.hpp"
 
 #include <CLI/CLI.hpp>
 

@@ -15,8 +15,8 @@
 #include "framework/metrics/counters.hpp"
 #include "framework/model/report.hpp"
 #include "framework/runner/installation.hpp"
-#include "framework/runner/interrupt.hpp"
-#include "reporters/export/tables/stats.hpp"
+#include "framework/runner/process/interrupt.hpp"
+#include "reporters/stats/stats.hpp"
 
 namespace perfgate::cli {
 namespace {

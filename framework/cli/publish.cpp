@@ -2,9 +2,9 @@
 
 #include <fstream>
 
-#include "framework/base/git.hpp"
-#include "framework/base/process.hpp"
 #include "framework/cli/console.hpp"
+#include "framework/system/git.hpp"
+#include "framework/system/process.hpp"
 #include "reporters/actions.hpp"
 #include "reporters/console.hpp"
 

@@ -8,8 +8,8 @@
 #include "framework/cli/publish.hpp"
 #include "framework/pipeline/gate_run.hpp"
 #include "framework/pipeline/output_folder.hpp"
-#include "framework/pipeline/shards.hpp"
-#include "framework/runner/interrupt.hpp"
+#include "framework/pipeline/shards/shards.hpp"
+#include "framework/runner/process/interrupt.hpp"
 
 namespace perfgate::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "reporters/export/tables/stats.hpp"
+#include "reporters/stats/stats.hpp"
 
 #include <CLI/CLI.hpp>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "framework/stats/estimate.hpp"
-#include "framework/stats/strays.hpp"
+#include "framework/stats/outliers.hpp"
 #include "framework/stats/summary.hpp"
 
 namespace perfgate::diagnosis {
@@ -14,7 +14,7 @@ Delta::Delta(std::span<const double> baseline, std::span<const double> current, 
   }
   const auto kept = [&](std::span<const double> samples, std::span<const double> others) {
     return noise == Noise::exact ? std::vector(samples.begin(), samples.end())
-                                 : stats::without_strays(samples, others);
+                                 : stats::without_outliers(samples, others);
   };
   const std::vector<double> was = kept(baseline, current);
   const std::vector<double> is = kept(current, baseline);

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "framework/compare/kernel_pairs.hpp"
 #include "framework/diagnosis/delta.hpp"
-#include "framework/metrics/kernel_pairs.hpp"
 #include "framework/model/report.hpp"
 #include "framework/model/run.hpp"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "framework/base/text.hpp"
-#include "framework/metrics/kernel_names.hpp"
+#include "framework/kernels/kernel_names.hpp"
 
 namespace perfgate::diagnosis {
 

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "framework/base/error.hpp"
-#include "framework/base/inert.hpp"
 #include "framework/base/text.hpp"
+#include "framework/base/workflow_commands.hpp"
 #include "framework/formats/trace_limits.hpp"
 
 namespace perfgate {

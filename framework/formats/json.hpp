@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/base/files.hpp"
-#include "framework/base/git.hpp"
 #include "framework/model/environment.hpp"
 #include "framework/model/problem.hpp"
+#include "framework/system/files.hpp"
+#include "framework/system/git.hpp"
 
 /// What JSON formats share. It is slow to compile, so public headers do not include it.
 namespace perfgate {

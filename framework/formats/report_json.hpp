@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "framework/base/files.hpp"
 #include "framework/model/report.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

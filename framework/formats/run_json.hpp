@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/base/files.hpp"
 #include "framework/model/run.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "framework/base/atomic_file.hpp"
-#include "framework/base/files.hpp"
 #include "framework/model/trace.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

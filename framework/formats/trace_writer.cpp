@@ -2,10 +2,10 @@
 #include <concepts>
 #include <utility>
 
-#include "framework/base/atomic_file.hpp"
 #include "framework/formats/trace_file.hpp"
 #include "framework/formats/trace_layout.hpp"
 #include "framework/formats/zstd_stream.hpp"
+#include "framework/system/atomic_file.hpp"
 
 namespace perfgate {
 namespace {

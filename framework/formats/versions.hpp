@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "framework/base/files.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

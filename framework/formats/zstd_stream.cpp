@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "framework/base/atomic_file.hpp"
 #include "framework/base/error.hpp"
+#include "framework/system/atomic_file.hpp"
 
 namespace perfgate {
 namespace {

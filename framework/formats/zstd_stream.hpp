@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "framework/base/atomic_file.hpp"
-#include "framework/base/files.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/files.hpp"
 
 struct ZSTD_CCtx_s;  // NOLINT(readability-identifier-naming)
 struct ZSTD_DCtx_s;  // NOLINT(readability-identifier-naming)

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "framework/base/text.hpp"
-#include "framework/metrics/default_budgets.hpp"
+#include "framework/gate/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
 
 namespace perfgate {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "framework/gate/comparison.hpp"
+#include "framework/compare/comparison.hpp"
 #include "framework/gate/judge.hpp"
 
 namespace perfgate {

@@ -7,7 +7,7 @@
 #include "framework/base/text.hpp"
 #include "framework/gate/limits.hpp"
 #include "framework/stats/modes.hpp"
-#include "framework/stats/strays.hpp"
+#include "framework/stats/outliers.hpp"
 
 namespace perfgate {
 namespace {
@@ -118,17 +118,17 @@ std::vector<Ruling> compare_sides(Check& check, Noise noise, const Policy& polic
   const std::vector<double>& after = check.current_samples;
   const Comparison plain(before, after, noise, relative);
   std::vector<Ruling> rulings =
-      rule_by(plain, plain.strays() > 0 ? "without " + counted(plain.strays(), "stray run") : "");
+      rule_by(plain, plain.outliers() > 0 ? "without " + counted(plain.outliers(), "outlier") : "");
   if (noise == Noise::exact ||
       std::ranges::count(rulings, Verdict::regressed, &Ruling::verdict) > 0) {
     return rulings;
   }
   for (const auto& [usual, side] : usual_extremes(check)) {
     if (const std::size_t far = count_recurring(after, usual, side);
-        far > 0 && plain.strays() > 0) {
+        far > 0 && plain.outliers() > 0) {
       const std::string note =
           fmt::format("{} of {} runs were far beyond any of the baseline's", far, after.size());
-      rulings = rule_by({before, after, noise, relative, Strays::kept}, note);
+      rulings = rule_by({before, after, noise, relative, Outliers::kept}, note);
       for (Ruling& ruling : rulings) {
         ruling.note = ruling.note.empty() ? "" : note + "; " + ruling.note;
       }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/gate/drift.hpp"
+#include "framework/compare/drift.hpp"
 #include "framework/gate/policy.hpp"
 #include "framework/model/check.hpp"
 #include "framework/model/run.hpp"

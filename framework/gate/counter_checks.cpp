@@ -6,11 +6,11 @@
 #include <cmath>
 
 #include "framework/base/text.hpp"
+#include "framework/compare/kernel_pairs.hpp"
+#include "framework/compare/renamed_kernels.hpp"
 #include "framework/gate/compare.hpp"
-#include "framework/gate/successors.hpp"
+#include "framework/kernels/kernel_names.hpp"
 #include "framework/metrics/counters.hpp"
-#include "framework/metrics/kernel_names.hpp"
-#include "framework/metrics/kernel_pairs.hpp"
 
 namespace perfgate {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "framework/gate/budgets.hpp"
 #include "framework/gate/compare.hpp"
-#include "framework/stats/strays.hpp"
+#include "framework/stats/outliers.hpp"
 
 namespace perfgate {
 namespace {

@@ -6,9 +6,9 @@
 #include <array>
 
 #include "framework/base/text.hpp"
+#include "framework/compare/renamed_kernels.hpp"
 #include "framework/gate/budgets.hpp"
 #include "framework/gate/lost_work.hpp"
-#include "framework/gate/successors.hpp"
 
 namespace perfgate {
 namespace {

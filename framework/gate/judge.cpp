@@ -6,8 +6,9 @@
 #include <tuple>
 
 #include "framework/base/text.hpp"
+#include "framework/compare/renamed_kernels.hpp"
+#include "framework/compare/setup_differences.hpp"
 #include "framework/gate/counter_checks.hpp"
-#include "framework/gate/differences.hpp"
 #include "framework/gate/false_changes.hpp"
 #include "framework/gate/implausible_gain.hpp"
 #include "framework/gate/kernel_diff.hpp"
@@ -15,8 +16,7 @@
 #include "framework/gate/named_kernels.hpp"
 #include "framework/gate/notes.hpp"
 #include "framework/gate/ranks.hpp"
-#include "framework/gate/successors.hpp"
-#include "framework/stats/strays.hpp"
+#include "framework/stats/outliers.hpp"
 
 namespace perfgate {
 namespace {
@@ -50,8 +50,11 @@ Check check_budget(const AppliedBudget& applied, const Run* baseline, const Run&
   policy.limits *= applied.siblings * std::max(1, static_cast<int>(named.size()));
   const auto check_of = [&](const Series* before, const Series* after) {
     const Drift drift =
-        before != nullptr ? drift_of(*before, *baseline, provenance_of(*baseline, current, policy))
-                          : Drift{};
+        before != nullptr
+            ? drift_of(*before, *baseline,
+                       policy.paired ? Provenance::paired
+                                     : provenance_of(baseline->environment, current.environment))
+            : Drift{};
     Check check = compare(budget, before, after, policy, drift);
     if (check.verdict == Verdict::invalid) {
       review_unmeasured(check, applied.siblings > 1, baseline, current, policy);

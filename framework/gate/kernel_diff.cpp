@@ -4,9 +4,9 @@
 #include <cmath>
 #include <vector>
 
-#include "framework/gate/comparison.hpp"
-#include "framework/metrics/kernel_names.hpp"
-#include "framework/metrics/kernel_pairs.hpp"
+#include "framework/compare/comparison.hpp"
+#include "framework/compare/kernel_pairs.hpp"
+#include "framework/kernels/kernel_names.hpp"
 
 namespace perfgate {
 namespace {

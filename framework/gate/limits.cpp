@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "framework/stats/strays.hpp"
+#include "framework/stats/outliers.hpp"
 #include "framework/stats/summary.hpp"
 
 namespace perfgate {
@@ -58,11 +58,11 @@ Drift of_machine(Drift drift) {
 /// Whether the runs have averaged their noise down to less than the machine's drift. Further ones
 /// would mostly follow the machine, and give it more chances to carry the estimate over the limit.
 bool is_down_to_drift(const ChangeLimit& limit, const Comparison& comparison, int runs) {
-  constexpr int enough_to_show_strays = 5;
+  constexpr int enough_to_show_outliers = 5;
   const auto width = [](const Bounds& bounds) { return bounds.high - bounds.low; };
   // They can do nothing about the noise of a stored baseline.
   constexpr int noiseless = 1'000'000;
-  return runs >= enough_to_show_strays &&
+  return runs >= enough_to_show_outliers &&
          width(*comparison.with_runs(noiseless, runs).bounds(k_shown_tail)) <
              width(comparison.reach(k_shown_tail, of_machine(limit.drift)));
 }
@@ -111,7 +111,7 @@ Ruling rule_on_value(std::span<const double> samples, double limit, Side side, N
   const double usual = *stats::median(samples);
   const std::vector<double> kept = count_recurring(samples, usual, side) > 0
                                        ? std::vector(samples.begin(), samples.end())
-                                       : stats::without_strays(samples);
+                                       : stats::without_outliers(samples);
   if (const auto mean = stats::estimate_mean(kept)) {
     if (facing(side, {mean->lower(policy.tail()), mean->upper(policy.tail())}).low > limit) {
       return {Verdict::over_budget, share};

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include "framework/gate/comparison.hpp"
+#include "framework/compare/comparison.hpp"
 #include "framework/gate/policy.hpp"
-#include "framework/gate/recurring_strays.hpp"
+#include "framework/gate/recurring_outliers.hpp"
 
 namespace perfgate {
 

@@ -7,10 +7,10 @@
 #include <functional>
 #include <iterator>
 
+#include "framework/compare/comparison.hpp"
+#include "framework/compare/kernel_pairs.hpp"
 #include "framework/gate/budgets.hpp"
-#include "framework/gate/comparison.hpp"
-#include "framework/metrics/kernel_pairs.hpp"
-#include "framework/stats/strays.hpp"
+#include "framework/stats/outliers.hpp"
 
 namespace perfgate {
 namespace {
@@ -114,8 +114,10 @@ std::optional<std::string> moved_work(const Scope& scope, const Run& baseline, c
     const double had = stats::typical(samples_of(baseline, name, scope));
     const double left = had - stats::typical(samples_of(current, name, scope));
     const Comparison rest(before, after, metric.noise, false);
-    const Drift drift = drift_of({.metric = std::string(name), .samples = before}, baseline,
-                                 provenance_of(baseline, current, policy));
+    const Drift drift =
+        drift_of({.metric = std::string(name), .samples = before}, baseline,
+                 policy.paired ? Provenance::paired
+                               : provenance_of(baseline.environment, current.environment));
     const std::optional<Bounds> sure = rest.bounds(k_shown_tail, drift);
     if (left >= 0.1 * had && left > 0 && rest.change().estimate >= left / 2 &&
         (!sure || sure->low > 0)) {

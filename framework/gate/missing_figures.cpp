@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "framework/base/text.hpp"
+#include "framework/compare/renamed_kernels.hpp"
 #include "framework/gate/compare.hpp"
-#include "framework/gate/successors.hpp"
-#include "framework/metrics/redefinitions.hpp"
+#include "framework/sampling/redefinitions.hpp"
 
 namespace perfgate {
 namespace {

@@ -7,8 +7,8 @@
 #include <iterator>
 #include <span>
 
-#include "framework/metrics/kernel_names.hpp"
-#include "framework/metrics/kernel_pairs.hpp"
+#include "framework/compare/kernel_pairs.hpp"
+#include "framework/kernels/kernel_names.hpp"
 
 namespace perfgate {
 namespace {

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "framework/base/text.hpp"
-#include "framework/gate/comparison.hpp"
-#include "framework/gate/drift.hpp"
+#include "framework/compare/comparison.hpp"
+#include "framework/compare/drift.hpp"
 #include "framework/metrics/metric.hpp"
 
 namespace perfgate {

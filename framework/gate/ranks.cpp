@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "framework/stats/strays.hpp"
+#include "framework/stats/outliers.hpp"
 #include "framework/stats/summary.hpp"
 
 namespace perfgate {

@@ -1,16 +1,16 @@
 #include <algorithm>
 
 #include "framework/metrics/groups.hpp"
-#include "framework/metrics/slice.hpp"
+#include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
 namespace {
 
 /// Nothing if a copy that counts has no size.
 template <typename Test>
-std::optional<double> bytes_where(const Slice& slice, Test counts) {
+std::optional<double> bytes_where(const TraceView& view, Test counts) {
   std::uint64_t total = 0;
-  for (const Copy* copy : slice.copies) {
+  for (const Copy* copy : view.copies) {
     if (!counts(*copy)) {
       continue;
     }
@@ -22,21 +22,21 @@ std::optional<double> bytes_where(const Slice& slice, Test counts) {
   return static_cast<double>(total);
 }
 
-std::optional<double> all_bytes(const Slice& slice) {
-  return bytes_where(slice, [](const Copy&) { return true; });
+std::optional<double> all_bytes(const TraceView& view) {
+  return bytes_where(view, [](const Copy&) { return true; });
 }
 
-std::optional<double> pageable_bytes(const Slice& slice) {
+std::optional<double> pageable_bytes(const TraceView& view) {
   const auto unknown = [](const Copy* copy) { return copy->host_memory == HostMemory::unknown; };
-  if (std::ranges::any_of(slice.copies, unknown)) {
+  if (std::ranges::any_of(view.copies, unknown)) {
     return std::nullopt;
   }
-  return bytes_where(slice, [](const Copy& c) { return c.host_memory == HostMemory::pageable; });
+  return bytes_where(view, [](const Copy& c) { return c.host_memory == HostMemory::pageable; });
 }
 
-std::optional<double> copy_count(const Slice& slice) {
+std::optional<double> copy_count(const TraceView& view) {
   double count = 0;
-  for (const Copy* copy : slice.copies) {
+  for (const Copy* copy : view.copies) {
     count += copy->count;
   }
   return count;
@@ -49,11 +49,11 @@ bool lacks_direction(const Copy* copy) {
 }
 
 template <CopyKind Kind>
-std::optional<double> bytes_going(const Slice& slice) {
-  if (std::ranges::any_of(slice.copies, lacks_direction)) {
+std::optional<double> bytes_going(const TraceView& view) {
+  if (std::ranges::any_of(view.copies, lacks_direction)) {
     return std::nullopt;
   }
-  return bytes_where(slice, [](const Copy& copy) { return copy.kind == Kind; });
+  return bytes_where(view, [](const Copy& copy) { return copy.kind == Kind; });
 }
 
 template <CopyKind Kind>

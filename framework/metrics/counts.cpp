@@ -3,29 +3,29 @@
 #include <utility>
 
 #include "framework/metrics/groups.hpp"
-#include "framework/metrics/slice.hpp"
+#include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
 namespace {
 
-std::optional<double> kernel_count(const Slice& slice) {
-  return static_cast<double>(slice.kernels.size());
+std::optional<double> kernel_count(const TraceView& view) {
+  return static_cast<double>(view.kernels.size());
 }
 
 template <CallKind Kind>
-std::optional<double> call_count(const Slice& slice) {
-  return static_cast<double>(slice.call_total(Kind).count);
+std::optional<double> call_count(const TraceView& view) {
+  return static_cast<double>(view.call_total(Kind).count);
 }
 
-/// Memory allocated before the slice began still counts while it is held.
-std::optional<double> peak_gpu_memory(const Slice& slice) {
+/// Memory allocated before the view began still counts while it is held.
+std::optional<double> peak_gpu_memory(const TraceView& view) {
   struct Level {
     std::int64_t bytes = 0;
     Nanos since{};
   };
   // The host allocates, so the time that the GPU takes to catch up is left out: it would let a
   // range's peak depend on how far ahead the host happened to be.
-  const IntervalSet open = slice.open_time();
+  const IntervalSet open = view.open_time();
   const std::vector<Interval>& parts = open.parts();
   std::int64_t peak = 0;
   const auto held_until = [&](const Level& level, Nanos end) {
@@ -35,7 +35,7 @@ std::optional<double> peak_gpu_memory(const Slice& slice) {
     }
   };
   std::map<DeviceId, Level> levels;
-  for (const MemoryChange& change : slice.trace->memory) {
+  for (const MemoryChange& change : view.trace->memory) {
     Level& level = levels[change.device];
     held_until(level, change.time);
     level = {level.bytes + change.bytes, change.time};

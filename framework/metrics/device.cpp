@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "framework/metrics/groups.hpp"
-#include "framework/metrics/slice.hpp"
+#include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
 namespace {
@@ -63,14 +63,14 @@ std::optional<double> sum_over(const GaugeSteps& steps, const IntervalSet& exten
 /// `sum_over` for each device, or none at all if it fails for one. A light trace does not say
 /// which devices did work, so every trace counts all on which it had a context.
 template <typename Amount>
-std::vector<double> device_sums(const Slice& slice, DeviceSample::Reading DeviceSample::* gauge,
+std::vector<double> device_sums(const TraceView& view, DeviceSample::Reading DeviceSample::* gauge,
                                 Amount amount) {
-  if (slice.extent.length() < k_shortest_mean_part * std::ssize(slice.extent.parts())) {
+  if (view.extent.length() < k_shortest_mean_part * std::ssize(view.extent.parts())) {
     return {};
   }
   std::vector<double> sums;
-  for (const Device& device : slice.trace->devices) {
-    const auto sum = sum_over(gauge_steps(*slice.trace, device.id, gauge), slice.extent, amount);
+  for (const Device& device : view.trace->devices) {
+    const auto sum = sum_over(gauge_steps(*view.trace, device.id, gauge), view.extent, amount);
     if (!sum) {
       return {};
     }
@@ -83,11 +83,11 @@ double share_of(Nanos part, Nanos whole) {
   return static_cast<double>(part.count()) / static_cast<double>(whole.count());
 }
 
-std::optional<double> gpu_utilization(const Slice& slice) {
-  const Nanos length = slice.extent.length();
+std::optional<double> gpu_utilization(const TraceView& view) {
+  const Nanos length = view.extent.length();
   // A reading describes the time before it.
   const std::vector<double> percents = device_sums(
-      slice, &DeviceSample::utilization_percent,
+      view, &DeviceSample::utilization_percent,
       [&](const GaugeStep& step, Nanos overlap) { return step.to * share_of(overlap, length); });
   if (percents.empty()) {
     return std::nullopt;
@@ -97,9 +97,9 @@ std::optional<double> gpu_utilization(const Slice& slice) {
   return std::min(1.0, sum / 100 / static_cast<double>(percents.size()));
 }
 
-std::optional<double> gpu_energy(const Slice& slice) {
+std::optional<double> gpu_energy(const TraceView& view) {
   const std::vector<double> millijoules =
-      device_sums(slice, &DeviceSample::millijoules,
+      device_sums(view, &DeviceSample::millijoules,
                   [](const GaugeStep& step, Nanos overlap) -> std::optional<double> {
                     if (step.to < step.from) {
                       return std::nullopt;

@@ -1,32 +1,32 @@
 #include "framework/base/text.hpp"
+#include "framework/kernels/kernel_names.hpp"
 #include "framework/metrics/groups.hpp"
-#include "framework/metrics/kernel_names.hpp"
-#include "framework/metrics/slice.hpp"
+#include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
 namespace {
 
-std::optional<double> busy_time(const Slice& slice) {
+std::optional<double> busy_time(const TraceView& view) {
   Nanos total{};
-  for (const auto& [device, load] : slice.loads()) {
+  for (const auto& [device, load] : view.loads()) {
     total += load.busy;
   }
   return as_value(total);
 }
 
-std::optional<double> kernel_time(const Slice& slice) {
+std::optional<double> kernel_time(const TraceView& view) {
   Nanos time{};
-  for (const auto& [name, total] : slice.kernel_totals()) {
+  for (const auto& [name, total] : view.kernel_totals()) {
     time += total.time;
   }
   return as_value(time);
 }
 
-std::optional<double> nccl_time(const Slice& slice) {
+std::optional<double> nccl_time(const TraceView& view) {
   Nanos time{};
-  for (const auto& [id, total] : slice.kernel_totals()) {
+  for (const auto& [id, total] : view.kernel_totals()) {
     // The first test spares most names their demangling.
-    const std::string& name = slice.trace->names[id];
+    const std::string& name = view.trace->names[id];
     if (name.find("nccl") != std::string::npos && bare_name(name).starts_with("nccl")) {
       time += total.time;
     }
@@ -34,11 +34,11 @@ std::optional<double> nccl_time(const Slice& slice) {
   return as_value(time);
 }
 
-std::optional<double> idle_fraction(const Slice& slice) {
-  const auto& devices = slice.loads();
+std::optional<double> idle_fraction(const TraceView& view) {
+  const auto& devices = view.loads();
   if (devices.empty()) {
     // A range that launches nothing leaves the GPU idle throughout.
-    return slice.open ? std::optional(1.0) : std::nullopt;
+    return view.open ? std::optional(1.0) : std::nullopt;
   }
   double sum = 0;
   for (const auto& [device, load] : devices) {
@@ -74,14 +74,14 @@ std::vector<Metric> gpu_time_metrics() {
        .unit = Unit::nanoseconds,
        .noise = Noise::device,
        .needs = {Activity::kernels},
-       .measure = [](const Slice& slice) { return as_value(total_time(slice.graph_runs)); }},
+       .measure = [](const TraceView& view) { return as_value(total_time(view.graph_runs)); }},
       // Pageable copies run at the speed of the host's memory, and NCCL kernels wait for peers.
       {.name = "memcpy_time",
        .summary = "Sum of copy durations",
        .unit = Unit::nanoseconds,
        .noise = Noise::host,
        .needs = {Activity::copies},
-       .measure = [](const Slice& slice) { return as_value(total_time(slice.copies)); }},
+       .measure = [](const TraceView& view) { return as_value(total_time(view.copies)); }},
       {.name = "nccl_time",
        .summary = "Sum of NCCL kernel durations, waits for peers included",
        .unit = Unit::nanoseconds,

@@ -1,28 +1,28 @@
 #include "framework/metrics/groups.hpp"
-#include "framework/metrics/pytorch.hpp"
-#include "framework/metrics/slice.hpp"
-#include "framework/metrics/steps.hpp"
+#include "framework/trace/pytorch_marks.hpp"
+#include "framework/trace/steps.hpp"
+#include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
 namespace {
 
-std::optional<double> wall_time(const Slice& slice) {
+std::optional<double> wall_time(const TraceView& view) {
   // A counter run spends its time on replays.
-  const bool is_replayed = slice.trace->captured == Activities{Activity::counters};
-  return slice.extent.empty() || is_replayed ? std::nullopt : as_value(slice.extent.length());
+  const bool is_replayed = view.trace->captured == Activities{Activity::counters};
+  return view.extent.empty() || is_replayed ? std::nullopt : as_value(view.extent.length());
 }
 
-std::optional<double> sync_time(const Slice& slice) {
-  return as_value(slice.call_total(CallKind::sync).time);
+std::optional<double> sync_time(const TraceView& view) {
+  return as_value(view.call_total(CallKind::sync).time);
 }
 
-std::optional<double> step_time(const Slice& slice) {
+std::optional<double> step_time(const TraceView& view) {
   Nanos total{};
   std::size_t count = 0;
-  for (auto& [process, steps] : steps_within(slice)) {
+  for (auto& [process, steps] : steps_within(view)) {
     count += steps.size();
-    IntervalSet times = slice.while_open(process, IntervalSet(std::move(steps)));
-    total += extent_of_times(*slice.trace, {{process, std::move(times)}}).length();
+    IntervalSet times = view.while_open(process, IntervalSet(std::move(steps)));
+    total += extent_of_times(*view.trace, {{process, std::move(times)}}).length();
   }
   if (count == 0) {
     return std::nullopt;
@@ -30,23 +30,23 @@ std::optional<double> step_time(const Slice& slice) {
   return static_cast<double>(total.count()) / static_cast<double>(count);
 }
 
-std::optional<double> data_wait_time(const Slice& slice) {
-  auto is_wait = marker_filter(slice.trace->names, Marker::data_wait);
+std::optional<double> data_wait_time(const TraceView& view) {
+  auto is_wait = marker_filter(view.trace->names, Marker::data_wait);
   std::map<ProcessId, std::vector<Interval>> waits;
-  for (const Range& range : slice.trace->ranges) {
+  for (const Range& range : view.trace->ranges) {
     if (is_wait(range.name)) {
       waits[range.process].push_back(range.time);
     }
   }
   Nanos total{};
   for (auto& [process, times] : waits) {
-    total += slice.while_open(process, IntervalSet(std::move(times))).length();
+    total += view.while_open(process, IntervalSet(std::move(times))).length();
   }
   return waits.empty() ? std::nullopt : as_value(total);
 }
 
-std::optional<double> peak_rss(const Slice& slice) {
-  return static_cast<double>(slice.trace->usage.peak_rss);
+std::optional<double> peak_rss(const TraceView& view) {
+  return static_cast<double>(view.trace->usage.peak_rss);
 }
 
 }  // namespace
@@ -87,7 +87,7 @@ std::vector<Metric> host_metrics() {
        .noise = Noise::host,
        .reach = Reach::workload,
        .needs = {Activity::process},
-       .measure = [](const Slice& slice) { return as_value(slice.trace->usage.cpu_time); }},
+       .measure = [](const TraceView& view) { return as_value(view.trace->usage.cpu_time); }},
       {.name = "peak_rss",
        .summary = "Largest resident set of any one process, whatever the window",
        .unit = Unit::bytes,

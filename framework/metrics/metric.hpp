@@ -12,7 +12,7 @@
 
 namespace perfgate {
 
-struct Slice;
+struct TraceView;
 
 /// How a metric varies between runs of unchanged code.
 enum class Noise {
@@ -48,7 +48,7 @@ struct Metric {
   Activities needs;
   std::optional<DefaultBudget> default_budget;
   /// Nothing if the trace lacks what it takes, such as the size of a copy.
-  std::optional<double> (*measure)(const Slice&) = nullptr;
+  std::optional<double> (*measure)(const TraceView&) = nullptr;
   std::string_view lacking;  ///< Why `measure` may give nothing; empty if there is no usual reason.
 
   /// A counter has no `measure`; `counter_in` takes its place.

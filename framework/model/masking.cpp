@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "framework/base/url_credentials.hpp"
+#include "framework/system/url_credentials.hpp"
 
 namespace perfgate {
 namespace {

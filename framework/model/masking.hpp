@@ -1,9 +1,9 @@
 #pragma once
 
-#include "framework/base/secrets.hpp"
 #include "framework/model/run.hpp"
 #include "framework/model/suite.hpp"
 #include "framework/model/trace.hpp"
+#include "framework/system/secrets.hpp"
 
 namespace perfgate {
 

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "framework/base/git.hpp"
 #include "framework/model/check.hpp"
 #include "framework/model/environment.hpp"
 #include "framework/model/excerpt.hpp"
 #include "framework/model/problem.hpp"
 #include "framework/model/summaries.hpp"
+#include "framework/system/git.hpp"
 
 namespace perfgate {
 

@@ -9,7 +9,6 @@
 #include <tuple>
 #include <vector>
 
-#include "framework/base/git.hpp"
 #include "framework/base/names.hpp"
 #include "framework/model/budget.hpp"
 #include "framework/model/environment.hpp"
@@ -17,6 +16,7 @@
 #include "framework/model/excerpt.hpp"
 #include "framework/model/problem.hpp"
 #include "framework/model/summaries.hpp"
+#include "framework/system/git.hpp"
 
 namespace perfgate {
 

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "framework/base/files.hpp"
 #include "framework/base/names.hpp"
 #include "framework/base/units.hpp"
 #include "framework/model/budget.hpp"
 #include "framework/model/counters.hpp"
 #include "framework/model/window.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

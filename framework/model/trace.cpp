@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
+#include "framework/model/huge_pages.hpp"
 #include "framework/model/nearly_sorted.hpp"
-#include "framework/model/room.hpp"
 
 namespace perfgate {
 namespace {
@@ -21,7 +21,7 @@ void sort_by(std::vector<Event>& events, Key key) {
 class LaunchIndex {
  public:
   explicit LaunchIndex(const std::vector<Call>& calls) : calls_(&calls) {
-    make_room(entries_, calls.size());
+    reserve_huge(entries_, calls.size());
     for (std::uint32_t call = 0; call < calls.size(); ++call) {
       if (calls[call].correlation != 0) {
         entries_.push_back({calls[call].process, calls[call].correlation, call});
@@ -112,7 +112,7 @@ void dismiss_rare_waits(Trace& trace) {
 }
 
 void name_gpu(Trace& trace) {
-  std::set<DeviceId> used = trace.survey.devices();
+  std::set<DeviceId> used = trace.work.devices();
   for (const CountedLaunch& launch : trace.counting.launches) {
     used.insert(launch.device);
   }
@@ -147,16 +147,16 @@ void finish(Trace& trace) {
   sort_by(trace.device_samples, [](const DeviceSample& sample) { return sample.time; });
   sort_by(trace.counting.launches, [](const CountedLaunch& launch) { return launch.time; });
   LaunchIndex index(trace.calls);
-  Surveyor surveyor;
+  WorkSummariser summariser;
   StreamOrder streams(trace.kernels);
   for_each_operation(trace, [&]<typename Work>(Work& work) {
     if constexpr (std::is_same_v<Work, Kernel>) {
       work.awaited = streams.awaited_by(work);
     }
     work.launch = index.launch_of(work);
-    surveyor.add(work, work.launch == k_no_launch ? nullptr : &trace.calls[work.launch]);
+    summariser.add(work, work.launch == k_no_launch ? nullptr : &trace.calls[work.launch]);
   });
-  trace.survey = std::move(surveyor).result();
+  trace.work = std::move(summariser).result();
   dismiss_rare_waits(trace);
   name_gpu(trace);
 }

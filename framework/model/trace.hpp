@@ -15,7 +15,7 @@
 #include "framework/model/interned.hpp"
 #include "framework/model/problem.hpp"
 #include "framework/model/results.hpp"
-#include "framework/model/survey.hpp"
+#include "framework/model/work_summary.hpp"
 
 namespace perfgate {
 
@@ -130,7 +130,7 @@ struct Trace {
   std::vector<BenchmarkResult> benchmarks;
 
   /// `finish` derives it, so a change to the operations or calls needs another `finish`.
-  Survey survey;
+  WorkSummary work;
 
   bool operator==(const Trace&) const = default;
 };
@@ -163,7 +163,7 @@ void for_each_time(SomeTrace& trace, VisitInterval visit_interval, VisitInstant 
 }
 
 /// The last step of building a trace: sorts each kind of event by its start, links operations to
-/// the calls that launched them, surveys them, and names the environment's GPU after the devices
+/// the calls that launched them, summarises them, and names the environment's GPU after the devices
 /// that did work.
 void finish(Trace& trace);
 

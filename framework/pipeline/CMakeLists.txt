@@ -1,8 +1,8 @@
 perfgate_library(pipeline
-  SOURCES base_terms.cpp base_tree.cpp bless.cpp counter_requests.cpp diff.cpp folder_turn.cpp
-          gate_run.cpp init.cpp measure.cpp merge.cpp merged_logs.cpp output_folder.cpp
-          paired_gate.cpp profile.cpp selection.cpp shards.cpp stored_gate.cpp
-          own_results.cpp
-          file_kinds.cpp lineage.cpp own_files.cpp side_watch.cpp tree_pair.cpp
+  SOURCES base_terms.cpp bless.cpp counter_requests.cpp diff.cpp folder_wait.cpp gate_run.cpp
+          init.cpp lineage.cpp measure.cpp output_folder.cpp own_results.cpp profile.cpp
+          selection.cpp stored_gate.cpp paired/base_tree.cpp paired/file_kinds.cpp
+          paired/own_files.cpp paired/paired_gate.cpp paired/side_watch.cpp paired/tree_pair.cpp
+          shards/merge.cpp shards/merged_logs.cpp shards/shards.cpp
   USES baseline diagnosis gate reporters runner suite)
 add_dependencies(perfgate_pipeline perfgate_files)

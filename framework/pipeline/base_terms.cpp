@@ -7,7 +7,7 @@
 
 #include "framework/base/error.hpp"
 #include "framework/formats/run_json.hpp"
-#include "framework/metrics/default_budgets.hpp"
+#include "framework/gate/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
 #include "reporters/check_text.hpp"
 

@@ -7,7 +7,7 @@
 
 #include "framework/baseline/store.hpp"
 #include "framework/model/report.hpp"
-#include "framework/pipeline/base_tree.hpp"
+#include "framework/pipeline/paired/base_tree.hpp"
 #include "framework/pipeline/selection.hpp"
 
 namespace perfgate {

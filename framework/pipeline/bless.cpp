@@ -7,7 +7,7 @@
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
-#include "framework/gate/changes.hpp"
+#include "framework/gate/baseline_changes.hpp"
 #include "framework/model/masking.hpp"
 #include "framework/pipeline/output_folder.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "framework/baseline/store.hpp"
 #include "framework/model/report.hpp"
-#include "framework/pipeline/folder_turn.hpp"
+#include "framework/pipeline/folder_wait.hpp"
 #include "framework/pipeline/measure.hpp"
 #include "framework/pipeline/selection.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/metrics/kernel_pairs.hpp"
+#include "framework/compare/kernel_pairs.hpp"
 #include "framework/model/check.hpp"
 #include "framework/model/suite.hpp"
 

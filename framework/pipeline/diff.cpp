@@ -7,14 +7,14 @@
 #include <set>
 
 #include "framework/base/error.hpp"
-#include "framework/base/file_pattern.hpp"
 #include "framework/diagnosis/diagnose.hpp"
 #include "framework/gate/judge.hpp"
 #include "framework/importers/import.hpp"
 #include "framework/metrics/metric.hpp"
-#include "framework/metrics/sample.hpp"
-#include "framework/metrics/validity.hpp"
 #include "framework/model/masking.hpp"
+#include "framework/sampling/sample.hpp"
+#include "framework/system/file_pattern.hpp"
+#include "framework/trace/validity.hpp"
 
 namespace perfgate {
 namespace {

@@ -8,7 +8,7 @@
 #include "framework/pipeline/base_terms.hpp"
 #include "framework/pipeline/bless.hpp"
 #include "framework/pipeline/output_folder.hpp"
-#include "framework/pipeline/paired_gate.hpp"
+#include "framework/pipeline/paired/paired_gate.hpp"
 #include "framework/pipeline/stored_gate.hpp"
 
 namespace perfgate {

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "framework/base/atomic_file.hpp"
 #include "framework/base/error.hpp"
-#include "framework/base/secrets.hpp"
 #include "framework/base/text.hpp"
 #include "framework/pipeline/profile.hpp"
-#include "framework/runner/interrupt.hpp"
+#include "framework/runner/process/interrupt.hpp"
 #include "framework/suite/load.hpp"
 #include "framework/suite/starter.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/secrets.hpp"
 
 namespace perfgate {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/base/files.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

@@ -6,7 +6,7 @@
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
-#include "framework/pipeline/file_kinds.hpp"
+#include "framework/pipeline/paired/file_kinds.hpp"
 #include "framework/pipeline/selection.hpp"
 #include "framework/suite/load.hpp"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "framework/model/suite.hpp"
-#include "framework/pipeline/tree_pair.hpp"
+#include "framework/pipeline/paired/tree_pair.hpp"
 
 namespace perfgate {
 

@@ -7,12 +7,12 @@
 #include <chrono>
 
 #include "framework/base/error.hpp"
-#include "framework/base/secrets.hpp"
 #include "framework/base/text.hpp"
 #include "framework/gate/judge.hpp"
-#include "framework/metrics/validity.hpp"
 #include "framework/pipeline/counter_requests.hpp"
-#include "framework/runner/interrupt.hpp"
+#include "framework/runner/process/interrupt.hpp"
+#include "framework/system/secrets.hpp"
+#include "framework/trace/validity.hpp"
 #include "reporters/check_text.hpp"
 
 namespace perfgate {

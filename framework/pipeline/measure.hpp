@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "framework/gate/schedule.hpp"
-#include "framework/metrics/run_builder.hpp"
 #include "framework/model/suite.hpp"
-#include "framework/runner/trace_source.hpp"
+#include "framework/runner/sources/trace_source.hpp"
+#include "framework/sampling/run_builder.hpp"
 
 namespace perfgate {
 

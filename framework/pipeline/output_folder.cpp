@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "framework/base/atomic_file.hpp"
 #include "framework/base/error.hpp"
-#include "framework/base/file_pattern.hpp"
 #include "framework/formats/report_json.hpp"
 #include "framework/formats/run_json.hpp"
 #include "framework/formats/shard_json.hpp"
 #include "framework/pipeline/own_results.hpp"
-#include "framework/runner/logs.hpp"
+#include "framework/runner/process/logs.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/file_pattern.hpp"
 #include "reporters/reporter.hpp"
 
 namespace perfgate {

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/base/files.hpp"
 #include "framework/model/report.hpp"
 #include "framework/model/run.hpp"
 #include "framework/model/shard.hpp"
-#include "framework/pipeline/folder_turn.hpp"
+#include "framework/pipeline/folder_wait.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

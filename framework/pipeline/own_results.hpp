@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/base/files.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

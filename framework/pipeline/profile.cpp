@@ -1,11 +1,11 @@
 #include "framework/pipeline/profile.hpp"
 
-#include "framework/base/atomic_file.hpp"
 #include "framework/base/error.hpp"
-#include "framework/base/secrets.hpp"
 #include "framework/base/text.hpp"
 #include "framework/formats/trace_file.hpp"
 #include "framework/model/masking.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/secrets.hpp"
 
 namespace perfgate {
 

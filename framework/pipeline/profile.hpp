@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "framework/base/files.hpp"
-#include "framework/runner/record.hpp"
+#include "framework/runner/sources/record.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

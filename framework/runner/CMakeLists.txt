@@ -1,11 +1,11 @@
 perfgate_library(runner
-  SOURCES counter_access.cpp counter_run.cpp device_watch.cpp disturbance.cpp gpu_turn.cpp
-          installation.cpp interrupt.cpp launch.cpp logs.cpp machine.cpp process_watch.cpp
-          python_hook.cpp record.cpp results_file.cpp supervisor/process_tree.cpp trace_source.cpp
-          visible_gpus.cpp
-          file_snapshot.cpp log_writer.cpp output_pipe.cpp pipe_watch.cpp shell_pipelines.cpp
-          shell_tokens.cpp supervisor/process_state.cpp
-          file_log.cpp
+  SOURCES installation.cpp machine.cpp gpu/counter_access.cpp gpu/device_watch.cpp
+          gpu/disturbance.cpp gpu/gpu_lock.cpp gpu/process_watch.cpp gpu/visible_gpus.cpp
+          process/file_log.cpp process/interrupt.cpp process/launch.cpp process/log_writer.cpp
+          process/logs.cpp process/output_pipe.cpp process/pipe_watch.cpp process/python_hook.cpp
+          process/shell_pipelines.cpp process/shell_tokens.cpp sources/counter_run.cpp
+          sources/file_snapshot.cpp sources/record.cpp sources/results_file.cpp
+          sources/trace_source.cpp supervisor/process_state.cpp supervisor/process_tree.cpp
   USES formats importers metrics nvml)
 target_compile_definitions(perfgate_runner PRIVATE
   PERFGATE_PRIVATE_DIR="${PERFGATE_PRIVATE_DIR}" PERFGATE_HAVE_CUPTI=$<TARGET_EXISTS:deps::cupti>)
@@ -14,5 +14,3 @@ add_executable(perfgate-supervisor supervisor/main.cpp supervisor/process_state.
                supervisor/process_tree.cpp)
 target_link_libraries(perfgate-supervisor PRIVATE perfgate_settings)
 perfgate_ship(perfgate-supervisor ${PERFGATE_PRIVATE_DIR})
-
-add_subdirectory(doctor)

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "framework/base/files.hpp"
 #include "framework/model/problem.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

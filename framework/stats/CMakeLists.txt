@@ -1,3 +1,3 @@
 perfgate_library(stats
-  SOURCES distributions.cpp estimate.cpp modes.cpp strays.cpp summary.cpp
+  SOURCES distributions.cpp estimate.cpp modes.cpp outliers.cpp summary.cpp
   PRIVATE deps::boost_math)

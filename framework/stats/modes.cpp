@@ -4,14 +4,14 @@
 #include <numeric>
 
 #include "framework/stats/distributions.hpp"
-#include "framework/stats/strays.hpp"
+#include "framework/stats/outliers.hpp"
 #include "framework/stats/summary.hpp"
 
 namespace perfgate::stats {
 namespace {
 
-/// How far samples lie from the middle of their own group. Strays are looked for in both groups at
-/// once, since the smaller alone may be too small to show them.
+/// How far samples lie from the middle of their own group. Outliers are looked for in both groups
+/// at once, since the smaller alone may be too small to show them.
 double deviation_within(std::span<const double> lower, std::span<const double> upper) {
   std::vector<double> residuals;
   for (const std::span<const double> group : {lower, upper}) {
@@ -20,14 +20,14 @@ double deviation_within(std::span<const double> lower, std::span<const double> u
       residuals.push_back(sample - centre);
     }
   }
-  return *standard_deviation(without_strays(residuals));
+  return *standard_deviation(without_outliers(residuals));
 }
 
 }  // namespace
 
 std::optional<std::array<std::vector<double>, 2>> split_modes(std::span<const double> samples) {
   constexpr double least_separation = 4;
-  std::vector<double> sorted = without_strays(samples);
+  std::vector<double> sorted = without_outliers(samples);
   std::ranges::sort(sorted);
 
   std::optional<std::array<std::vector<double>, 2>> modes;
@@ -62,7 +62,7 @@ std::optional<Levelled> level_modes(std::span<const double> before, std::span<co
                                static_cast<unsigned>(all.size()));
   };
   // The further a mode is, the more a change in its share costs, and the likelier one run there is
-  // a stray.
+  // an outlier.
   const unsigned witnesses = step < 1.2 ? 1 : 2;
   constexpr double least_chance = 0.005;
   if (step > 2 || upper_before < witnesses || before.size() - upper_before < witnesses ||

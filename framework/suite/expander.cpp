@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "framework/base/text.hpp"
-#include "framework/base/url_credentials.hpp"
+#include "framework/system/url_credentials.hpp"
 
 namespace perfgate::suite_file {
 namespace {

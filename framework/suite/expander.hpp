@@ -6,11 +6,11 @@
 #include <string>
 #include <string_view>
 
-#include "framework/base/process.hpp"
-#include "framework/base/secrets.hpp"
 #include "framework/model/suite.hpp"
 #include "framework/suite/located.hpp"
 #include "framework/suite/quota.hpp"
+#include "framework/system/process.hpp"
+#include "framework/system/secrets.hpp"
 
 namespace perfgate::suite_file {
 

@@ -2,9 +2,9 @@
 
 #include <string_view>
 
-#include "framework/base/files.hpp"
-#include "framework/base/process.hpp"
 #include "framework/model/suite.hpp"
+#include "framework/system/files.hpp"
+#include "framework/system/process.hpp"
 
 namespace perfgate {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "framework/base/process.hpp"
 #include "framework/suite/entry.hpp"
+#include "framework/system/process.hpp"
 
 namespace perfgate::suite_file {
 

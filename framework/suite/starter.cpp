@@ -6,14 +6,14 @@
 #include <algorithm>
 #include <map>
 
-#include "framework/base/inert.hpp"
 #include "framework/base/text.hpp"
-#include "framework/metrics/default_budgets.hpp"
+#include "framework/base/workflow_commands.hpp"
+#include "framework/gate/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
-#include "framework/metrics/pytorch.hpp"
-#include "framework/metrics/sample.hpp"
-#include "framework/metrics/slice.hpp"
-#include "framework/metrics/steps.hpp"
+#include "framework/sampling/sample.hpp"
+#include "framework/trace/pytorch_marks.hpp"
+#include "framework/trace/steps.hpp"
+#include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
 namespace {
@@ -48,8 +48,8 @@ std::string name_for(const std::vector<std::string>& command) {
   return name.empty() ? "workload" : name.substr(0, 40);
 }
 
-double value_in(const Slice& slice, std::string_view metric) {
-  return find_metric(metric)->measure(slice).value_or(0);
+double value_in(const TraceView& view, std::string_view metric) {
+  return find_metric(metric)->measure(view).value_or(0);
 }
 
 /// What the program marks as its work, if that is at least half of it: set-up is noisier.

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "framework/base/files.hpp"
 #include "framework/model/trace.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include "framework/base/file_pattern.hpp"
-#include "framework/base/secrets.hpp"
 #include "framework/base/text.hpp"
 #include "framework/suite/expander.hpp"
+#include "framework/system/file_pattern.hpp"
+#include "framework/system/secrets.hpp"
 
 namespace perfgate::suite_file {
 namespace {

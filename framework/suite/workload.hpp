@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "framework/base/process.hpp"
 #include "framework/model/suite.hpp"
 #include "framework/suite/quota.hpp"
 #include "framework/suite/recipe.hpp"
+#include "framework/system/process.hpp"
 
 namespace perfgate::suite_file {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <chrono>
 
-#include "framework/base/shared_library.hpp"
+#include "framework/system/shared_library.hpp"
 
 namespace perfgate::nvml {
 namespace {

@@ -1,6 +1,6 @@
 """Marks PyTorch's waits for data, optimizer steps and compilations as ranges.
 
-framework/metrics/pytorch.cpp and steps.cpp read the names and marks written here.
+framework/trace/pytorch_marks.cpp and steps.cpp read the names and marks written here.
 """
 
 from __future__ import annotations

@@ -8,11 +8,11 @@
 #include <memory>
 #include <string>
 
-#include "framework/base/atomic_file.hpp"
 #include "framework/base/error.hpp"
+#include "framework/system/atomic_file.hpp"
 #include "reporters/export/chrome/chrome.hpp"
 #include "reporters/export/sqlite/sqlite.hpp"
-#include "reporters/export/tables/operations_csv.hpp"
+#include "reporters/stats/operations_csv.hpp"
 
 namespace perfgate {
 namespace {

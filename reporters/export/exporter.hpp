@@ -3,9 +3,9 @@
 #include <span>
 #include <string_view>
 
-#include "framework/base/atomic_file.hpp"
-#include "framework/base/files.hpp"
 #include "framework/model/trace.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate {
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "framework/base/shared_library.hpp"
 #include "framework/base/text.hpp"
+#include "framework/system/shared_library.hpp"
 
 namespace perfgate::forge {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "framework/base/process.hpp"
+#include "framework/system/process.hpp"
 #include "reporters/forge/marker.hpp"
 
 namespace perfgate::forge {

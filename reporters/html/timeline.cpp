@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "framework/base/text.hpp"
-#include "framework/metrics/kernel_names.hpp"
+#include "framework/kernels/kernel_names.hpp"
 #include "reporters/html/markup.hpp"
 
 namespace perfgate::html {

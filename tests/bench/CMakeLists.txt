@@ -17,7 +17,7 @@ perfgate_ship(nvml_cost checks COMPONENT checks)
 
 if(TARGET deps::nvtx)
   add_executable(nvtx_cost nvtx_cost.cpp)
-  target_link_libraries(nvtx_cost PRIVATE perfgate_base perfgate_spool deps::nvtx benchmark::benchmark)
+  target_link_libraries(nvtx_cost PRIVATE perfgate_system perfgate_spool deps::nvtx benchmark::benchmark)
   perfgate_ship(nvtx_cost checks COMPONENT checks)
 endif()
 

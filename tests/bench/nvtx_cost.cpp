@@ -5,7 +5,7 @@
 
 #include <ctime>
 
-#include "framework/base/files.hpp"
+#include "framework/system/files.hpp"
 #include "probes/spool/file.hpp"
 
 namespace {

@@ -9,12 +9,12 @@
 #include <fstream>
 #include <map>
 
-#include "framework/base/file_pattern.hpp"
 #include "framework/diagnosis/diagnose.hpp"
-#include "framework/formats/spool.hpp"
+#include "framework/formats/spool/spool.hpp"
 #include "framework/gate/judge.hpp"
-#include "framework/metrics/run_builder.hpp"
 #include "framework/pipeline/output_folder.hpp"
+#include "framework/sampling/run_builder.hpp"
+#include "framework/system/file_pattern.hpp"
 #include "tests/bench/synthetic_spool.hpp"
 
 namespace perfgate::bench {

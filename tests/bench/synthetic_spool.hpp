@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "framework/base/files.hpp"
 #include "framework/model/intervals.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate::bench {
 

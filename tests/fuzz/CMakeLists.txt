@@ -1,7 +1,7 @@
 add_executable(fuzzer EXCLUDE_FROM_ALL
                document_targets.cpp main.cpp stages.cpp text_targets.cpp trace_targets.cpp)
 target_link_libraries(fuzzer PRIVATE
-  perfgate_diagnosis perfgate_export_chrome perfgate_export_tables perfgate_gate perfgate_importers
+  perfgate_diagnosis perfgate_export_chrome perfgate_stats_tables perfgate_gate perfgate_importers
   perfgate_suite perfgate_test_support deps::zstd)
 
 # Only Clang can link it. Other builds declare it all the same, so that it is linted.

@@ -10,9 +10,9 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "framework/base/atomic_file.hpp"
-#include "framework/base/file_pattern.hpp"
 #include "framework/model/problem.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/file_pattern.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/support/files.hpp"
 

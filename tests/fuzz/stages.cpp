@@ -4,11 +4,11 @@
 
 #include "framework/diagnosis/diagnose.hpp"
 #include "framework/gate/judge.hpp"
-#include "framework/metrics/sample.hpp"
-#include "framework/metrics/validity.hpp"
+#include "framework/sampling/sample.hpp"
+#include "framework/trace/validity.hpp"
 #include "reporters/console.hpp"
-#include "reporters/export/tables/stats.hpp"
 #include "reporters/reporter.hpp"
+#include "reporters/stats/stats.hpp"
 
 namespace perfgate::fuzz {
 

@@ -5,9 +5,9 @@
 
 #include "framework/base/text.hpp"
 #include "framework/base/units.hpp"
-#include "framework/metrics/kernel_class.hpp"
-#include "framework/metrics/kernel_family.hpp"
-#include "framework/metrics/kernel_names.hpp"
+#include "framework/kernels/kernel_class.hpp"
+#include "framework/kernels/kernel_family.hpp"
+#include "framework/kernels/kernel_names.hpp"
 #include "framework/model/window.hpp"
 #include "tests/fuzz/target.hpp"
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <fstream>
 
-#include "framework/base/atomic_file.hpp"
-#include "framework/formats/spool.hpp"
+#include "framework/formats/spool/spool.hpp"
 #include "framework/formats/trace_file.hpp"
 #include "framework/formats/trace_limits.hpp"
 #include "framework/importers/import.hpp"
+#include "framework/system/atomic_file.hpp"
 #include "reporters/export/chrome/chrome.hpp"
-#include "tests/formats/spool_builder.hpp"
+#include "tests/framework/formats/spool_builder.hpp"
 #include "tests/fuzz/stages.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/support/trace_builder.hpp"

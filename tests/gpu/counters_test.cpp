@@ -3,8 +3,8 @@
 #include <cstdio>
 
 #include "framework/base/text.hpp"
-#include "framework/metrics/counter_sample.hpp"
-#include "framework/metrics/validity.hpp"
+#include "framework/sampling/counter_sample.hpp"
+#include "framework/trace/validity.hpp"
 #include "tests/gpu/gpu_test.hpp"
 
 namespace perfgate::test {

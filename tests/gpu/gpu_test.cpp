@@ -5,7 +5,7 @@
 
 #include "framework/formats/trace_file.hpp"
 #include "framework/metrics/metric.hpp"
-#include "framework/metrics/validity.hpp"
+#include "framework/trace/validity.hpp"
 
 namespace perfgate::test {
 

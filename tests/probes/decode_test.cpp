@@ -6,8 +6,8 @@
 
 #include <functional>
 
-#include "framework/base/process.hpp"
-#include "framework/formats/spool.hpp"
+#include "framework/formats/spool/spool.hpp"
+#include "framework/system/process.hpp"
 #include "probes/cupti/calls.hpp"
 #include "probes/spool/file.hpp"
 #include "probes/spool/writer.hpp"

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "framework/base/files.hpp"
+#include "framework/system/files.hpp"
 #include "tests/support/cli.hpp"
 
 namespace perfgate::probe {

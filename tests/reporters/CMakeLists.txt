@@ -3,3 +3,7 @@ perfgate_test(reporters
           kernel_text_test.cpp markdown_test.cpp reporter_test.cpp text_table_test.cpp
   USES reporters
   PRIVATE deps::pugixml)
+
+add_subdirectory(forge)
+add_subdirectory(html)
+add_subdirectory(stats)

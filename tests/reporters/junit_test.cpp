@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "framework/base/atomic_file.hpp"
-#include "framework/base/process.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/process.hpp"
 #include "tests/reporters/reports.hpp"
 #include "tests/support/files.hpp"
 

@@ -7,8 +7,8 @@
 
 #include <stdexcept>
 
-#include "framework/base/atomic_file.hpp"
-#include "framework/base/file_pattern.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/file_pattern.hpp"
 #include "tests/support/files.hpp"
 
 namespace perfgate::test {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/base/files.hpp"
-#include "framework/base/process.hpp"
+#include "framework/system/files.hpp"
+#include "framework/system/process.hpp"
 
 namespace perfgate::test {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "framework/metrics/slice.hpp"
+#include "framework/trace/trace_view.hpp"
 
 namespace perfgate::test {
 
@@ -15,14 +15,14 @@ struct DeviceTime {
 };
 
 /// Works them out the plain way, for `for_each_gap` to be held against.
-inline std::map<DeviceId, DeviceTime> device_times(const Slice& slice) {
+inline std::map<DeviceId, DeviceTime> device_times(const TraceView& view) {
   std::map<DeviceId, std::vector<Interval>> work;
-  for_each_operation(slice, [&](const Operation* op) { work[op->device].push_back(op->time); });
+  for_each_operation(view, [&](const Operation* op) { work[op->device].push_back(op->time); });
   std::map<DeviceId, DeviceTime> times;
   for (const auto& [device, intervals] : work) {
     auto& [busy, span, idle] = times[device];
     busy = IntervalSet(intervals);
-    span = slice.open ? slice.extent : IntervalSet({*busy.hull()});
+    span = view.open ? view.extent : IntervalSet({*busy.hull()});
     std::vector<Interval> between{{Nanos::min(), Nanos::max()}};
     for (const Interval& part : busy.parts()) {
       between.back().end = part.start;

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "framework/base/atomic_file.hpp"
+#include "framework/system/atomic_file.hpp"
 
 namespace perfgate::test {
 

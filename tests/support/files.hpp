@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "framework/base/files.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate::test {
 

@@ -6,7 +6,7 @@
 #include "framework/base/text.hpp"
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
-#include "framework/metrics/kernel_class.hpp"
+#include "framework/kernels/kernel_class.hpp"
 
 namespace perfgate::diagnosis {
 namespace {

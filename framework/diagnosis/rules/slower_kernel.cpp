@@ -7,8 +7,8 @@
 #include "framework/diagnosis/bottleneck.hpp"
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
-#include "framework/metrics/kernel_class.hpp"
-#include "framework/metrics/kernel_names.hpp"
+#include "framework/kernels/kernel_class.hpp"
+#include "framework/kernels/kernel_names.hpp"
 
 namespace perfgate::diagnosis {
 namespace {

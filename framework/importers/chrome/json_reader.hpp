@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "framework/base/files.hpp"
 #include "framework/importers/common/input.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate::chrome {
 

@@ -131,7 +131,7 @@ void clip_impossible_times(Trace& trace) {
   const std::size_t late = clip_at_syncs(trace);
   add_loss(trace, overruns, "outlasted later work of the same stream", remedy);
   add_loss(trace, late, "outlasted a sync that waited for the work", remedy);
-  if (const Nanos lead = trace.survey.greatest_lead; lead > milliseconds(100)) {
+  if (const Nanos lead = trace.work.greatest_lead; lead > milliseconds(100)) {
     trace.losses.push_back(
         {fmt::format("a GPU operation starts {} before its launch", format_duration(lead)),
          remedy});

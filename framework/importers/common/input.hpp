@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "framework/base/files.hpp"
+#include "framework/system/files.hpp"
 
 struct gzFile_s;  // NOLINT(readability-identifier-naming)
 

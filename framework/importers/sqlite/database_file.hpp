@@ -1,8 +1,8 @@
 #pragma once
 
-#include "framework/base/files.hpp"
-#include "framework/base/sqlite/database.hpp"
 #include "framework/importers/common/importer.hpp"
+#include "framework/system/files.hpp"
+#include "framework/system/sqlite/database.hpp"
 
 namespace perfgate {
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <map>
 
-#include "framework/base/sqlite/database.hpp"
 #include "framework/model/trace.hpp"
+#include "framework/system/sqlite/database.hpp"
 
 namespace perfgate {
 

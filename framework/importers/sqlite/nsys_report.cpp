@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "framework/base/error.hpp"
-#include "framework/base/process.hpp"
 #include "framework/base/text.hpp"
 #include "framework/importers/sqlite/database_file.hpp"
 #include "framework/importers/sqlite/nsys.hpp"
+#include "framework/system/process.hpp"
 
 namespace perfgate {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "framework/base/sqlite/database.hpp"
 #include "framework/model/trace.hpp"
+#include "framework/system/sqlite/database.hpp"
 
 namespace perfgate {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "framework/base/sqlite/database.hpp"
 #include "framework/model/trace.hpp"
+#include "framework/system/sqlite/database.hpp"
 
 namespace perfgate {
 

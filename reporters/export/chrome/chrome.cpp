@@ -6,9 +6,9 @@
 #include <string_view>
 #include <utility>
 
-#include "framework/base/atomic_file.hpp"
 #include "framework/base/error.hpp"
 #include "framework/formats/versions.hpp"
+#include "framework/system/atomic_file.hpp"
 #include "reporters/export/chrome/slices.hpp"
 #include "reporters/export/chrome/tracks.hpp"
 #include "reporters/export/chrome/writer.hpp"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "framework/base/names.hpp"
-#include "framework/metrics/kernel_names.hpp"
+#include "framework/kernels/kernel_names.hpp"
 
 namespace perfgate::chrome_export {
 namespace {

@@ -1,7 +1,7 @@
 #include "reporters/export/chrome/writer.hpp"
 
-#include "framework/base/inert.hpp"
 #include "framework/base/text.hpp"
+#include "framework/base/workflow_commands.hpp"
 
 namespace perfgate::chrome_export {
 

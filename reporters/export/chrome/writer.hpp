@@ -7,9 +7,9 @@
 #include <string_view>
 #include <utility>
 
-#include "framework/base/atomic_file.hpp"
-#include "framework/base/files.hpp"
 #include "framework/model/intervals.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/files.hpp"
 
 namespace perfgate::chrome_export {
 

@@ -9,7 +9,7 @@
 #include <set>
 #include <utility>
 
-#include "framework/metrics/kernel_names.hpp"
+#include "framework/kernels/kernel_names.hpp"
 #include "reporters/export/sqlite/global_ids.hpp"
 #include "reporters/export/sqlite/schema.hpp"
 

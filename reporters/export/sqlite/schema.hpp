@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "framework/base/sqlite/database.hpp"
+#include "framework/system/sqlite/database.hpp"
 
 namespace perfgate {
 

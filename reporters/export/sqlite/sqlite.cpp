@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <optional>
 
-#include "framework/base/atomic_file.hpp"
 #include "framework/base/error.hpp"
-#include "framework/base/sqlite/database.hpp"
 #include "framework/formats/versions.hpp"
+#include "framework/system/atomic_file.hpp"
+#include "framework/system/sqlite/database.hpp"
 #include "reporters/export/sqlite/event_tables.hpp"
 #include "reporters/export/sqlite/schema.hpp"
 

@@ -1,3 +1,0 @@
-find_package(Threads REQUIRED)
-perfgate_library(sqlite SOURCES database.cpp USES base
-  PRIVATE deps::sqlite m ${CMAKE_DL_LIBS} Threads::Threads)

@@ -1,0 +1,42 @@
+#include "framework/compare/setup_differences.hpp"
+
+#include <map>
+
+namespace perfgate {
+
+std::vector<Difference> find_differences(const Run& baseline, const Run& current) {
+  std::vector<Difference> found;
+  // What one side does not know is no evidence of a change.
+  const auto add_if_known = [&](const char* what, const std::string& was, const std::string& is) {
+    if (was != is && !was.empty() && !is.empty()) {
+      found.push_back({what, was, is});
+    }
+  };
+  const auto count_text = [](int count) { return count > 0 ? std::to_string(count) : ""; };
+  const Environment& before = baseline.environment;
+  const Environment& after = current.environment;
+  add_if_known("command", baseline.command, current.command);
+  add_if_known("source", baseline.source, current.source);
+  add_if_known("window", baseline.window, current.window);
+  add_if_known("GPU", before.gpu, after.gpu);
+  add_if_known("driver", before.driver, after.driver);
+  add_if_known("CUDA", before.cuda, after.cuda);
+  add_if_known("CPU", before.cpu, after.cpu);
+  add_if_known("CPU count", count_text(before.cpu_count), count_text(after.cpu_count));
+
+  std::map<std::string, Difference> variables;
+  for (const auto& [name, value] : baseline.env) {
+    variables[name].baseline = value;
+  }
+  for (const auto& [name, value] : current.env) {
+    variables[name].current = value;
+  }
+  for (const auto& [name, values] : variables) {
+    if (values.baseline != values.current) {
+      found.push_back({"env " + name, values.baseline, values.current});
+    }
+  }
+  return found;
+}
+
+}  // namespace perfgate

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "framework/model/trace.hpp"
+#include "framework/system/files.hpp"
+
+namespace perfgate {
+
+/// The processes that made a CUDA context on each device. An id can repeat, since each process
+/// reports the one that it has in its own namespace.
+using ContextOwners = std::map<DeviceId, std::multiset<ProcessId>>;
+
+/// Joins the spool files that one run's processes left in `folder` into a finished Trace. Ranges
+/// that were never closed last until `end`.
+///
+/// Damage, and any sign of missing records, becomes one of the trace's losses. The caller knows
+/// what it asked the probe for, and fills in `captured`. `owners` is filled in if it is given.
+Trace read_spool(const Path& folder, Nanos end, ContextOwners* owners = nullptr);
+
+}  // namespace perfgate

@@ -1,0 +1,83 @@
+#include "framework/gate/default_budgets.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "framework/metrics/metric.hpp"
+#include "framework/stats/outliers.hpp"
+
+namespace perfgate {
+namespace {
+
+/// Of the workload's time. It is what kernels may add by default.
+constexpr double k_material_share = 0.03;
+
+double typical_in(const Run& run, std::string_view metric) {
+  return has_samples(run, metric) ? stats::typical(samples_of(run, metric)) : 0;
+}
+
+/// The window, unless that is mostly start-up, which must not excuse a doubling of the work.
+double working_time(const Run& run) {
+  constexpr double most_per_busy_time = 10;
+  return std::min(typical_in(run, "wall_time"),
+                  most_per_busy_time * typical_in(run, "gpu_busy_time"));
+}
+
+/// A whole number with two digits that count.
+double rounded_down(double value) {
+  const double step = std::pow(10, std::max(0.0, std::floor(std::log10(value)) - 1));
+  return std::floor(value / step) * step;
+}
+
+Allowance allowance_in(const Run& run, const Metric& metric) {
+  const auto& [allowance, least, cost] = metric.default_budget.value();
+  const double amount =
+      std::max(least, cost > 0 ? rounded_down(k_material_share * working_time(run) / cost) : 0);
+  return amount > allowance.amount * typical_in(run, metric.name)
+             ? Allowance{.amount = amount, .relative = false}
+             : allowance;
+}
+
+bool is_wanted(const Metric& metric, const Run& before, const Run& after) {
+  const bool was_measured = has_samples(before, metric.name);
+  const bool is_measured = has_samples(after, metric.name);
+  // Wall time still covers a loop whose steps can no longer be told apart.
+  if (metric.name == "step_time") {
+    return was_measured && is_measured;
+  }
+  // Most of a CUDA process's is the libraries that it maps, which differs from machine to machine.
+  if (metric.name == "peak_rss" && has_samples(after, "kernel_time")) {
+    return false;
+  }
+  return was_measured || is_measured;
+}
+
+}  // namespace
+
+bool leaves_defaults_on(std::span<const Budget> written) {
+  const auto is_on_a_scopes_count = [](const Budget& budget) {
+    const Metric metric = metric_in(budget.scope.kind, budget.metric).value();
+    return budget.scope != Scope{} && metric.noise == Noise::exact && !metric.is_counter();
+  };
+  return written.empty() || (std::ranges::all_of(written, is_on_a_scopes_count) &&
+                             std::ranges::any_of(written, &Budget::gate));
+}
+
+std::vector<Budget> default_budgets(const Run* baseline, const Run& current) {
+  const Run& reference = baseline != nullptr ? *baseline : current;
+  std::vector<Budget> budgets;
+  for (const Metric& metric : all_metrics()) {
+    if (metric.default_budget && is_wanted(metric, reference, current)) {
+      budgets.push_back(
+          {.metric = std::string(metric.name), .max_increase = allowance_in(reference, metric)});
+    }
+  }
+  if (!benchmark_series(reference).empty() || !benchmark_series(current).empty()) {
+    budgets.push_back({.metric = "real_time",
+                       .scope = {Scope::Kind::benchmark, "*"},
+                       .max_increase = benchmark_metric("real_time").default_budget->allowance});
+  }
+  return budgets;
+}
+
+}  // namespace perfgate

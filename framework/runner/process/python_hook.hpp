@@ -1,0 +1,17 @@
+#pragma once
+
+#include "framework/system/files.hpp"
+#include "framework/system/process.hpp"
+
+namespace perfgate {
+
+/// Has every Python that starts with `variables` run our hook, unless they switch it off. The hook
+/// runs through links in `scratch`, so that Python caches nothing in the installed tree.
+void inject_python_hook(Variables& variables, const Path& scratch);
+
+/// Likewise for the hook of a paired run, which has Python import from the tree `own` what it would
+/// have taken from `other`. It needs no probe.
+void inject_tree_hook(Variables& variables, const Path& scratch, const Path& own,
+                      const Path& other);
+
+}  // namespace perfgate

@@ -1,0 +1,155 @@
+#include "framework/runner/sources/record.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/formats/spool/spool.hpp"
+#include "framework/runner/gpu/process_watch.hpp"
+#include "framework/runner/installation.hpp"
+#include "framework/runner/machine.hpp"
+#include "framework/runner/process/python_hook.hpp"
+#include "framework/runner/sources/counter_run.hpp"
+#include "probes/nvml/sampler.hpp"
+#include "probes/wire/records.hpp"
+
+namespace perfgate {
+namespace {
+
+/// Changes only when someone sets the clock: gradual corrections apply to both clocks alike.
+Nanos clock_offset() {
+  using std::chrono::steady_clock;
+  while (true) {
+    const auto before = steady_clock::now();
+    const auto wall = std::chrono::system_clock::now();
+    if (steady_clock::now() - before < std::chrono::microseconds(100)) {
+      return wall.time_since_epoch() - before.time_since_epoch();
+    }
+  }
+}
+
+/// Ours goes last, since a sanitizer's runtime insists on being first.
+void preload(Variables& variables, Path library, const Path& scratch) {
+  // The dynamic loader splits its list at spaces and colons, and has no way to quote them.
+  if (library.string().find_first_of(" :") != std::string::npos) {
+    std::filesystem::create_symlink(library, scratch / library.filename());
+    library = scratch / library.filename();
+  }
+  std::string& list = variables["LD_PRELOAD"];
+  list += (list.empty() ? "" : ":") + library.string();
+}
+
+const char* cuda_setting(Capture::Cuda cuda) {
+  if (cuda == Capture::Cuda::light) {
+    return wire::k_cuda_light;
+  }
+  return cuda == Capture::Cuda::all ? wire::k_cuda_all : wire::k_cuda_work;
+}
+
+void inject_probe(Variables& variables, const Capture& capture, const Path& spool) {
+  const std::string probe = installed_file("libperfgate_probe.so").string();
+  variables[wire::k_spool_variable] = spool.string();
+  variables.erase(wire::k_cuda_variable);
+  if (capture.ranges) {
+    variables["NVTX_INJECTION64_PATH"] = probe;
+    inject_python_hook(variables, spool);
+  }
+  if (capture.cuda != Capture::Cuda::none) {
+    variables["CUDA_INJECTION64_PATH"] = probe;
+    variables[wire::k_cuda_variable] = cuda_setting(capture.cuda);
+  }
+  if (capture.counters) {
+    variables[wire::k_cuda_variable] = wire::k_cuda_counters;
+    prepare_counter_run(*capture.counters, spool);
+  }
+  if (capture.os_calls) {
+    preload(variables, installed_file("libperfgate_osrt.so"), spool);
+  }
+}
+
+Trace collect(const Path& spool, Nanos end, ContextOwners& owners) {
+  if (std::filesystem::exists(spool)) {
+    return read_spool(spool, end, &owners);
+  }
+  Trace trace;
+  trace.losses.push_back({fmt::format("the probe's folder {} was removed", spool.string()),
+                          "set TMPDIR to a folder that nothing cleans while the workload runs"});
+  return trace;
+}
+
+std::optional<Problem> work_cut_short(const Trace& trace, const Exit& exit) {
+  const auto is_late = [&](const Call& call) {
+    return call.time.start > exit.usage.lifetime.end && wire::asks_for_work(call.kind);
+  };
+  if (!exit.succeeded() || !exit.leftovers.were_ended) {
+    return std::nullopt;
+  }
+  const auto late = std::ranges::find_if(trace.calls, is_late);
+  if (late == trace.calls.end()) {
+    return work_left_undone(exit, "the workload");
+  }
+  return Problem{
+      fmt::format("process {} was still using the GPU after the workload had ended", late->process),
+      "have the workload wait for the processes that it starts, or stop them"};
+}
+
+std::optional<Problem> clock_jump(Nanos step) {
+  if (step <= std::chrono::milliseconds(1)) {
+    return std::nullopt;
+  }
+  return Problem{
+      fmt::format("the system's clock jumped by {} during the run", format_duration(step)),
+      "run again, and have the time service slew the clock instead of stepping it"};
+}
+
+}  // namespace
+
+Recording record(Launch launch, const Capture& capture) {
+  const TemporaryFolder spool;
+  inject_probe(launch.variables, capture, spool.path());
+  launch.scratch = spool.path();
+  ProcessWatch processes(spool.path());
+  if (capture.cuda != Capture::Cuda::none) {
+    launch.must_stop = [&] {
+      processes.look();
+      return capture.counters && replay_is_overdue(spool.path());
+    };
+  }
+
+  std::optional<nvml::Sampler> sampler;
+  if (capture.sample_period) {
+    sampler.emplace(*capture.sample_period);
+  }
+  const Nanos offset = clock_offset();
+  const Exit exit = run_to_end(launch);
+  const Nanos step = std::chrono::abs(clock_offset() - offset);
+
+  const std::vector<DeviceSample> samples = sampler ? sampler->stop() : std::vector<DeviceSample>();
+
+  ContextOwners owners;
+  Trace trace = collect(spool.path(), exit.usage.lifetime.end, owners);
+  for (const auto& loss : {processes.loss(owners), work_cut_short(trace, exit), clock_jump(step)}) {
+    if (loss) {
+      trace.losses.push_back(*loss);
+    }
+  }
+  trace.usage = exit.usage;
+  trace.captured = {Activity::process};
+  if (capture.ranges) {
+    trace.captured.add(Activity::ranges);
+  }
+  if (!trace.environment.cuda.empty() && capture.cuda != Capture::Cuda::light) {
+    trace.captured.add({Activity::kernels, Activity::copies, Activity::calls, Activity::memory});
+  }
+  if (!trace.os_calls.empty()) {
+    trace.captured.add(Activity::os_calls);
+  }
+  if (sampler) {
+    nvml::add_samples(trace, samples);
+  }
+  if (capture.counters) {
+    finish_counter_run(trace, *capture.counters, spool.path());
+  }
+  describe_machine(trace.environment);
+  return {exit, std::move(trace), std::move(owners)};
+}
+
+}  // namespace perfgate

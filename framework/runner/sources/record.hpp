@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "framework/formats/spool/spool.hpp"
+#include "framework/model/trace.hpp"
+#include "framework/runner/process/launch.hpp"
+
+namespace perfgate {
+
+/// What the probe is asked to record.
+struct Capture {
+  enum class Cuda {
+    none,
+    /// The devices used, and the calls that bound the profiler window.
+    light,
+    /// GPU work, device memory, and the calls that the metrics need.
+    work,
+    /// Those, and every runtime call.
+    all,
+  };
+
+  Cuda cuda = Cuda::work;
+  bool ranges = true;
+  bool os_calls = false;
+  /// How often NVML is asked for the state of the GPUs, if at all.
+  std::optional<Nanos> sample_period;
+  /// If given, these counters are read in place of any GPU work.
+  std::optional<CounterRequest> counters;
+};
+
+struct Recording {
+  Exit exit;
+  /// Whatever was recorded, even if the program failed. If no process initialised CUDA, no GPU
+  /// activity counts as captured.
+  Trace trace;
+  /// Absent for a program that ran without the probe.
+  std::optional<ContextOwners> owners;
+};
+
+/// Runs a program once with the probe injected into it and its children.
+Recording record(Launch launch, const Capture& capture);
+
+}  // namespace perfgate

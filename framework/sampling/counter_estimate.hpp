@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "framework/metrics/counters.hpp"
+#include "framework/trace/trace_view.hpp"
+
+namespace perfgate {
+
+/// One counter over a set of launches.
+struct CounterEstimate {
+  /// The sum, or the ratio of the sums.
+  std::optional<double> value;
+  /// If there is no value: a cause, and its remedy.
+  std::string why_none;
+  /// The least and the most of one profiled launch.
+  double min = 0;
+  double max = 0;
+  /// The launches that it stands for, how many of those were profiled, and how many more were left
+  /// out because they wait for peers.
+  std::size_t launches = 0;
+  std::size_t profiled = 0;
+  std::size_t left_out = 0;
+  /// Whether launches that had to stand for others of their kind differed among themselves.
+  bool uneven = false;
+
+  /// `value` for a mean launch; there must be one.
+  double per_launch(const Counter& counter) const;
+  /// A phrase on how far it is extrapolated; empty if every launch was profiled.
+  std::string remark() const;
+};
+
+/// Extrapolates from the profiled launches of one counter run. Each stands for the others of its
+/// kernel, device, launch shape and phase. The trace must outlive this.
+class CounterEstimator {
+ public:
+  explicit CounterEstimator(const Trace& trace);
+
+  CounterEstimate estimate(const Counter& counter,
+                           std::span<const CountedLaunch* const> launches) const;
+
+ private:
+  using Kind = std::tuple<NameId, DeviceId, LaunchShape, std::uint32_t>;
+  using Launches = std::vector<const CountedLaunch*>;
+
+  struct Group {
+    std::size_t launches = 0;
+    Launches profiled;
+  };
+
+  static Kind kind_of(const CountedLaunch& launch);
+
+  const Trace* trace_;
+  std::map<Kind, Launches> profiled_;
+};
+
+/// The same from the rows of an imported log, which has no parts of ratios to sum.
+CounterEstimate estimate_imported(const Counter& counter,
+                                  std::span<const KernelCounter* const> rows);
+
+}  // namespace perfgate

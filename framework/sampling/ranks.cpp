@@ -1,0 +1,113 @@
+#include "framework/sampling/ranks.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "framework/base/text.hpp"
+#include "framework/metrics/metric.hpp"
+#include "framework/trace/cached_lookup.hpp"
+#include "probes/wire/markers.hpp"
+
+namespace perfgate {
+namespace {
+
+/// The processes of one rank, or all those without one.
+struct Team {
+  /// From each one's first launch to the end of its last work.
+  std::map<ProcessId, Interval> active;
+  std::set<DeviceId> devices;
+};
+
+std::map<std::optional<int>, Team> teams_in(const TraceView& window) {
+  const auto widen = [](Interval& active, const Interval& span) {
+    active = {std::min(active.start, span.start), std::max(active.end, span.end)};
+  };
+  struct Active {
+    Interval time{Nanos::max(), Nanos::min()};
+  };
+  std::map<std::pair<ProcessId, DeviceId>, Active> actives;
+  CachedLookup active_of(actives);
+  for_each_operation(window, [&](const Operation* work) {
+    widen(active_of[{work->process, work->device}].time,
+          {launch_time(*window.trace, *work), work->time.end});
+  });
+  const std::map<ProcessId, int> ranks = ranks_of(*window.trace);
+  std::map<std::optional<int>, Team> teams;
+  for (const auto& [key, active] : actives) {
+    const auto [process, device] = key;
+    const auto rank = ranks.find(process);
+    Team& team = teams[rank == ranks.end() ? std::nullopt : std::optional(rank->second)];
+    widen(team.active.try_emplace(process, active.time).first->second, active.time);
+    team.devices.insert(device);
+  }
+  return teams;
+}
+
+TraceView share_of(const TraceView& window, const Team& team, DeviceId device) {
+  std::map<ProcessId, IntervalSet> times;
+  for (const auto& [process, active] : team.active) {
+    times[process] = window.open ? window.open->at(process) : IntervalSet({active});
+  }
+  TraceView share = select_times(*window.trace, std::move(times));
+  const auto keep_device = [&](auto&... lists) {
+    (std::erase_if(lists, [&](const Operation* work) { return work->device != device; }), ...);
+  };
+  keep_device(share.kernels, share.copies, share.memsets, share.graph_runs);
+  return share;
+}
+
+}  // namespace
+
+std::map<ProcessId, int> ranks_of(const Trace& trace) {
+  std::map<ProcessId, int> ranks;
+  for (const Range& mark : trace.marks) {
+    const std::string_view name = trace.names[mark.name];
+    if (trace.names[mark.domain] == wire::k_own_domain && name.starts_with(wire::k_rank_mark)) {
+      if (const auto rank = parse_digits<int>(name.substr(wire::k_rank_mark.size()))) {
+        ranks[mark.process] = *rank;
+      }
+    }
+  }
+  return ranks;
+}
+
+std::vector<RankSummary> summarise_ranks(const TraceView& window) {
+  // The usual case, known without the pass over the work that teams need.
+  if (window.trace->work.places.size() == 1) {
+    return {};
+  }
+  const auto teams = teams_in(window);
+  if (teams.size() == 1 && teams.begin()->second.devices.size() == 1) {
+    return {};
+  }
+  std::vector<RankSummary> summaries;
+  for (const auto& [rank, team] : teams) {
+    for (int position = 0; const DeviceId device : team.devices) {
+      const TraceView share = share_of(window, team, device);
+      RankSummary& summary = summaries.emplace_back(RankSummary{.seat = {rank, position++}});
+      for (const std::string_view name : k_rank_metrics) {
+        const Metric& metric = *find_metric(name);
+        if (const std::optional<double> value = window.trace->captured.covers(metric.needs)
+                                                    ? metric.measure(share)
+                                                    : std::nullopt) {
+          summary.samples[std::string(name)].push_back(*value);
+        }
+      }
+    }
+  }
+  return summaries;
+}
+
+void add_ranks(std::vector<RankSummary>& all, const std::vector<RankSummary>& summaries) {
+  for (const RankSummary& summary : summaries) {
+    auto same = std::ranges::lower_bound(all, summary.seat, {}, &RankSummary::seat);
+    if (same == all.end() || same->seat != summary.seat) {
+      same = all.insert(same, {.seat = summary.seat});
+    }
+    for (const auto& [metric, samples] : summary.samples) {
+      std::ranges::copy(samples, std::back_inserter(same->samples[metric]));
+    }
+  }
+}
+
+}  // namespace perfgate

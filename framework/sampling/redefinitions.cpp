@@ -1,0 +1,100 @@
+#include "framework/sampling/redefinitions.hpp"
+
+#include <algorithm>
+
+#include "framework/stats/outliers.hpp"
+#include "framework/trace/steps.hpp"
+#include "probes/wire/markers.hpp"
+
+namespace perfgate {
+namespace {
+
+/// By more than GPU times drift anyway.
+bool kernels_wait_for_others(const TraceView& window) {
+  Nanos all{};
+  Nanos own{};
+  for (const Kernel* kernel : window.kernels) {
+    all += kernel->time.duration();
+    own += own_time(*window.trace, *kernel);
+  }
+  return (all - own) * 500 > all;
+}
+
+bool is_migration(const Copy* copy) {
+  return copy->host_memory == HostMemory::none &&
+         (copy->kind == CopyKind::h2d || copy->kind == CopyKind::d2h);
+}
+
+bool syncs_execution_context(const TraceView& window) {
+  const Names& names = window.trace->names;
+  return std::ranges::any_of(window.calls, [&](const Call* call) {
+    return call->kind == CallKind::sync &&
+           names[call->name].starts_with("cudaExecutionCtxSynchronize");
+  });
+}
+
+bool has_indirect_memory(const Trace& trace) {
+  return std::ranges::any_of(trace.marks, [&](const Range& mark) {
+    return trace.names[mark.name] == wire::k_indirect_memory;
+  });
+}
+
+bool has_copies_without_direction(const Run& run) {
+  return std::ranges::any_of(run.tallies, [](const Tally& tally) {
+    return tally.kind == Tally::Kind::copy && tally.what == "other";
+  });
+}
+
+/// Kernel time for each unit of busy time, which is above 1 where kernels overlap.
+double overlap_in(const Run& run) {
+  return has_samples(run, "kernel_time") && has_samples(run, "gpu_busy_time")
+             ? stats::typical(samples_of(run, "kernel_time")) /
+                   stats::typical(samples_of(run, "gpu_busy_time"))
+             : 0;
+}
+
+}  // namespace
+
+std::set<std::string> redefined_in(const TraceView& window) {
+  std::set<std::string> metrics;
+  if (kernels_wait_for_others(window)) {
+    metrics.insert({"kernel_time", "nccl_time"});
+  }
+  if (std::ranges::any_of(window.copies, [](const Copy* copy) { return copy->count > 1; })) {
+    metrics.insert("memcpy_count");
+  }
+  if (std::ranges::any_of(window.copies, is_migration)) {
+    metrics.insert({"memcpy_bytes", "memcpy_count", "memcpy_time", "h2d_bytes", "d2h_bytes",
+                    "gpu_busy_time", "gpu_idle_fraction"});
+  }
+  if (syncs_execution_context(window)) {
+    metrics.insert({"sync_count", "sync_time"});
+  }
+  if (has_indirect_memory(*window.trace)) {
+    metrics.insert("peak_gpu_memory");
+  }
+  if (updates_in_parts(*window.trace)) {
+    metrics.insert("step_time");
+  }
+  return metrics;
+}
+
+bool is_outdated(const Run& baseline, const Run& current, const std::string& metric) {
+  if (baseline.definitions >= current.definitions) {
+    return false;
+  }
+  const bool by_route = metric.ends_with("_bytes") && metric != "memcpy_bytes";
+  // The steps that are skipped decide where that window starts.
+  const bool window_moved =
+      current.window.starts_with("steps") && current.redefined.contains("step_time");
+  // Ranks that were merged into one file were taken for one process.
+  const bool ranks_split =
+      current.source != "probe" && baseline.ranks.size() < current.ranks.size();
+  // What overlapped may have been waits, which the current side no longer has to show.
+  const bool may_hold_waits =
+      metric == "kernel_time" && overlap_in(baseline) > 1.03 * std::max(1.0, overlap_in(current));
+  return current.redefined.contains(metric) || window_moved || ranks_split || may_hold_waits ||
+         (by_route && has_copies_without_direction(baseline));
+}
+
+}  // namespace perfgate

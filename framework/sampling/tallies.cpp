@@ -1,0 +1,140 @@
+#include "framework/sampling/tallies.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "framework/trace/cached_lookup.hpp"
+#include "framework/trace/idle_attribution.hpp"
+
+namespace perfgate {
+namespace {
+
+struct Sum {
+  Nanos time{};
+  double count = 0;
+  double bytes = 0;
+
+  void add(Nanos duration, double events = 1) {
+    time += duration;
+    count += events;
+  }
+};
+using Sums = std::map<std::tuple<Tally::Kind, std::string_view, Phases::Id>, Sum>;
+
+/// Runtime and driver calls, of any profiler, come to the same words. Empty for the rest.
+std::string_view purpose_of(CallKind kind) {
+  switch (kind) {
+    case CallKind::launch: return "launch";
+    case CallKind::graph_launch: return "graph launch";
+    case CallKind::copy: return "copy";
+    case CallKind::sync: return "sync";
+    case CallKind::alloc: return "alloc";
+    case CallKind::free: return "free";
+    default: return "";
+  }
+}
+
+std::string_view route_of(const Copy& copy) {
+  const bool pageable = copy.host_memory == HostMemory::pageable;
+  const bool pinned = copy.host_memory == HostMemory::pinned;
+  switch (copy.kind) {
+    case CopyKind::h2d: return pageable ? "h2d pageable" : (pinned ? "h2d pinned" : "h2d");
+    case CopyKind::d2h: return pageable ? "d2h pageable" : (pinned ? "d2h pinned" : "d2h");
+    case CopyKind::d2d: return "d2d";
+    case CopyKind::p2p: return "p2p";
+    case CopyKind::other: break;
+  }
+  return "other";
+}
+
+void sum_idle(Sums& sums, const TraceView& window, const Phases& phases) {
+  const IdleSplit split = split_idle(window, phases);
+  for (const auto& [part, amount] : split.parts) {
+    const auto [device, cause, phase] = part;
+    sums[{Tally::Kind::idle, k_idle_cause_names.of(cause), phase}].add(
+        amount.time, static_cast<double>(amount.gaps));
+  }
+  for (const auto& [phase, amount] : split.before_uploads) {
+    sums[{Tally::Kind::gap, k_gap_before_upload, phase}].add(amount.time,
+                                                             static_cast<double>(amount.gaps));
+  }
+}
+
+void sum_events(Sums& sums, const TraceView& window, const Phases& phases) {
+  std::map<std::pair<CallKind, Phases::Id>, Sum> calls;
+  CachedLookup sum_of(calls);
+  for (const Call* call : window.calls) {
+    sum_of[{call->kind, phases.of(call->process).at(call->time.start)}].add(call->time.duration());
+  }
+  for (const auto& [key, sum] : calls) {
+    if (const std::string_view purpose = purpose_of(key.first); !purpose.empty()) {
+      sums[{Tally::Kind::call, purpose, key.second}].add(sum.time, sum.count);
+    }
+  }
+  for (const Copy* copy : window.copies) {
+    const Phases::Id phase = phases.of(copy->process).at(launch_time(*window.trace, *copy));
+    Sum& sum = sums[{Tally::Kind::copy, route_of(*copy), phase}];
+    sum.add(copy->time.duration(), copy->count);
+    sum.bytes += static_cast<double>(copy->bytes.value_or(0));
+  }
+}
+
+void sum_ranges(Sums& sums, const TraceView& window, const Phases& phases) {
+  for (const auto& [process, timeline] : phases.timelines()) {
+    for (const Interval& open : window.extent.parts()) {
+      timeline.cover(open, [&](const Interval& part, Phases::Id phase) {
+        sums[{Tally::Kind::range, "", phase}].add(part.duration(), 0);
+      });
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Tally> tally_window(const TraceView& window) {
+  const Phases phases(window);
+  Sums sums;
+  if (window.trace->captured.covers({Activity::kernels, Activity::copies})) {
+    sum_idle(sums, window, phases);
+  }
+  sum_events(sums, window, phases);
+  sum_ranges(sums, window, phases);
+  std::vector<Tally> tallies;
+  tallies.reserve(sums.size());
+  for (const auto& [key, sum] : sums) {
+    const auto& [kind, what, phase] = key;
+    tallies.push_back({kind,
+                       std::string(what),
+                       phases.name(phase),
+                       {static_cast<double>(sum.time.count())},
+                       {sum.count},
+                       {sum.bytes}});
+  }
+  std::ranges::sort(tallies, {}, &Tally::key);
+  return tallies;
+}
+
+void add_tallies(Run& run, const std::vector<Tally>& tallies) {
+  // What a run did not do took no time in it.
+  const auto pad = [&](Tally& tally) {
+    for (std::vector<double>* samples : {&tally.times, &tally.counts, &tally.bytes}) {
+      samples->resize(run.runs);
+    }
+  };
+  std::vector<Tally> newcomers;
+  std::ranges::set_difference(tallies, run.tallies, std::back_inserter(newcomers), {}, &Tally::key,
+                              &Tally::key);
+  for (const Tally& one : newcomers) {
+    run.tallies.push_back({one.kind, one.what, one.range});
+  }
+  std::ranges::sort(run.tallies, {}, &Tally::key);
+  std::ranges::for_each(run.tallies, pad);
+  for (const Tally& one : tallies) {
+    const auto tally = std::ranges::lower_bound(run.tallies, one.key(), {}, &Tally::key);
+    tally->times.back() = one.times.front();
+    tally->counts.back() = one.counts.front();
+    tally->bytes.back() = one.bytes.front();
+  }
+}
+
+}  // namespace perfgate

@@ -1,0 +1,191 @@
+#include "framework/trace/idle_attribution.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "framework/model/huge_pages.hpp"
+#include "framework/trace/cached_lookup.hpp"
+#include "framework/trace/idle_gaps.hpp"
+#include "framework/trace/pytorch_marks.hpp"
+
+namespace perfgate {
+namespace {
+
+using Doings = Timeline<IdleCause>;
+
+/// Shorter gaps come before every upload, stall or not.
+constexpr Nanos k_shortest_stall = std::chrono::microseconds(100);
+
+std::optional<IdleCause> cause_of(CallKind kind) {
+  switch (kind) {
+    case CallKind::launch:
+    case CallKind::graph_launch:
+    case CallKind::copy:
+    case CallKind::memset: return IdleCause::launch;
+    case CallKind::sync: return IdleCause::sync;
+    case CallKind::alloc:
+    case CallKind::free: return IdleCause::allocation;
+    case CallKind::load: return IdleCause::loading;
+    default: return std::nullopt;
+  }
+}
+
+/// A wait for data or a compilation explains the calls within it, and any CUDA call its OS calls.
+std::int64_t rank_of(IdleCause cause, bool own_thread) {
+  if (cause == IdleCause::os) {
+    return 0;
+  }
+  const bool encloses = cause == IdleCause::data || cause == IdleCause::loading;
+  return (own_thread ? 3 : 1) + (encloses ? 1 : 0);
+}
+
+/// What each launching thread was doing, worked out when it is first asked for.
+class ThreadDoings {
+ public:
+  explicit ThreadDoings(const Trace& trace) : trace_(&trace), is_pageable_(trace.calls.size()) {
+    for (const Copy& copy : trace.copies) {
+      if (copy.host_memory == HostMemory::pageable && copy.launch != k_no_launch) {
+        is_pageable_[copy.launch] = true;
+      }
+    }
+    for (NameId name = 0; name < trace.names.size(); ++name) {
+      markers_.push_back(marker_of(trace.names[name]));
+    }
+  }
+
+  /// With no `thread`, as for work whose launch was not recorded, all threads count alike.
+  const Doings& of(ProcessId process, std::optional<ThreadId> thread) {
+    std::optional<Doings>& doings = recent_[{process, thread}];
+    if (!doings) {
+      doings.emplace(spans_of(process, thread), IdleCause::host);
+    }
+    return *doings;
+  }
+
+ private:
+  std::vector<Doings::Span> spans_of(ProcessId process, std::optional<ThreadId> thread) const {
+    std::vector<Doings::Span> spans;
+    reserve_huge(spans, trace_->calls.size() + trace_->ranges.size() + trace_->os_calls.size());
+    const auto add = [&](const HostEvent& event, IdleCause cause) {
+      if (event.process != process) {
+        return;
+      }
+      const bool own = event.thread == thread;
+      const bool telling = cause != IdleCause::os && cause != IdleCause::launch;
+      if (own ||
+          (telling && (!thread || trace_->work.launchers.at(process).contains(event.thread)))) {
+        Doings::Span& span = spans.emplace_back();
+        span.time = event.time;
+        span.rank = rank_of(cause, own);
+        span.label = cause;
+      }
+    };
+    for (std::size_t i = 0; i < trace_->calls.size(); ++i) {
+      if (const std::optional<IdleCause> cause = cause_of(trace_->calls[i].kind)) {
+        add(trace_->calls[i], is_pageable_[i] ? IdleCause::pageable_copy : *cause);
+      }
+    }
+    for (const Range& range : trace_->ranges) {
+      if (const Marker marker = markers_[range.name];
+          marker == Marker::data_wait || marker == Marker::compile) {
+        add(range, marker == Marker::data_wait ? IdleCause::data : IdleCause::loading);
+      }
+    }
+    for (const HostEvent& call : trace_->os_calls) {
+      add(call, IdleCause::os);
+    }
+    return spans;
+  }
+
+  const Trace* trace_;
+  std::vector<bool> is_pageable_;
+  std::vector<Marker> markers_;
+  std::map<std::pair<ProcessId, std::optional<ThreadId>>, std::optional<Doings>> cache_;
+  CachedLookup<decltype(cache_)> recent_{cache_};
+};
+
+class IdleSplitter {
+ public:
+  IdleSplitter(const Trace& trace, const Phases& phases)
+      : trace_(&trace), phases_(&phases), doings_(trace) {}
+
+  /// After the device's last work, `next` is that work, for its thread.
+  void add_gap(const Interval& gap, const GapEnd& next) {
+    const Operation& work = *next.operation;
+    const Call* call = work.launch == k_no_launch ? nullptr : &trace_->calls[work.launch];
+    const bool ends_gap = work.time.start == gap.end;
+    const bool is_upload = next.copy != nullptr && next.copy->kind == CopyKind::h2d;
+    const bool is_pageable = next.copy != nullptr && next.copy->host_memory == HostMemory::pageable;
+    const Nanos launched =
+        ends_gap && call != nullptr ? std::clamp(call->time.start, gap.start, gap.end) : gap.end;
+    const bool may_stall = ends_gap && is_upload && launched - gap.start >= k_shortest_stall;
+    ++gap_;
+    if (last_ == nullptr || last_->device != work.device || last_->process != work.process) {
+      by_phase_ = &parts_.try_emplace(work.device, phases_->size()).first->second;
+      timeline_ = &phases_->of(work.process);
+      last_ = &work;
+    }
+    const auto add = [&](const Interval& stretch, IdleCause cause) {
+      timeline_->cover(stretch, [&](const Interval& part, Phases::Id phase) {
+        count((*by_phase_)[phase][static_cast<std::size_t>(cause)], part);
+        if (may_stall && (cause == IdleCause::host || cause == IdleCause::os)) {
+          count(before_uploads_[phase], part);
+        }
+      });
+    };
+    if (gap.start < launched) {
+      doings_.of(work.process, call != nullptr ? std::optional(call->thread) : std::nullopt)
+          .cover({gap.start, launched}, add);
+    }
+    add({launched, gap.end}, is_pageable ? IdleCause::pageable_copy : IdleCause::launch);
+  }
+
+  IdleSplit split() const {
+    IdleSplit split;
+    for (const auto& [device, by_phase] : parts_) {
+      for (Phases::Id phase = 0; phase < by_phase.size(); ++phase) {
+        for (std::size_t cause = 0; cause < by_phase[phase].size(); ++cause) {
+          if (const Share& share = by_phase[phase][cause]; share.gaps > 0) {
+            split.parts[{device, static_cast<IdleCause>(cause), phase}] = share;
+          }
+        }
+      }
+    }
+    split.before_uploads.insert(before_uploads_.begin(), before_uploads_.end());
+    return split;
+  }
+
+ private:
+  struct Share : IdleSplit::Amount {
+    std::size_t last_gap = 0;
+  };
+  using ByCause = std::array<Share, k_idle_cause_names.all.size()>;
+
+  void count(Share& share, const Interval& part) const {
+    share.time += part.duration();
+    share.gaps += std::exchange(share.last_gap, gap_) != gap_ ? 1 : 0;
+  }
+
+  const Trace* trace_;
+  const Phases* phases_;
+  ThreadDoings doings_;
+  std::map<DeviceId, std::vector<ByCause>> parts_;
+  std::map<Phases::Id, Share> before_uploads_;
+  std::size_t gap_ = 0;
+  /// What was looked up for the device and process of `last_`, which most gaps share.
+  const Operation* last_ = nullptr;
+  std::vector<ByCause>* by_phase_ = nullptr;
+  const Timeline<Phases::Id>* timeline_ = nullptr;
+};
+
+}  // namespace
+
+IdleSplit split_idle(const TraceView& view, const Phases& phases) {
+  IdleSplitter splitter(*view.trace, phases);
+  for_each_gap(view, [&](const Interval& gap, const GapEnd& next) { splitter.add_gap(gap, next); });
+  return splitter.split();
+}
+
+}  // namespace perfgate

@@ -1,0 +1,154 @@
+#include "framework/trace/steps.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "framework/trace/hook_marks.hpp"
+#include "framework/trace/pytorch_marks.hpp"
+
+namespace perfgate {
+namespace {
+
+/// An optimizer, and how often it had just stepped with no forward or backward pass between. ZeRO
+/// calls one for each part of the parameters, and those calls then take turns as optimizers do.
+using Updater = std::pair<NameId, int>;
+
+/// One call of an optimizer's step.
+struct Update {
+  Nanos end{};
+  Updater optimizer;
+};
+
+/// When `process` launched what may be a backward pass: a graph, or a kernel from a thread that
+/// makes none of `steps`, as autograd's is.
+std::vector<Nanos> backward_launches(const Trace& trace, ProcessId process,
+                                     const std::vector<const Range*>& steps) {
+  std::set<ThreadId> stepping;
+  for (const Range* step : steps) {
+    stepping.insert(step->thread);
+  }
+  std::vector<Nanos> times;
+  for (const Call& call : trace.calls) {
+    if (call.process == process &&
+        (call.kind == CallKind::graph_launch ||
+         (call.kind == CallKind::launch && !stepping.contains(call.thread)))) {
+      times.push_back(call.time.start);
+    }
+  }
+  return times;
+}
+
+/// Our hook says which of `steps` continue the one before. In other traces, launches tell.
+std::vector<Update> updates_of(const Trace& trace, const HookMarks& marks,
+                               const std::vector<const Range*>& steps) {
+  const Range& first = *steps.front();
+  const std::vector<Nanos> backward = marks.subject_of(first) == 0
+                                          ? backward_launches(trace, first.process, steps)
+                                          : std::vector<Nanos>();
+  const auto launched_by = [&](const Range* step) {
+    return std::ranges::upper_bound(backward, step->time.end);
+  };
+  std::vector<Update> updates;
+  const Range* last = nullptr;
+  for (const Range* step : steps) {
+    const NameId mark = marks.subject_of(*step);
+    const bool continues = last != nullptr && last->thread == step->thread &&
+                           (mark != 0 ? trace.names[mark].ends_with(" again")
+                                      : !backward.empty() && last->name == step->name &&
+                                            launched_by(last) == launched_by(step));
+    const int repeats = continues ? updates.back().optimizer.second + 1 : 0;
+    updates.push_back({step->time.end, {mark != 0 ? mark : step->name, repeats}});
+    last = step;
+  }
+  return updates;
+}
+
+/// An iteration ends where an optimizer is about to step for the second time, or where one hands
+/// over to a new one for good.
+std::vector<Interval> iterations(const std::vector<Update>& updates) {
+  std::map<Updater, Interval> in_use;
+  for (const Update& update : updates) {
+    in_use.try_emplace(update.optimizer, update.end, update.end).first->second.end = update.end;
+  }
+  std::vector<Interval> steps;
+  std::optional<Nanos> last_end;
+  std::set<Updater> stepped;
+  for (auto update = updates.begin(); update != updates.end(); ++update) {
+    stepped.insert(update->optimizer);
+    const auto next = std::next(update);
+    if (next == updates.end() || stepped.contains(next->optimizer) ||
+        in_use[update->optimizer].end < in_use[next->optimizer].start) {
+      if (last_end) {
+        steps.push_back({*last_end, update->end});
+      }
+      last_end = update->end;
+      stepped.clear();
+    }
+  }
+  return steps;
+}
+
+std::map<ProcessId, std::vector<Update>> updates_by_process(const Trace& trace) {
+  auto is_update = marker_filter(trace.names, Marker::optimizer_step);
+  std::map<ProcessId, std::vector<const Range*>> calls;
+  for (const Range& range : trace.ranges) {
+    if (is_update(range.name)) {
+      // An optimizer that wraps others holds their steps.
+      std::vector<const Range*>& outermost = calls[range.process];
+      if (outermost.empty() || outermost.back()->time.end < range.time.end) {
+        outermost.push_back(&range);
+      }
+    }
+  }
+  const HookMarks marks(trace, "Optimizer ");
+  std::map<ProcessId, std::vector<Update>> updates;
+  for (const auto& [process, outermost] : calls) {
+    updates.emplace(process, updates_of(trace, marks, outermost));
+  }
+  return updates;
+}
+
+}  // namespace
+
+std::map<ProcessId, std::vector<Interval>> training_steps(const Trace& trace) {
+  auto is_profiler_step = marker_filter(trace.names, Marker::profiler_step);
+  std::map<ProcessId, std::vector<Interval>> steps;
+  for (const Range& range : trace.ranges) {
+    if (is_profiler_step(range.name) && range.time.duration() > Nanos{}) {
+      steps[range.process].push_back(range.time);
+    }
+  }
+  for (const auto& [process, updates] : updates_by_process(trace)) {
+    steps.try_emplace(process, iterations(updates));
+  }
+  std::erase_if(steps, [](const auto& entry) { return entry.second.empty(); });
+  return steps;
+}
+
+bool updates_in_parts(const Trace& trace) {
+  return std::ranges::any_of(updates_by_process(trace), [](const auto& entry) {
+    return std::ranges::any_of(entry.second,
+                               [](const Update& update) { return update.optimizer.second > 0; });
+  });
+}
+
+std::map<ProcessId, std::vector<Interval>> steps_within(const TraceView& view) {
+  auto all = training_steps(*view.trace);
+  for (auto& [process, steps] : all) {
+    std::erase_if(steps, [&, owner = process](const Interval& step) {
+      return !view.owns(owner, step.start) || !view.owns(owner, step.end - Nanos{1});
+    });
+  }
+  return all;
+}
+
+std::size_t step_count(const Trace& trace) {
+  std::size_t most = 0;
+  for (const auto& [process, steps] : training_steps(trace)) {
+    most = std::max(most, steps.size());
+  }
+  return most;
+}
+
+}  // namespace perfgate

@@ -1,0 +1,70 @@
+#include "framework/trace/totals.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace perfgate {
+namespace {
+
+void add_to(Total& total, const Total& more) {
+  total.time += more.time;
+  total.count += more.count;
+}
+
+/// The kernels of one name and shape.
+struct Variant : Total {
+  NameId name = 0;
+  ShapeId shape = 0;
+};
+
+std::vector<Variant> variants_of(std::span<const Kernel* const> kernels, const Trace& trace) {
+  Interned<std::uint64_t> ids;
+  std::vector<Variant> variants(ids.size());
+  for (const Kernel* kernel : kernels) {
+    const std::uint32_t id = ids.intern(std::uint64_t{kernel->name} << 32U | kernel->shape);
+    if (id == variants.size()) {
+      variants.push_back({{}, kernel->name, kernel->shape});
+    }
+    add_to(variants[id], {own_time(trace, *kernel), 1});
+  }
+  std::erase_if(variants, [](const Variant& variant) { return variant.count == 0; });
+  return variants;
+}
+
+}  // namespace
+
+std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kernels,
+                                            const Trace& trace) {
+  const Shapes& shapes = trace.shapes;
+  std::vector<Variant> variants = variants_of(kernels, trace);
+  std::ranges::sort(variants, {}, [&](const Variant& variant) {
+    return std::pair(-variant.time, shapes[variant.shape]);
+  });
+  std::map<NameId, KernelTotal> totals;
+  for (const Variant& variant : variants) {
+    const KernelTotal first{{}, shapes[variant.shape]};
+    add_to(totals.try_emplace(variant.name, first).first->second, variant);
+  }
+  return totals;
+}
+
+std::map<CallKind, Total> total_by_kind(std::span<const Call* const> calls) {
+  std::array<Total, std::numeric_limits<std::underlying_type_t<CallKind>>::max() + 1> by_value;
+  for (const Call* call : calls) {
+    add_to(by_value[static_cast<std::size_t>(call->kind)], {call->time.duration(), 1});
+  }
+  std::map<CallKind, Total> totals;
+  for (std::size_t value = 0; value < by_value.size(); ++value) {
+    if (by_value[value].count > 0) {
+      totals[static_cast<CallKind>(value)] = by_value[value];
+    }
+  }
+  return totals;
+}
+
+}  // namespace perfgate

@@ -1,0 +1,280 @@
+#include "framework/trace/trace_view.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "framework/base/text.hpp"
+#include "framework/kernels/kernel_names.hpp"
+#include "framework/model/huge_pages.hpp"
+#include "framework/model/nearly_sorted.hpp"
+#include "framework/trace/idle_gaps.hpp"
+#include "framework/trace/name_filter.hpp"
+#include "framework/trace/steps.hpp"
+
+namespace perfgate {
+namespace {
+
+using OpenTimes = std::map<ProcessId, IntervalSet>;
+
+OpenTimes unite(std::map<ProcessId, std::vector<Interval>> intervals) {
+  OpenTimes open;
+  for (auto& [process, parts] : intervals) {
+    open.emplace(process, IntervalSet(std::move(parts)));
+  }
+  return open;
+}
+
+OpenTimes matching_ranges(const Trace& trace, const std::string& pattern) {
+  NameFilter matches(trace.names, [&](std::string_view name) { return glob_match(pattern, name); });
+  std::map<ProcessId, std::vector<Interval>> intervals;
+  for (const Range& range : trace.ranges) {
+    if (matches(range.name)) {
+      intervals[range.process].push_back(range.time);
+    }
+  }
+  return unite(std::move(intervals));
+}
+
+/// From each cudaProfilerStart to the next cudaProfilerStop, or else to the process's last call.
+OpenTimes profiler_spans(const Trace& trace) {
+  std::map<ProcessId, std::vector<Interval>> intervals;
+  std::map<ProcessId, bool> started;
+  for (const Call& call : trace.calls) {
+    bool& is_open = started[call.process];
+    if (is_open) {
+      is_open = call.kind != CallKind::profiler_stop;
+      Interval& span = intervals[call.process].back();
+      span.end = is_open ? std::max(span.end, call.time.end) : call.time.start;
+    } else if (call.kind == CallKind::profiler_start) {
+      is_open = true;
+      intervals[call.process].push_back({call.time.end, call.time.end});
+    }
+  }
+  return unite(std::move(intervals));
+}
+
+OpenTimes steps_after(const Trace& trace, int skipped) {
+  std::map<ProcessId, std::vector<Interval>> intervals;
+  for (const auto& [process, steps] : training_steps(trace)) {
+    if (std::ssize(steps) > skipped) {
+      intervals[process].assign(steps.begin() + skipped, steps.end());
+    }
+  }
+  return unite(std::move(intervals));
+}
+
+IntervalSet extent_of_all(const Trace& trace) {
+  std::optional<Interval> hull = trace.work.span;
+  if (!hull && trace.captured.has(Activity::process)) {
+    hull = trace.usage.lifetime;
+  }
+  return hull ? IntervalSet({*hull}) : IntervalSet();
+}
+
+/// Tells what some open times own, and extends them to the end of the work among that.
+class Ownership {
+ public:
+  Ownership(const Trace& trace, const OpenTimes& open) : trace_(&trace) {
+    for (const auto& [process, times] : open) {
+      processes_[process] = {&times.parts(), times.parts()};
+    }
+  }
+
+  bool owns(ProcessId process, Nanos time) { return extended_at(process, time) != nullptr; }
+
+  /// Whether it owns `work`.
+  bool claim(const Operation& work) {
+    Interval* part = extended_at(work.process, launch_time(*trace_, work));
+    if (part != nullptr) {
+      part->end = std::max(part->end, work.time.end);
+    }
+    return part != nullptr;
+  }
+
+  IntervalSet extent() const {
+    std::vector<Interval> all;
+    for (const auto& [id, process] : processes_) {
+      all.insert(all.end(), process.extended.begin(), process.extended.end());
+    }
+    return IntervalSet(std::move(all));
+  }
+
+ private:
+  struct Process {
+    const std::vector<Interval>* open = nullptr;
+    std::vector<Interval> extended;
+    Finger finger;
+  };
+
+  Interval* extended_at(ProcessId id, Nanos time) {
+    const auto found = processes_.find(id);
+    if (found == processes_.end()) {
+      return nullptr;
+    }
+    auto& [open, extended, finger] = found->second;
+    const auto part = finger.seek(*open, [&](const Interval& one) { return one.end <= time; });
+    return part == open->end() || time < part->start ? nullptr : &extended[part - open->begin()];
+  }
+
+  const Trace* trace_;
+  std::map<ProcessId, Process> processes_;
+};
+
+TraceView select_open(const Trace& trace, std::optional<OpenTimes> open) {
+  TraceView view{.trace = &trace, .open = std::move(open)};
+  std::optional<Ownership> ownership;
+  if (view.open) {
+    ownership.emplace(trace, *view.open);
+  }
+  const auto take = [&](const auto& operations, auto& owned) {
+    reserve_huge(owned, operations.size());
+    for (const auto& operation : operations) {
+      if (!ownership || ownership->claim(operation)) {
+        owned.push_back(&operation);
+      }
+    }
+  };
+  take(trace.kernels, view.kernels);
+  take(trace.copies, view.copies);
+  take(trace.memsets, view.memsets);
+  take(trace.graph_runs, view.graph_runs);
+  reserve_huge(view.calls, trace.calls.size());
+  for (const Call& call : trace.calls) {
+    if (!ownership || ownership->owns(call.process, call.time.start)) {
+      view.calls.push_back(&call);
+    }
+  }
+  for (const CountedLaunch& launch : trace.counting.launches) {
+    if (view.owns(launch.process, launch.time)) {
+      view.launches.push_back(&launch);
+    }
+  }
+  for (const KernelCounter& counter : trace.counters) {
+    if (!view.open) {
+      view.counters.push_back(&counter);
+    }
+  }
+  view.extent = ownership ? ownership->extent() : extent_of_all(trace);
+  return view;
+}
+
+std::optional<TraceView> select_if_opened(const Trace& trace, OpenTimes open) {
+  if (open.empty()) {
+    return std::nullopt;
+  }
+  return select_open(trace, std::move(open));
+}
+
+std::optional<TraceView> select_range(const TraceView& window, const std::string& pattern) {
+  OpenTimes open = matching_ranges(*window.trace, pattern);
+  if (window.open) {
+    for (auto& [process, times] : open) {
+      times = window.while_open(process, times);
+    }
+    std::erase_if(open, [](const auto& entry) { return entry.second.empty(); });
+  }
+  return select_if_opened(*window.trace, std::move(open));
+}
+
+std::optional<TraceView> select_kernels(const TraceView& window, const std::string& pattern) {
+  NameFilter matches(window.trace->names,
+                     [&](std::string_view name) { return kernel_matches(pattern, name); });
+  TraceView view{.trace = window.trace, .open = window.open, .extent = window.extent};
+  const auto take = [&](const auto& all, auto& matching, auto name) {
+    reserve_huge(matching, all.size());
+    std::ranges::copy_if(
+        all, std::back_inserter(matching), [&](NameId id) { return matches(id); }, name);
+    return matching.size();
+  };
+  const std::size_t taken = take(window.kernels, view.kernels, &Kernel::name) +
+                            take(window.launches, view.launches, &CountedLaunch::kernel) +
+                            take(window.counters, view.counters, &KernelCounter::kernel);
+  return taken == 0 ? std::nullopt : std::optional(std::move(view));
+}
+
+}  // namespace
+
+bool TraceView::owns(ProcessId process, Nanos time) const {
+  if (!open) {
+    return true;
+  }
+  const auto times = open->find(process);
+  return times != open->end() && times->second.find(time);
+}
+
+IntervalSet TraceView::open_time() const {
+  if (!open) {
+    return IntervalSet({{Nanos::min(), Nanos::max()}});
+  }
+  std::vector<Interval> parts;
+  for (const auto& [process, times] : *open) {
+    parts.insert(parts.end(), times.parts().begin(), times.parts().end());
+  }
+  return IntervalSet(std::move(parts));
+}
+
+IntervalSet TraceView::while_open(ProcessId process, const IntervalSet& times) const {
+  if (!open) {
+    return times;
+  }
+  const auto own = open->find(process);
+  return own == open->end() ? IntervalSet() : times.intersection(own->second);
+}
+
+bool TraceView::has_gpu_work() const {
+  return !kernels.empty() || !copies.empty() || !memsets.empty() || !graph_runs.empty();
+}
+
+const std::map<DeviceId, DeviceLoad>& TraceView::loads() const {
+  if (!known_loads) {
+    for_each_gap(*this, [](const Interval&, const GapEnd&) {});
+  }
+  return *known_loads;
+}
+
+const std::map<NameId, KernelTotal>& TraceView::kernel_totals() const {
+  if (!known_kernels) {
+    known_kernels = total_by_name(kernels, *trace);
+  }
+  return *known_kernels;
+}
+
+Total TraceView::call_total(CallKind kind) const {
+  if (!known_calls) {
+    known_calls = total_by_kind(calls);
+  }
+  const auto total = known_calls->find(kind);
+  return total == known_calls->end() ? Total() : total->second;
+}
+
+std::optional<TraceView> select_window(const Trace& trace, const Window& window) {
+  switch (window.kind) {
+    case Window::Kind::nvtx: return select_if_opened(trace, matching_ranges(trace, window.pattern));
+    case Window::Kind::profiler: return select_if_opened(trace, profiler_spans(trace));
+    case Window::Kind::steps: return select_if_opened(trace, steps_after(trace, window.skip_steps));
+    case Window::Kind::all: break;
+  }
+  return select_open(trace, std::nullopt);
+}
+
+TraceView select_times(const Trace& trace, OpenTimes times) {
+  return select_open(trace, std::move(times));
+}
+
+IntervalSet extent_of_times(const Trace& trace, const OpenTimes& times) {
+  Ownership ownership(trace, times);
+  for_each_operation(trace, [&](const Operation& work) { ownership.claim(work); });
+  return ownership.extent();
+}
+
+std::optional<TraceView> select_scope(const TraceView& window, const Scope& scope) {
+  switch (scope.kind) {
+    case Scope::Kind::whole: return window;
+    case Scope::Kind::kernel: return select_kernels(window, scope.pattern);
+    case Scope::Kind::range: return select_range(window, scope.pattern);
+    case Scope::Kind::benchmark: break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace perfgate

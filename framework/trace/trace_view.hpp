@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "framework/model/budget.hpp"
+#include "framework/model/trace.hpp"
+#include "framework/model/window.hpp"
+#include "framework/trace/totals.hpp"
+
+namespace perfgate {
+
+/// How one device spent a view's time.
+struct DeviceLoad {
+  /// The union of its kernels, copies, memsets and whole-graph records.
+  Nanos busy{};
+  /// The view's extent, or for the window `all`, from the device's first operation to its last.
+  Nanos span{};
+  /// The part of that which is not busy.
+  Nanos idle{};
+};
+
+/// The events of a trace that a window, or a scope within one, owns. The trace must outlive it.
+///
+/// A window or range owns the work launched while it was open, from any thread of its process, and
+/// extends to the end of the last work that it owns.
+struct TraceView {
+  const Trace* trace = nullptr;
+  /// When it was open, by process. Absent for the window `all`, which owns everything.
+  std::optional<std::map<ProcessId, IntervalSet>> open;
+  /// The time that it lasts.
+  IntervalSet extent;
+
+  std::vector<const Kernel*> kernels;
+  std::vector<const Copy*> copies;
+  std::vector<const Memset*> memsets;
+  std::vector<const GraphRun*> graph_runs;
+  std::vector<const Call*> calls;
+  std::vector<const CountedLaunch*> launches;
+  /// Having no times, these belong only to the window `all` and its kernel scopes.
+  std::vector<const KernelCounter*> counters;
+
+  /// Whether something that `process` began at `time` belongs to it.
+  bool owns(ProcessId process, Nanos time) const;
+  /// When any process had it open; all time for the window `all`.
+  IntervalSet open_time() const;
+  /// The part of `times` in which `process` had it open.
+  IntervalSet while_open(ProcessId process, const IntervalSet& times) const;
+  bool has_gpu_work() const;
+
+  // These three are worked out once, so the lists must not change after a call.
+
+  /// For each device that did any of its work.
+  const std::map<DeviceId, DeviceLoad>& loads() const;
+  const std::map<NameId, KernelTotal>& kernel_totals() const;
+  Total call_total(CallKind kind) const;
+
+  /// Left by the first `for_each_gap`.
+  mutable std::optional<std::map<DeviceId, DeviceLoad>> known_loads;
+  mutable std::optional<std::map<NameId, KernelTotal>> known_kernels;
+  mutable std::optional<std::map<CallKind, Total>> known_calls;
+};
+
+/// What `window` owns, or nothing if it never opened.
+std::optional<TraceView> select_window(const Trace& trace, const Window& window);
+
+/// What each process launched during its `times`.
+TraceView select_times(const Trace& trace, std::map<ProcessId, IntervalSet> times);
+
+/// The extent of that view alone.
+IntervalSet extent_of_times(const Trace& trace, const std::map<ProcessId, IntervalSet>& times);
+
+/// What `scope` owns within `window`, or nothing if no kernel or range there matches.
+std::optional<TraceView> select_scope(const TraceView& window, const Scope& scope);
+
+}  // namespace perfgate

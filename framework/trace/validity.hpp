@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "framework/model/run.hpp"
+#include "framework/trace/trace_view.hpp"
+
+/// Whether a trace may count as a run.
+namespace perfgate {
+
+/// What `window` owns. Throws InvalidRun if the trace has losses, if the window never opened, or if
+/// GPU work was recorded for and the window has none.
+TraceView valid_window(const Trace& trace, const Window& window);
+
+/// What `Run::gpu` is for this trace.
+std::string gpu_slug(const Trace& trace);
+
+/// Throws InvalidRun if `trace` is from another GPU model than `run`.
+void require_same_gpu(const Run& run, const Trace& trace);
+
+}  // namespace perfgate

@@ -1,8 +1,0 @@
-perfgate_library(export_tables
-  SOURCES distribution.cpp operations_csv.cpp range_index.cpp render_csv.cpp render_json.cpp
-          render_terminal.cpp stats.cpp table.cpp view.cpp reports/benchmarks.cpp reports/calls.cpp
-          reports/classes.cpp reports/copies.cpp reports/counters.cpp reports/devices.cpp
-          reports/gaps.cpp reports/idle.cpp reports/kernels.cpp reports/metrics.cpp
-          reports/ranges.cpp reports/ranks.cpp reports/samples.cpp
-  USES metrics reporters stats
-  PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,105 @@
+#include <fmt/format.h>
+
+#include <tuple>
+#include <utility>
+
+#include "framework/base/text.hpp"
+#include "reporters/stats/distribution.hpp"
+#include "reporters/stats/operation_text.hpp"
+#include "reporters/stats/reports.hpp"
+
+namespace perfgate::tables {
+namespace {
+
+std::string graph_note(const View& view) {
+  const std::size_t graphs = view.events.graph_runs.size();
+  return graphs == 0 ? ""
+                     : fmt::format("Leaves out the kernels of {} traced as a whole.",
+                                   counted(graphs, "graph run"));
+}
+
+Table launches_table(const View& view) {
+  Section section{.title = "Kernels", .note = "The file has counters, but no times."};
+  for (const auto& [name, count] : counted_launches(view)) {
+    section.rows.push_back(joined(kernel_cells(name), {number(count)}));
+  }
+  return table_of(joined(kernel_columns(), {{"count", "count", Unit::count}}), std::move(section));
+}
+
+Table kernels_table(const View& view) {
+  if (!view.trace().captured.has(Activity::kernels)) {
+    return launches_table(view);
+  }
+  Groups<NameId> groups;
+  for (const Kernel* kernel : view.events.kernels) {
+    groups[kernel->name].add(own_time(view.trace(), *kernel));
+  }
+  const auto name_of = [&](NameId id) { return view.name(id); };
+  const auto describe = [&](NameId id) { return kernel_cells(view.name(id)); };
+  return table_of(joined(kernel_columns(), Distribution::columns(Unit::nanoseconds)),
+                  {"Kernels", graph_note(view), ranked_rows(groups, name_of, describe)});
+}
+
+/// "128x2" for a terminal, then each dimension. All are empty if the source does not say.
+Row dimension_cells(const Dim3& size) {
+  if (size == Dim3{}) {
+    return Row(4);
+  }
+  std::string brief = fmt::format("{}x{}x{}", size.x, size.y, size.z);
+  while (brief.ends_with("x1")) {
+    brief.resize(brief.size() - 2);
+  }
+  return {std::move(brief), number(size.x), number(size.y), number(size.z)};
+}
+
+std::vector<Column> dimension_columns(std::string_view name) {
+  std::vector<Column> columns{name_column("", name)};
+  for (const char axis : {'x', 'y', 'z'}) {
+    columns.push_back({fmt::format("{}_{}", name, axis), "", Unit::count});
+  }
+  return columns;
+}
+
+Table shapes_table(const View& view) {
+  using Key = std::tuple<NameId, Dim3, Dim3>;
+  Groups<Key> groups;
+  for (const Kernel* kernel : view.events.kernels) {
+    const LaunchShape& shape = view.events.trace->shapes[kernel->shape];
+    groups[{kernel->name, shape.grid, shape.block}].add(own_time(view.trace(), *kernel));
+  }
+  const auto name_of = [&](const Key& key) { return view.name(std::get<NameId>(key)); };
+  const auto describe = [&](const Key& key) {
+    const auto& [name, grid, block] = key;
+    return joined(joined(dimension_cells(grid), dimension_cells(block)),
+                  kernel_cells(view.name(name)));
+  };
+  const auto shape = joined(dimension_columns("grid"), dimension_columns("block"));
+  return table_of(
+      joined(joined(shape, kernel_columns()), Distribution::columns(Unit::nanoseconds)),
+      {"Kernels by grid and block", graph_note(view), ranked_rows(groups, name_of, describe)});
+}
+
+bool names_kernels(const Trace& trace) {
+  return trace.captured.has(Activity::kernels) || trace.captured.has(Activity::counters);
+}
+
+}  // namespace
+
+StatsReport kernels_report() {
+  return {.name = "kernels",
+          .summary = "Kernel time by full name",
+          .supports = names_kernels,
+          .remedy = k_record_cuda,
+          .build = kernels_table};
+}
+
+StatsReport kernels_by_shape_report() {
+  return {.name = "kernels_by_shape",
+          .summary = "Kernel time by name, grid and block",
+          .by_default = false,
+          .supports = has_captured<Activity::kernels>,
+          .remedy = k_record_cuda,
+          .build = shapes_table};
+}
+
+}  // namespace perfgate::tables

@@ -1,0 +1,151 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "reporters/stats/distribution.hpp"
+#include "reporters/stats/reports.hpp"
+
+namespace perfgate::tables {
+namespace {
+
+/// The ranges of one name.
+using Instances = std::vector<const Range*>;
+/// When they were open, by process. Where they overlap, they own a launch once.
+using OpenTimes = std::map<ProcessId, IntervalSet>;
+
+OpenTimes open_times(const Instances& instances) {
+  std::map<ProcessId, std::vector<Interval>> intervals;
+  for (const Range* range : instances) {
+    intervals[range->process].push_back(range->time);
+  }
+  OpenTimes open;
+  for (auto& [process, parts] : intervals) {
+    open.emplace(process, IntervalSet(std::move(parts)));
+  }
+  return open;
+}
+
+struct Work {
+  std::int64_t count = 0;
+  Nanos time{};
+};
+
+Work work_of(const Trace& trace, const Kernel& kernel) {
+  return {1, own_time(trace, kernel)};
+}
+
+Work work_of(const Trace& /*trace*/, const Copy& copy) {
+  return {copy.count, copy.time.duration()};
+}
+
+Work work_of(const Trace& /*trace*/, const Operation& work) {
+  return {1, work.time.duration()};
+}
+
+/// Running totals of operations in the order launched, so that the work of any interval takes two
+/// searches, however much it is.
+class Launches {
+ public:
+  template <typename Event>
+  Launches(const Trace& trace, const std::vector<const Event*>& operations) {
+    entries_.reserve(operations.size());
+    for (const Event* work : operations) {
+      entries_.push_back({{work->process, launch_time(trace, *work)}, work_of(trace, *work)});
+    }
+    if (!std::ranges::is_sorted(entries_, {}, &Entry::launch)) {
+      std::ranges::sort(entries_, {}, &Entry::launch);
+    }
+    for (std::size_t i = 1; i < entries_.size(); ++i) {
+      entries_[i].so_far.count += entries_[i - 1].so_far.count;
+      entries_[i].so_far.time += entries_[i - 1].so_far.time;
+    }
+  }
+
+  Work within(const OpenTimes& open) const {
+    Work work;
+    for (const auto& [process, times] : open) {
+      for (const Interval& part : times.parts()) {
+        const Work from = before({process, part.start});
+        const Work to = before({process, part.end});
+        work.count += to.count - from.count;
+        work.time += to.time - from.time;
+      }
+    }
+    return work;
+  }
+
+ private:
+  using Moment = std::pair<ProcessId, Nanos>;
+  struct Entry {
+    Moment launch;
+    Work so_far;
+  };
+
+  Work before(const Moment& moment) const {
+    const auto end = std::ranges::lower_bound(entries_, moment, {}, &Entry::launch);
+    return end == entries_.begin() ? Work{} : end[-1].so_far;
+  }
+
+  std::vector<Entry> entries_;
+};
+
+Table ranges_table(const View& view) {
+  const Trace& trace = view.trace();
+  Groups<NameId> durations;
+  std::map<NameId, Instances> instances;
+  for (const Range& range : trace.ranges) {
+    if (view.owns(range)) {
+      durations[range.name].add(range.time.duration());
+      instances[range.name].push_back(&range);
+    }
+  }
+
+  const Launches kernels(trace, view.events.kernels);
+  const Launches copies(trace, view.events.copies);
+  const Launches memsets(trace, view.events.memsets);
+  const Launches graph_runs(trace, view.events.graph_runs);
+  const auto if_captured = [&](Activities needs, auto value) {
+    return trace.captured.covers(needs) ? number(value) : Cell();
+  };
+  const auto name_of = [&](NameId id) { return view.name(id); };
+  const auto describe = [&](NameId id) { return Row{view.name(id)}; };
+  const auto launched = [&](NameId id) {
+    const OpenTimes open = open_times(instances.at(id));
+    const Work run = kernels.within(open);
+    const Work copied = copies.within(open);
+    const Nanos all =
+        run.time + copied.time + memsets.within(open).time + graph_runs.within(open).time;
+    return Row{if_captured({Activity::kernels, Activity::copies}, all),
+               if_captured({Activity::kernels}, run.count),
+               if_captured({Activity::kernels}, run.time),
+               if_captured({Activity::copies}, copied.count),
+               if_captured({Activity::copies}, copied.time)};
+  };
+
+  Section section{.title = "Ranges", .rows = ranked_rows(durations, name_of, describe, launched)};
+  if (!section.rows.empty() && view.events.has_gpu_work()) {
+    section.note =
+        "GPU time sums the work launched while a range was open, nested ranges included.";
+  }
+  return table_of(
+      joined(joined({name_column("name", "range")}, Distribution::columns(Unit::nanoseconds)),
+             {{"gpu_time_ns", "GPU time", Unit::nanoseconds},
+              {"kernel_count", "kernels", Unit::count},
+              {"kernel_time_ns", "", Unit::nanoseconds},
+              {"memcpy_count", "copies", Unit::count},
+              {"memcpy_time_ns", "", Unit::nanoseconds}}),
+      std::move(section));
+}
+
+}  // namespace
+
+StatsReport ranges_report() {
+  return {.name = "ranges",
+          .summary = "NVTX ranges, with the GPU work launched in each",
+          .supports = has_captured<Activity::ranges>,
+          .remedy = "record with `perfgate profile --trace cuda,nvtx`",
+          .build = ranges_table};
+}
+
+}  // namespace perfgate::tables

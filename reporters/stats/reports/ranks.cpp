@@ -1,0 +1,40 @@
+#include "framework/sampling/ranks.hpp"
+
+#include <utility>
+
+#include "framework/metrics/metric.hpp"
+#include "reporters/stats/reports.hpp"
+
+namespace perfgate::tables {
+namespace {
+
+Table ranks_table(const View& view) {
+  std::vector<Column> columns{{"rank", "rank", Unit::count}, {"device", "its device", Unit::count}};
+  for (const std::string_view metric : k_rank_metrics) {
+    columns.push_back({std::string(metric), metric, find_metric(metric)->unit});
+  }
+  Section section{.title = "Ranks"};
+  for (const auto& [seat, samples] : summarise_ranks(view.events)) {
+    Row& row = section.rows.emplace_back(Row{number(seat.rank), number(seat.device)});
+    for (const std::string_view metric : k_rank_metrics) {
+      const auto found = samples.find(std::string(metric));
+      row.push_back(found == samples.end() ? Cell() : found->second.front());
+    }
+  }
+  return table_of(std::move(columns), std::move(section));
+}
+
+}  // namespace
+
+StatsReport ranks_report() {
+  return {.name = "ranks",
+          .summary = "The main figures of each rank of a distributed job",
+          .supports =
+              [](const Trace& trace) {
+                return trace.captured.has(Activity::kernels) && ranks_of(trace).size() > 1;
+              },
+          .remedy = "record torchrun, mpirun or srun with `perfgate profile`",
+          .build = ranks_table};
+}
+
+}  // namespace perfgate::tables

@@ -1,0 +1,157 @@
+#include "reporters/stats/stats.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include "framework/base/error.hpp"
+#include "framework/base/text.hpp"
+#include "reporters/stats/render.hpp"
+#include "reporters/stats/reports.hpp"
+
+namespace perfgate {
+namespace {
+
+using Reports = std::vector<const StatsReport*>;
+
+constexpr std::string_view k_every_report = "all";
+constexpr std::size_t k_most_stats_rows = 25;
+
+Reports choose_reports(const Trace& trace, const std::vector<std::string>& names) {
+  Reports chosen;
+  const auto choose = [&](auto wanted) {
+    for (const StatsReport& report : all_stats_reports()) {
+      if (wanted(report) && std::ranges::find(chosen, &report) == chosen.end()) {
+        chosen.push_back(&report);
+      }
+    }
+  };
+  choose([&](const StatsReport& report) {
+    return names.empty() && report.by_default && report.supports(trace);
+  });
+  for (const std::string& name : names) {
+    choose([&](const StatsReport& report) {
+      return name == k_every_report ? report.supports(trace) : name == report.name;
+    });
+  }
+  if (chosen.empty()) {
+    throw Error("", "the trace recorded nothing to report on", "record with `perfgate profile`");
+  }
+  for (const StatsReport* report : chosen) {
+    if (!report->supports(trace)) {
+      throw Error("", fmt::format("the trace lacks what the report '{}' needs", report->name),
+                  std::string(report->remedy));
+    }
+  }
+  return chosen;
+}
+
+std::string terminal_stats(const tables::View& view, const Reports& reports,
+                           const StatsRequest& request) {
+  std::string result;
+  if (view.events.open) {
+    result = one_line(fmt::format("Window {}{}{}", to_string(request.window),
+                                  request.range.empty() ? "" : ", in ranges ", request.range)) +
+             '\n';
+  }
+  for (const StatsReport* report : reports) {
+    const bool named = std::ranges::find(request.reports, report->name) != request.reports.end();
+    const std::size_t most_rows =
+        named ? std::numeric_limits<std::size_t>::max() : k_most_stats_rows;
+    result += result.empty() ? "" : "\n";
+    result += tables::to_terminal(report->build(view), {report->name, most_rows, request.colour});
+  }
+  return result;
+}
+
+std::string csv_stats(const tables::View& view, const Reports& reports) {
+  std::string result;
+  if (reports.size() == 1) {
+    tables::append_csv(result, reports.front()->build(view));
+    return result;
+  }
+  for (const StatsReport* report : reports) {
+    result.append(report->name).append(tables::k_csv_line_end);
+    tables::append_csv(result, report->build(view));
+    result.append(tables::k_csv_line_end);
+  }
+  return result;
+}
+
+tables::Table losses_table(const Trace& trace) {
+  tables::Section section;
+  for (const Problem& loss : trace.losses) {
+    section.rows.push_back({tables::text(loss.cause), tables::text(loss.remedy)});
+  }
+  return tables::table_of({{"cause"}, {"remedy"}}, std::move(section));
+}
+
+std::string json_stats(const tables::View& view, const Reports& reports) {
+  std::string result = "{\n  \"schema\": 1";
+  const auto add = [&](std::string_view key, const tables::Table& table) {
+    result += fmt::format(",\n  \"{}\": ", key);
+    tables::append_json(result, table);
+  };
+  if (!view.trace().losses.empty()) {
+    add("losses", losses_table(view.trace()));
+  }
+  for (const StatsReport* report : reports) {
+    add(report->name, report->build(view));
+  }
+  result += "\n}\n";
+  return result;
+}
+
+}  // namespace
+
+std::span<const StatsReport> all_stats_reports() {
+  using namespace tables;
+  static const std::array reports{metrics_report(),
+                                  devices_report(),
+                                  ranks_report(),
+                                  kernels_report(),
+                                  kernels_by_shape_report(),
+                                  classes_report(),
+                                  libraries_report(),
+                                  copy_time_report(),
+                                  copy_size_report(),
+                                  api_report(),
+                                  os_report(),
+                                  ranges_report(),
+                                  idle_report(),
+                                  gaps_report(),
+                                  samples_report(),
+                                  counters_report(),
+                                  benchmarks_report()};
+  return reports;
+}
+
+void check_report_names(std::span<const std::string> names) {
+  std::vector<std::string_view> known;
+  for (const StatsReport& report : all_stats_reports()) {
+    known.push_back(report.name);
+  }
+  known.push_back(k_every_report);
+  for (const std::string& name : names) {
+    if (std::ranges::find(known, name) == known.end()) {
+      throw Error("", fmt::format("unknown report '{}'", name), suggest(name, known));
+    }
+  }
+}
+
+std::string render_stats(const Trace& trace, const StatsRequest& request) {
+  check_report_names(request.reports);
+  const Reports reports = choose_reports(trace, request.reports);
+  const tables::View view = tables::select_view(trace, request.window, request.range);
+  switch (request.format) {
+    case StatsFormat::csv: return csv_stats(view, reports);
+    case StatsFormat::json: return json_stats(view, reports);
+    case StatsFormat::table: break;
+  }
+  return terminal_stats(view, reports, request);
+}
+
+}  // namespace perfgate

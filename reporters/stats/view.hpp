@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "framework/trace/trace_view.hpp"
+
+namespace perfgate::tables {
+
+/// The part of a trace that reports describe.
+struct View {
+  TraceView events;
+  Scope::Kind scope = Scope::Kind::whole;
+
+  const Trace& trace() const { return *events.trace; }
+  std::string_view name(NameId id) const { return trace().names[id]; }
+  bool owns(const HostEvent& event) const { return events.owns(event.process, event.time.start); }
+};
+
+/// What `window` owns, within the ranges that match the glob `range` unless that is empty. Throws
+/// an Error without a place if the window never opened or no range in it matches.
+View select_view(const Trace& trace, const Window& window, const std::string& range);
+
+/// The launches of each kernel in a counter run or an imported log of counters, by its raw name.
+std::map<std::string_view, std::uint64_t> counted_launches(const View& view);
+
+}  // namespace perfgate::tables

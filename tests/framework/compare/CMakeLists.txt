@@ -1,0 +1,3 @@
+perfgate_test(compare
+  SOURCES kernel_pairs_test.cpp
+  USES compare)

@@ -1,0 +1,82 @@
+#include "framework/compare/kernel_pairs.hpp"
+
+#include <gmock/gmock.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace perfgate::test {
+namespace {
+
+using testing::UnorderedElementsAre;
+
+KernelSummary launched(std::string name, double each, double count = 1, std::uint32_t blocks = 1) {
+  return {std::move(name), {each * count}, {count}, {.grid = {blocks, 1, 1}}};
+}
+
+/// "BASELINE>CURRENT" for each pair.
+std::vector<std::string> pairs_of(std::vector<KernelSummary> before,
+                                  std::vector<KernelSummary> after) {
+  const Run baseline{.kernels = std::move(before)};
+  const Run current{.kernels = std::move(after)};
+  const auto name = [](const KernelSummary* k) { return k != nullptr ? k->name : ""; };
+  std::vector<std::string> lines;
+  for (const KernelPair& pair : pair_kernels(baseline, current)) {
+    lines.push_back(name(pair.baseline) + ">" + name(pair.current));
+  }
+  return lines;
+}
+
+TEST(KernelPairs, FollowOrderWhenEveryCounterShifts) {
+  EXPECT_THAT(pairs_of({launched("fusion.8", 100), launched("fusion.9", 200)},
+                       {launched("fusion.10", 400), launched("fusion.9", 200)}),
+              UnorderedElementsAre("fusion.8>fusion.9", "fusion.9>fusion.10"));
+}
+
+TEST(KernelPairs, FindTheMemberThatCameOrWent) {
+  const std::vector few{launched("fusion.1", 100), launched("fusion.2", 300)};
+  const std::vector many{launched("fusion.1", 900), launched("fusion.2", 100),
+                         launched("fusion.3", 330)};
+  EXPECT_THAT(pairs_of(few, many),
+              UnorderedElementsAre(">fusion.1", "fusion.1>fusion.2", "fusion.2>fusion.3"));
+  EXPECT_THAT(pairs_of(many, few),
+              UnorderedElementsAre("fusion.1>", "fusion.2>fusion.1", "fusion.3>fusion.2"));
+}
+
+TEST(KernelPairs, UndoAShuffleByShapeCountOrTime) {
+  const auto crossed = UnorderedElementsAre("fusion.1>fusion.2", "fusion.2>fusion.1");
+  EXPECT_THAT(pairs_of({launched("fusion.1", 100, 1, 8), launched("fusion.2", 100, 1, 64)},
+                       {launched("fusion.1", 100, 1, 64), launched("fusion.2", 150, 1, 8)}),
+              crossed);
+  EXPECT_THAT(pairs_of({launched("fusion.1", 100, 5), launched("fusion.2", 100, 7)},
+                       {launched("fusion.1", 100, 7), launched("fusion.2", 150, 5)}),
+              crossed);
+  EXPECT_THAT(pairs_of({launched("fusion.1", 100), launched("fusion.2", 500)},
+                       {launched("fusion.1", 501), launched("fusion.2", 99)}),
+              crossed);
+}
+
+TEST(KernelPairs, KeepMembersWhoseLaunchesChanged) {
+  const auto straight = UnorderedElementsAre("fusion.1>fusion.1", "fusion.2>fusion.2");
+  const std::vector before{launched("fusion.1", 100, 10), launched("fusion.2", 300, 20)};
+  EXPECT_THAT(pairs_of(before, {launched("fusion.1", 100, 20), launched("fusion.2", 300, 40)}),
+              straight);
+  EXPECT_THAT(pairs_of(before, {launched("fusion.1", 400, 10, 2), launched("fusion.2", 300, 20)}),
+              straight);
+}
+
+TEST(KernelPairs, FollowRetunedTilesAfterExactNames) {
+  EXPECT_THAT(
+      pairs_of(
+          {launched("volta_sgemm_32x32_nn", 100, 4), launched("volta_sgemm_64x64_nn", 100, 9),
+           launched("volta_sgemm_64x32_nn", 100, 2)},
+          {launched("volta_sgemm_32x32_nn", 100, 9), launched("volta_sgemm_128x64_nn", 90, 9, 2),
+           launched("volta_dgemm_64x32_nn", 100, 2)}),
+      UnorderedElementsAre("volta_sgemm_32x32_nn>volta_sgemm_32x32_nn",
+                           "volta_sgemm_64x64_nn>volta_sgemm_128x64_nn", "volta_sgemm_64x32_nn>",
+                           ">volta_dgemm_64x32_nn"));
+}
+
+}  // namespace
+}  // namespace perfgate::test

@@ -1,0 +1,77 @@
+#include "framework/compare/drift.hpp"
+
+#include <gmock/gmock.h>
+
+#include "framework/gate/judge.hpp"
+#include "tests/framework/gate/runs.hpp"
+
+namespace perfgate::test {
+namespace {
+
+using Values = std::map<std::string, double>;
+
+WorkloadReport across(const std::string& machine, const Values& before, const Values& after,
+                      const Budget& budget) {
+  auto baseline = steady(before);
+  auto current = steady(after);
+  baseline.environment.machine = "a";
+  current.environment.machine = machine;
+  return judge({{budget}}, &baseline, current, {.limits = 100, .looks = 13});
+}
+
+const Budget k_wall{.metric = "wall_time", .max_increase = Allowance{0.1}};
+
+TEST(AnotherMachine, MakesASlowerHostInconclusiveAndPointsToPairedRuns) {
+  EXPECT_EQ(across("a", {{"wall_time", 100}}, {{"wall_time", 125}}, k_wall).outcome,
+            Verdict::regressed);
+  const WorkloadReport report = across("b", {{"wall_time", 100}}, {{"wall_time", 125}}, k_wall);
+  EXPECT_EQ(report.outcome, Verdict::inconclusive);
+  EXPECT_THAT(report.checks[0].note, testing::ContainsRegex("another machine.*--against"));
+  EXPECT_FALSE(report.checks[0].wants_runs);
+}
+
+TEST(AnotherMachine, IsNoCauseForPraiseAndIsNamedBesideAPass) {
+  const WorkloadReport report = across("b", {{"wall_time", 125}}, {{"wall_time", 100}}, k_wall);
+  EXPECT_EQ(report.outcome, Verdict::passed);
+  EXPECT_THAT(report.notes, testing::Contains(testing::HasSubstr("another machine")));
+}
+
+TEST(AnotherMachine, DoesNotExcuseAStallThatTriplesTheStep) {
+  EXPECT_EQ(across("b", {{"wall_time", 100}}, {{"wall_time", 300}}, k_wall).outcome,
+            Verdict::regressed);
+  const Budget idle{.metric = "gpu_idle_fraction", .max_increase = Allowance{0.1, false}};
+  for (const double busy : {1.0, 0.6, 0.2}) {
+    const auto slowed = [&](double factor) {
+      return across("b", {{idle.metric, 1 - busy}}, {{idle.metric, 1 - busy / factor}}, idle)
+          .outcome;
+    };
+    EXPECT_EQ(slowed(3), Verdict::regressed) << busy;
+    EXPECT_NE(slowed(1.4), Verdict::regressed) << busy;
+  }
+}
+
+TEST(AnotherMachine, ExcusesNeitherKernelsNorCounts) {
+  for (const std::string metric : {"kernel_time", "gpu_busy_time", "kernel_count"}) {
+    const Budget budget{.metric = metric, .max_increase = Allowance{0.01}};
+    const WorkloadReport report = across("b", {{metric, 100}}, {{metric, 102}}, budget);
+    EXPECT_EQ(report.outcome, Verdict::regressed) << metric;
+    EXPECT_THAT(report.notes, testing::IsEmpty());
+  }
+}
+
+TEST(AnotherMachine, ExcusesBusyTimeAsFarAsItIsCopies) {
+  const Budget budget{.metric = "gpu_busy_time", .max_increase = Allowance{0.03}};
+  EXPECT_EQ(across("b", {{budget.metric, 46}, {"memcpy_time", 20}}, {{budget.metric, 55}}, budget)
+                .outcome,
+            Verdict::inconclusive);
+}
+
+TEST(Provenance, IsAnotherMachineOnlyOnEvidence) {
+  EXPECT_EQ(provenance_of({.machine = "a"}, {}), Provenance::same_machine);
+  EXPECT_EQ(provenance_of({.cpu = "Old"}, {.cpu = "New"}), Provenance::other_machine);
+  EXPECT_EQ(provenance_of({.cpu_count = 8, .machine = "a"}, {.cpu_count = 4, .machine = "a"}),
+            Provenance::other_machine);
+}
+
+}  // namespace
+}  // namespace perfgate::test

@@ -1,0 +1,112 @@
+#include <gmock/gmock.h>
+
+#include "tests/framework/gate/runs.hpp"
+
+namespace perfgate::test {
+namespace {
+
+using testing::HasSubstr;
+
+using Kernels = std::vector<Launches>;
+
+WorkloadReport instead_of_two_kernels(const Kernels& kernels, const Policy& policy = {}) {
+  const perfgate::Run baseline = launching({{"add", 120, 10, 8}, {"gemm", 120, 30, 8}});
+  return judge({}, &baseline, launching(kernels), policy);
+}
+
+TEST(Gains, FromLosingMostOfTheWorkAreUndecided) {
+  for (const Kernels& kernels :
+       {Kernels{{"add", 120, 10, 8}}, Kernels{{"add", 60, 10, 8}, {"gemm", 60, 30, 8}},
+        Kernels{{"add", 60, 18, 8}, {"gemm", 60, 54, 8}}}) {
+    const WorkloadReport report = instead_of_two_kernels(kernels);
+    EXPECT_EQ(exit_of(report), 4);
+    EXPECT_EQ(report.checks.at(0).undecided, Undecided::implausible_gain);
+    EXPECT_THAT(report.checks.at(0).note, HasSubstr("120 launches are gone"));
+    EXPECT_FALSE(report.checks.at(0).wants_runs);
+  }
+}
+
+TEST(Gains, DoNotHideSlowerLaunchesInAShorterLoop) {
+  const WorkloadReport report = instead_of_two_kernels({{"add", 80, 15, 8}, {"gemm", 80, 45, 8}});
+  EXPECT_EQ(exit_of(report), 4);
+  EXPECT_THAT(report.checks, testing::Contains(testing::Field(&Check::note, HasSubstr("+50"))));
+}
+
+TEST(Gains, OfTenTimesAreUndecidedUntilAccepted) {
+  const Kernels tenth{{"add", 120, 1, 8}, {"gemm", 120, 3, 8}};
+  EXPECT_EQ(exit_of(instead_of_two_kernels(tenth)), 4);
+  EXPECT_EQ(exit_of(instead_of_two_kernels(tenth, {.paired = true})), 4);
+  EXPECT_EQ(exit_of(instead_of_two_kernels(tenth, {.paired = true, .accepted = true})), 0);
+}
+
+TEST(Gains, FromTuningFusingBatchingOrDroppingAThirdSuggestABless) {
+  for (const Kernels& kernels :
+       {Kernels{{"add", 120, 10, 8}, {"gemm", 120, 15, 8}}, Kernels{{"fused", 120, 25, 8}},
+        Kernels{{"add", 30, 25, 32}, {"gemm", 30, 70, 32}}, Kernels{{"gemm", 120, 30, 8}},
+        Kernels{{"add", 80, 10, 8}, {"gemm", 80, 30, 8}}}) {
+    const WorkloadReport report = instead_of_two_kernels(kernels);
+    EXPECT_EQ(report.outcome, Verdict::improved);
+    EXPECT_THAT(report.notes, testing::ElementsAre(HasSubstr("perfgate bless")));
+  }
+}
+
+TEST(Gains, FromLostWorkBlockEvenIfNoBudgetSeesThem) {
+  perfgate::Run baseline = launching({{"gemm", 100, 30}});
+  perfgate::Run current = launching({{"gemm", 2, 30}});
+  add_steady(baseline, {}, {{"step_time", 30}});
+  add_steady(current, {}, {{"step_time", 30}});
+  const std::vector<Budget> budgets{{.metric = "step_time", .max_increase = Allowance{0.1}}};
+  EXPECT_EQ(exit_of(judge(budgets, &baseline, current, {})), 4);
+}
+
+TEST(Gains, OfARateAreDoubtedAsThoseOfATime) {
+  const Scope scope{Scope::Kind::benchmark, "sort"};
+  const std::vector<Budget> budgets{
+      {.metric = "items_per_second", .scope = scope, .max_decrease = Allowance{0.05}}};
+  const auto exit_at = [&](double rate) {
+    perfgate::Run baseline = steady({});
+    perfgate::Run current = steady({});
+    add_steady(baseline, scope, {{"items_per_second", 100}});
+    add_steady(current, scope, {{"items_per_second", rate}});
+    return exit_of(judge(budgets, &baseline, current, {}));
+  };
+  EXPECT_EQ(exit_at(300), 0);
+  EXPECT_EQ(exit_at(5000), 4);
+}
+
+TEST(Gains, OfARangeWhoseWorkMovedOutAreUndecided) {
+  const Scope scope{Scope::Kind::range, "forward"};
+  for (const std::string metric : {"kernel_time", "wall_time"}) {
+    const std::vector<Budget> budgets{
+        {.metric = metric, .scope = scope, .max_increase = Allowance{0.05}}};
+    const auto run_with = [&](double within, double outside) {
+      perfgate::Run run = steady({{metric, within + outside}});
+      add_steady(run, scope, {{metric, within}});
+      if (metric == "kernel_time") {
+        add_steady(run, scope, {{"kernel_count", 10}});
+      }
+      return run;
+    };
+    const perfgate::Run baseline = run_with(600, 400);
+    const WorkloadReport moved = judge(budgets, &baseline, run_with(400, 600), {});
+    EXPECT_EQ(exit_of(moved), 4) << metric;
+    EXPECT_THAT(moved.checks.at(0).note, HasSubstr("moved"));
+    EXPECT_EQ(judge(budgets, &baseline, run_with(400, 400), {}).outcome, Verdict::improved);
+  }
+}
+
+TEST(Gains, AreUndecidedIfABackgroundJobIsNewlyLeftUnfinished) {
+  const auto exit_with = [](int before, int after, double time) {
+    perfgate::Run baseline = steady({{"wall_time", 700}});
+    perfgate::Run current = steady({{"wall_time", time}});
+    baseline.unfinished = before;
+    current.unfinished = after;
+    return exit_of(judge({}, &baseline, current, {}));
+  };
+  EXPECT_EQ(exit_with(0, 1, 300), 4);
+  EXPECT_EQ(exit_with(1, 1, 300), 0);
+  EXPECT_EQ(exit_with(0, 1, 700), 0);
+}
+
+}  // namespace
+}  // namespace perfgate::test

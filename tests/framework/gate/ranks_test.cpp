@@ -1,0 +1,93 @@
+#include <gmock/gmock.h>
+
+#include "framework/formats/report_json.hpp"
+#include "framework/formats/run_json.hpp"
+#include "framework/gate/judge.hpp"
+#include "framework/sampling/sample.hpp"
+#include "framework/trace/validity.hpp"
+#include "reporters/console.hpp"
+#include "reporters/markdown.hpp"
+#include "tests/support/trace_builder.hpp"
+
+namespace perfgate::test::ranks {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Rank {
+  Nanos compute;
+  Nanos nccl{};
+};
+
+/// Each rank has a GPU of its own. Process ids fall as ranks rise.
+Run job(const std::vector<Rank>& ranks) {
+  TraceBuilder builder;
+  for (std::uint32_t rank = 0; const auto& [compute, nccl] : ranks) {
+    builder.process(900 - rank).device(rank).own_mark("Rank " + std::to_string(rank), 0ms);
+    builder.launch("gemm", 0ms, 0ms, compute);
+    if (nccl > 0ms) {
+      builder.launch("ncclDevKernel_AllReduce", 1ms, compute, compute + nccl);
+    }
+    ++rank;
+  }
+  const Trace trace = builder.build();
+  Run run;
+  add_window(run, valid_window(trace, {}), {});
+  return run;
+}
+
+std::vector<std::string> notes_on(const Run& run) {
+  return judge({}, nullptr, run, {}).notes;
+}
+
+TEST(Ranks, TheSlowestOfRanksInStepIsTheOneThatWaitsLeast) {
+  EXPECT_THAT(notes_on(job({{60ms, 40ms}, {98ms, 2ms}, {60ms, 40ms}})),
+              ElementsAre("The slowest is rank 1: it spends 2.00 ms in NCCL kernels, where the "
+                          "others wait for it for 40.0 ms."));
+}
+
+TEST(Ranks, TheSlowestOfIndependentRanksIsTheLastToFinish) {
+  EXPECT_THAT(notes_on(job({{60ms}, {60ms}, {90ms}})),
+              ElementsAre("The slowest is rank 2: it takes 90.0 ms, and the others 60.0 ms."));
+}
+
+TEST(Ranks, ARankOutsideTheCollectivesHoldsNobodyUp) {
+  EXPECT_THAT(notes_on(job({{10ms}, {60ms, 40ms}, {70ms, 30ms}})),
+              ElementsAre(HasSubstr("The slowest is rank 2")));
+}
+
+TEST(Ranks, ASmallLeadIsCalledSmall) {
+  EXPECT_THAT(notes_on(job({{100ms}, {101ms}})), ElementsAre(HasSubstr("rank 1, by little")));
+}
+
+TEST(Ranks, OneRankOnOneDeviceHasNoTable) {
+  EXPECT_TRUE(job({{60ms}}).ranks.empty());
+}
+
+TEST(Ranks, EachDeviceOfAProcessWithoutARankIsKept) {
+  const Trace trace =
+      TraceBuilder().device(2).kernel("a", 0ms, 5ms).device(5).kernel("a", 0ms, 9ms).build();
+  perfgate::Run run;
+  add_window(run, valid_window(trace, {}), {});
+  ASSERT_EQ(run.ranks.size(), 2U);
+  EXPECT_THAT(run.ranks[0].samples.at("kernel_time"), ElementsAre(5e6));
+  EXPECT_THAT(notes_on(run), ElementsAre(HasSubstr("The slowest is device 1")));
+}
+
+TEST(Ranks, AreStoredAndShownBesideTheirBaseline) {
+  const perfgate::Run before = job({{50ms}, {50ms}});
+  const perfgate::Run stored = parse_run(format_run(before), "baseline.json");
+  EXPECT_EQ(stored.ranks, before.ranks);
+
+  const Report report = report_of({judge({}, &stored, job({{50ms}, {75ms}}), {})});
+  EXPECT_EQ(parse_report(format_report(report), "report.json").workloads[0].ranks,
+            report.workloads[0].ranks);
+  EXPECT_THAT(render_console(report, Colour::off),
+              HasSubstr("rank 1 (slowest)  75.0 ms (+50.0%)  75.0 ms (+50.0%)"));
+  EXPECT_THAT(render_markdown(report), HasSubstr("| rank 0 | 50.0 ms (0%) | 50.0 ms (0%) |"));
+}
+
+}  // namespace
+}  // namespace perfgate::test::ranks

@@ -1,0 +1,3 @@
+perfgate_test(kernels
+  SOURCES kernel_class_test.cpp kernel_family_test.cpp kernel_names_test.cpp
+  USES kernels)

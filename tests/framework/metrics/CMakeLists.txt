@@ -1,0 +1,3 @@
+perfgate_test(metrics
+  SOURCES device_test.cpp values_test.cpp
+  USES sampling test_properties)

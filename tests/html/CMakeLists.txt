@@ -1,1 +1,0 @@
-perfgate_test(html SOURCES browser_test.cpp excerpt_test.cpp page_test.cpp USES gate metrics reporters)

@@ -1,4 +1,0 @@
-perfgate_test(chrome
-  SOURCES corpus_test.cpp export_test.cpp json_test.cpp merged_ranks_test.cpp pytorch_test.cpp
-  USES export_chrome import_chrome metrics test_properties
-  PRIVATE deps::zlib)

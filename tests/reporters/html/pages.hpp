@@ -1,0 +1,34 @@
+#pragma once
+
+#include <utility>
+
+#include "framework/trace/timeline_excerpt.hpp"
+#include "tests/support/example_report.hpp"
+#include "tests/support/trace_builder.hpp"
+
+namespace perfgate::test {
+
+inline Illustration illustration_of(const Trace& trace) {
+  return illustrate(select_window(trace, {}).value());
+}
+
+/// `count` kernels of 600 ns, one every microsecond.
+inline Trace many_kernels(int count) {
+  Trace trace = TraceBuilder().kernel("tick", Nanos{0}, Nanos{600}).build();
+  for (Kernel kernel = trace.kernels.front(); std::ssize(trace.kernels) < count;) {
+    kernel.time = {kernel.time.start + Nanos{1000}, kernel.time.end + Nanos{1000}};
+    trace.kernels.push_back(kernel);
+  }
+  finish(trace);
+  return trace;
+}
+
+inline Report report_showing(Illustration timeline) {
+  WorkloadReport workload = workload_with(
+      "mnist",
+      {relative_check("kernel_time", Unit::nanoseconds, Verdict::regressed, 100, 120, 0.01, 0.05)});
+  workload.timeline = std::move(timeline);
+  return report_with({workload});
+}
+
+}  // namespace perfgate::test
