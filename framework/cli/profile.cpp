@@ -137,7 +137,7 @@ int record_profile(const ProfileFlags& flags, const Program& program) {
                     on_gpu
                         ? counted(trace.kernels.size() + trace.counting.launches.size(), "kernel")
                         : "no CUDA",
-                    counted(trace.ranges.size(), "range")));
+                    counted(std::ranges::distance(ranges_of(trace)), "range")));
   }
   if (flags.stats || (flags.metrics && !lacks_counters(trace))) {
     print((for_people ? "\n" : "") + render_stats(trace, tables));

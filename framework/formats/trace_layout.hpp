@@ -3,8 +3,8 @@
 #include "framework/model/trace.hpp"
 
 /// The fields of a trace file, in order, stated once for reading and writing. `io` is the reader or
-/// the writer. Any change here needs a new `k_trace_version`, and must keep the old layout
-/// readable.
+/// the writer. Older versions share these parts, so a change needs a new `k_trace_version` and a
+/// migration. A new kind of span or context needs neither, nor does a new section of `extras`.
 namespace perfgate::trace_layout {
 
 void operation(auto& io, auto& event) {
@@ -13,7 +13,7 @@ void operation(auto& io, auto& event) {
   io(event.process, event.device, event.stream, event.graph);
 }
 
-void host_event(auto& io, auto& event) {
+void span(auto& io, auto& event) {
   io.interval(event.time);
   io.name(event.name);
   io(event.process, event.thread);
@@ -24,54 +24,60 @@ void shape(auto& io, auto& launch) {
   io(grid.x, grid.y, grid.z, block.x, block.y, block.z, registers, static_shared, dynamic_shared);
 }
 
-void kernel(auto& io, auto& event, auto& shapes) {
-  operation(io, event);
-  io.name(event.name);
-  io.spelled_out(event.shape, shapes, [&](auto& launch) { shape(io, launch); });
-  io(event.graph_node);
+/// All that the source said of itself, and the names that events refer to.
+void description(auto& io, auto& trace) {
+  auto& [gpu, driver, cuda, cpu, cpu_count, machine] = trace.environment;
+  io(trace.captured, gpu, driver, cuda, cpu, cpu_count, machine, trace.command);
+  io.list(trace.losses, [&](auto& loss) { io(loss.cause, loss.remedy); });
+  io.list(trace.devices, [&](auto& device) { io(device.id, device.name, device.uuid); });
+  io.interval(trace.usage.lifetime);
+  io(trace.usage.cpu_time, trace.usage.peak_rss);
+  io.interned(trace.names, [&](auto& name) { io(name); });
 }
 
-void copy(auto& io, auto& event, int version) {
-  operation(io, event);
-  io.choice(event.kind, CopyKind::p2p);
-  io.choice(event.host_memory, HostMemory::pinned);
-  io(event.bytes);
-  if (version >= 3) {
-    io(event.count);
-  }
+void work_and_calls(auto& io, auto& trace) {
+  io.list(trace.kernels, [&](auto& kernel) {
+    operation(io, kernel);
+    io.name(kernel.name);
+    io.spelled_out(kernel.shape, trace.shapes, [&](auto& launch) { shape(io, launch); });
+    io(kernel.graph_node);
+  });
+  io.list(trace.copies, [&](auto& copy) {
+    operation(io, copy);
+    io(copy.kind, copy.host_memory, copy.bytes);
+    io.expect(copy.kind <= CopyKind::p2p && copy.host_memory <= HostMemory::pinned);
+  });
+  io.list(trace.memsets, [&](auto& memset) {
+    operation(io, memset);
+    io(memset.bytes);
+  });
+  io.list(trace.graph_runs, [&](auto& run) { operation(io, run); });
+  io.list(trace.calls, [&](auto& call) {
+    span(io, call);
+    io.delta(call.correlation);
+    io(call.kind);
+    io.expect(is_cuda_call(call.kind));
+  });
 }
 
-void memset(auto& io, auto& event) {
-  operation(io, event);
-  io(event.bytes);
+void memory(auto& io, auto& trace) {
+  io.list(trace.memory, [&](auto& change) {
+    io.time(change.time);
+    io(change.process, change.device, change.bytes);
+  });
 }
 
-void call(auto& io, auto& event) {
-  host_event(io, event);
-  io.delta(event.correlation);
-  io.choice(event.kind, CallKind::profiler_stop);
-}
-
-void range(auto& io, auto& event) {
-  host_event(io, event);
-  io.name(event.domain);
-}
-
-void memory_change(auto& io, auto& event) {
-  io.time(event.time);
-  io(event.process, event.device, event.bytes);
-}
-
-void device_sample(auto& io, auto& sample) {
-  io.time(sample.time);
-  io(sample.device, sample.utilization_percent, sample.memory_bytes, sample.sm_megahertz,
-     sample.memory_megahertz, sample.milliwatts, sample.celsius, sample.millijoules,
-     sample.throttle_reasons);
-}
-
-void counter(auto& io, auto& entry) {
-  io.name(entry.kernel);
-  io(entry.device, entry.metric, entry.unit, entry.launches, entry.min, entry.max, entry.mean);
+void readings(auto& io, auto& trace) {
+  io.list(trace.device_samples, [&](auto& sample) {
+    io.time(sample.time);
+    io(sample.device, sample.utilization_percent, sample.memory_bytes, sample.sm_megahertz,
+       sample.memory_megahertz, sample.milliwatts, sample.celsius, sample.millijoules,
+       sample.throttle_reasons);
+  });
+  io.list(trace.counters, [&](auto& entry) {
+    io.name(entry.kernel);
+    io(entry.device, entry.metric, entry.unit, entry.launches, entry.min, entry.max, entry.mean);
+  });
 }
 
 void counting(auto& io, auto& counted) {
@@ -81,40 +87,52 @@ void counting(auto& io, auto& counted) {
     io.time(launch.time);
     io.name(launch.kernel);
     shape(io, launch.shape);
-    io(launch.process, launch.device, launch.phase);
-    io.choice(launch.waits_for_peers, true);
+    io(launch.process, launch.device, launch.phase, launch.waits_for_peers);
     io.list(launch.values, [&](auto& value) { io(value); });
     io.expect(launch.values.empty() || launch.values.size() == counted.parts.size());
   });
 }
 
-void whole(auto& io, auto& trace, int version) {
-  auto& [gpu, driver, cuda, cpu, cpu_count, machine] = trace.environment;
-  io(trace.captured, gpu, driver, cuda, cpu, cpu_count, machine, trace.command);
-  io.list(trace.losses, [&](auto& loss) { io(loss.cause, loss.remedy); });
-  io.list(trace.devices, [&](auto& device) { io(device.id, device.name, device.uuid); });
-  io.interval(trace.usage.lifetime);
-  io(trace.usage.cpu_time, trace.usage.peak_rss, trace.names);
-  io.list(trace.kernels, [&](auto& event) { kernel(io, event, trace.shapes); });
-  io.list(trace.copies, [&](auto& event) { copy(io, event, version); });
-  io.list(trace.memsets, [&](auto& event) { memset(io, event); });
-  io.list(trace.graph_runs, [&](auto& event) { operation(io, event); });
-  io.list(trace.calls, [&](auto& event) { call(io, event); });
-  io.list(trace.ranges, [&](auto& event) { range(io, event); });
-  io.list(trace.marks, [&](auto& event) { range(io, event); });
-  io.list(trace.memory, [&](auto& event) { memory_change(io, event); });
-  io.list(trace.os_calls, [&](auto& event) { host_event(io, event); });
-  io.list(trace.device_samples, [&](auto& sample) { device_sample(io, sample); });
-  io.list(trace.counters, [&](auto& entry) { counter(io, entry); });
-  if (version >= 2) {
-    counting(io, trace.counting);
-  }
-  if (version >= 3) {
-    io.list(trace.blind_spots, [&](auto& spot) {
-      io.choice(spot.activity, Activity::benchmarks);
-      io(spot.cause);
-    });
-  }
+void contexts(auto& io, auto& trace) {
+  io.interned(trace.contexts, [&](auto& context) {
+    io.name(context.name);
+    io.name(context.file);
+    io(context.parent, context.kind, context.line);
+    io.expect(context.parent < trace.contexts.size());
+  });
+  for_each_span(trace, [&](auto& event) {
+    io(event.context);
+    io.expect(event.context < trace.contexts.size());
+  });
+}
+
+/// Named sections of bytes that a reader can do without. This version writes none, and passes over
+/// any that a later one adds.
+void extras(auto& io) {
+  std::vector<std::pair<std::string, std::string>> sections;
+  io.list(sections, [&](auto& section) { io(section.first, section.second); });
+}
+
+void whole(auto& io, auto& trace) {
+  description(io, trace);
+  work_and_calls(io, trace);
+  std::ranges::for_each(trace.copies, [&](auto& copy) { io(copy.count); });
+  io.list(trace.spans, [&](auto& event) {
+    span(io, event);
+    io.name(event.domain);
+    io(event.kind);
+    io.expect(!is_cuda_call(event.kind));
+  });
+  contexts(io, trace);
+  memory(io, trace);
+  readings(io, trace);
+  counting(io, trace.counting);
+  io.list(trace.processes, [&](auto& one) { io(one.id, one.rank, one.host, one.clock_offset); });
+  io.list(trace.blind_spots, [&](auto& spot) {
+    io(spot.activity, spot.cause);
+    io.expect(spot.activity <= Activity::benchmarks);
+  });
+  extras(io);
 }
 
 }  // namespace perfgate::trace_layout

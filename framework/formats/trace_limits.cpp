@@ -41,11 +41,12 @@ void check_times(const Trace& trace) {
     last = std::max({last, start, end});
     total += std::abs(end - start);
   };
-  const auto add_event = [&](const auto& event) { add(event.time); };
-  for_each_operation(trace, add_event);
-  std::ranges::for_each(trace.calls, add_event);
-  std::ranges::for_each(trace.ranges, add_event);
-  std::ranges::for_each(trace.os_calls, add_event);
+  for_each_operation(trace, [&](const Operation& work) { add(work.time); });
+  for_each_span(trace, [&](const Span& span) {
+    if (span.kind != SpanKind::mark) {
+      add(span.time);
+    }
+  });
   if (trace.captured.has(Activity::process)) {
     add(trace.usage.lifetime);
   }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "framework/base/error.hpp"
+#include "framework/formats/migrations/traces.hpp"
 #include "framework/formats/trace_file.hpp"
 #include "framework/formats/trace_layout.hpp"
 #include "framework/formats/trace_limits.hpp"
@@ -38,8 +39,9 @@ std::uint64_t size_of(const Descriptor& file) {
 /// that is out of all proportion to the file is refused before any of its items is unpacked.
 class TraceReader {
  public:
-  TraceReader(Descriptor file, const Path& path)
-      : memory_left_(k_spare_memory + k_memory_per_byte * size_of(file)),
+  TraceReader(Descriptor file, const Path& path, const Names& names)
+      : names_(&names),
+        memory_left_(k_spare_memory + k_memory_per_byte * size_of(file)),
         stream_(std::move(file), path) {}
 
   void operator()(auto&... fields) { (get(fields), ...); }
@@ -48,13 +50,7 @@ class TraceReader {
 
   void name(NameId& id) {
     get(id);
-    require(id < name_count_);
-  }
-
-  template <typename Enum>
-  void choice(Enum& value, Enum last) {
-    value = static_cast<Enum>(next<std::uint8_t>());
-    require(value <= last);
+    require(id < names_->size());
   }
 
   void delta(std::uint32_t& value) {
@@ -80,6 +76,17 @@ class TraceReader {
     for (auto left = next_count(sizeof items[0]); left > 0; --left) {
       items.push_back({});
       each(items.back());
+    }
+  }
+
+  template <typename Value, typename Key>
+  void interned(Interned<Value, Key>& values, auto each) {
+    // Each is in a list and in an index.
+    for (auto left = next_count(3 * sizeof(Value)); left > 0; --left) {
+      Value value{};
+      each(value);
+      const std::size_t id = values.size();
+      require(values.intern(value) == id);
     }
   }
 
@@ -131,6 +138,14 @@ class TraceReader {
     number = static_cast<Number>(value);
   }
 
+  template <typename Enum>
+    requires std::is_enum_v<Enum>
+  void get(Enum& value) {
+    value = static_cast<Enum>(next<std::uint8_t>());
+  }
+
+  void get(bool& value) { value = next<std::uint8_t>() != 0; }
+
   void get(double& value) {
     value = std::bit_cast<double>(next<std::uint64_t>());
     require(std::abs(value) <= k_largest_figure);
@@ -144,26 +159,20 @@ class TraceReader {
     size = stored == 0 ? std::nullopt : std::optional(stored - 1);
   }
 
-  void get(std::optional<double>& value) {
-    value = next<std::uint8_t>() == 0 ? std::nullopt : std::optional(next<double>());
+  template <typename Value>
+  void get(std::optional<Value>& value) {
+    value = next<bool>() ? std::optional(next<Value>()) : std::nullopt;
   }
 
   void get(std::string& text) {
     list(text, [&](char& c) { c = static_cast<char>(stream_.get()); });
   }
 
-  void get(Names& names) {
-    // Each is in a list and in an index.
-    for (auto left = next_count(3 * sizeof(std::string)); left > 0; --left) {
-      require(names.intern(next<std::string>()) == name_count_++);
-    }
-  }
-
+  const Names* names_;
   std::uint64_t memory_left_;
   ZstdReader stream_;
   Nanos last_time_{};
   std::uint32_t last_id_ = 0;
-  NameId name_count_ = 1;
 };
 
 }  // namespace
@@ -180,8 +189,12 @@ Trace read_trace(const Path& path) {
 
   Trace trace;
   try {
-    TraceReader reader(std::move(file), path);
-    trace_layout::whole(reader, trace, version);
+    TraceReader reader(std::move(file), path, trace.names);
+    if (version < k_trace_version) {
+      migrations::read_old_trace(reader, trace, version);
+    } else {
+      trace_layout::whole(reader, trace);
+    }
     reader.finish();
   } catch (const Error& error) {
     throw Error(path.string(), "this trace is damaged: " + error.cause(),

@@ -19,7 +19,6 @@ class TraceWriter {
   void operator()(const auto&... fields) { (put(fields), ...); }
   void name(NameId id) { put(id); }
   static void expect(bool /*holds*/) {}
-  void choice(auto value, auto /*last*/) { put(static_cast<std::uint8_t>(value)); }
   void delta(std::uint32_t value) { put(value - std::exchange(last_id_, std::int64_t{value})); }
   void time(Nanos value) { put(value - std::exchange(last_time_, value)); }
 
@@ -34,6 +33,13 @@ class TraceWriter {
     put(items.size());
     for (const auto& item : items) {
       each(item);
+    }
+  }
+
+  void interned(const auto& values, auto each) {
+    put(values.size() - 1);
+    for (std::uint32_t id = 1; id < values.size(); ++id) {
+      each(values[id]);
     }
   }
 
@@ -53,13 +59,20 @@ class TraceWriter {
     put(number < 0 ? ~doubled : doubled);
   }
 
+  template <typename Enum>
+    requires std::is_enum_v<Enum>
+  void put(Enum value) {
+    put(static_cast<std::uint8_t>(value));
+  }
+
   void put(double value) { put(std::bit_cast<std::uint64_t>(value)); }
   void put(Nanos value) { put(value.count()); }
   void put(Activities activities) { put(activities.bits()); }
   void put(const std::optional<std::uint64_t>& size) { put(size ? *size + 1 : 0); }
 
-  void put(const std::optional<double>& value) {
-    choice(value.has_value(), true);
+  template <typename Value>
+  void put(const std::optional<Value>& value) {
+    put(value.has_value());
     if (value) {
       put(*value);
     }
@@ -67,13 +80,6 @@ class TraceWriter {
 
   void put(const std::string& text) {
     list(text, [&](char c) { stream_.put(static_cast<std::uint8_t>(c)); });
-  }
-
-  void put(const Names& names) {
-    put(names.size() - 1);
-    for (NameId id = 1; id < names.size(); ++id) {
-      put(names[id]);
-    }
   }
 
   ZstdWriter stream_;
@@ -86,7 +92,7 @@ class TraceWriter {
 void write_trace(AtomicFile& file, const Trace& trace) {
   file.write(std::string(k_trace_magic) + static_cast<char>(k_trace_version));
   TraceWriter writer(file);
-  trace_layout::whole(writer, trace, k_trace_version);
+  trace_layout::whole(writer, trace);
   writer.finish();
   file.commit();
 }

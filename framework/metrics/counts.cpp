@@ -12,7 +12,7 @@ std::optional<double> kernel_count(const TraceView& view) {
   return static_cast<double>(view.kernels.size());
 }
 
-template <CallKind Kind>
+template <SpanKind Kind>
 std::optional<double> call_count(const TraceView& view) {
   return static_cast<double>(view.call_total(Kind).count);
 }
@@ -60,16 +60,16 @@ std::vector<Metric> count_metrics() {
        .summary = "Calls that wait for a device, a stream or an event",
        .needs = {Activity::calls},
        .default_budget = DefaultBudget{.allowance = {0.02}, .cost = 100e3},
-       .measure = call_count<CallKind::sync>},
+       .measure = call_count<SpanKind::sync>},
       {.name = "alloc_count",
        .summary = "Calls that allocate device memory or pinned host memory",
        .needs = {Activity::calls},
        .default_budget = DefaultBudget{.allowance = {0.02}, .cost = 100e3},
-       .measure = call_count<CallKind::alloc>},
+       .measure = call_count<SpanKind::alloc>},
       {.name = "graph_launch_count",
        .summary = "CUDA graphs launched",
        .needs = {Activity::calls},
-       .measure = call_count<CallKind::graph_launch>},
+       .measure = call_count<SpanKind::graph_launch>},
       {.name = "peak_gpu_memory",
        .summary = "Most memory that the workload held on one device",
        .unit = Unit::bytes,

@@ -1,5 +1,4 @@
 #include "framework/metrics/groups.hpp"
-#include "framework/trace/pytorch_marks.hpp"
 #include "framework/trace/steps.hpp"
 #include "framework/trace/trace_view.hpp"
 
@@ -13,7 +12,7 @@ std::optional<double> wall_time(const TraceView& view) {
 }
 
 std::optional<double> sync_time(const TraceView& view) {
-  return as_value(view.call_total(CallKind::sync).time);
+  return as_value(view.call_total(SpanKind::sync).time);
 }
 
 std::optional<double> step_time(const TraceView& view) {
@@ -31,16 +30,10 @@ std::optional<double> step_time(const TraceView& view) {
 }
 
 std::optional<double> data_wait_time(const TraceView& view) {
-  auto is_wait = marker_filter(view.trace->names, Marker::data_wait);
-  std::map<ProcessId, std::vector<Interval>> waits;
-  for (const Range& range : view.trace->ranges) {
-    if (is_wait(range.name)) {
-      waits[range.process].push_back(range.time);
-    }
-  }
+  const OpenTimes waits = open_times(spans_of(*view.trace, SpanKind::data_wait));
   Nanos total{};
-  for (auto& [process, times] : waits) {
-    total += view.while_open(process, IntervalSet(std::move(times))).length();
+  for (const auto& [process, times] : waits) {
+    total += view.while_open(process, times).length();
   }
   return waits.empty() ? std::nullopt : as_value(total);
 }

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "framework/model/events.hpp"
 
@@ -29,6 +32,19 @@ struct DeviceSample {
 
   bool operator==(const DeviceSample&) const = default;
 };
+
+/// Each reading with its name in files.
+inline constexpr auto k_device_readings =
+    std::to_array<std::pair<std::string_view, DeviceSample::Reading DeviceSample::*>>({
+        {"utilization_percent", &DeviceSample::utilization_percent},
+        {"memory_bytes", &DeviceSample::memory_bytes},
+        {"sm_megahertz", &DeviceSample::sm_megahertz},
+        {"memory_megahertz", &DeviceSample::memory_megahertz},
+        {"milliwatts", &DeviceSample::milliwatts},
+        {"celsius", &DeviceSample::celsius},
+        {"millijoules", &DeviceSample::millijoules},
+        {"throttle_reasons", &DeviceSample::throttle_reasons},
+    });
 
 /// NVML's bits.
 namespace throttle {

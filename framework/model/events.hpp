@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "framework/model/intervals.hpp"
-#include "probes/wire/call_kind.hpp"
+#include "probes/wire/span_kind.hpp"
 
 namespace perfgate {
 
@@ -14,10 +14,12 @@ namespace perfgate {
 using NameId = std::uint32_t;
 /// An index into a trace's `Shapes`. Zero is that of a source which gives none.
 using ShapeId = std::uint32_t;
+/// An index into a trace's `Contexts`. Zero is the root.
+using ContextId = std::uint32_t;
 using ProcessId = std::uint32_t;
 using ThreadId = std::uint32_t;
 using DeviceId = std::uint32_t;
-using CallKind = wire::CallKind;
+using SpanKind = wire::SpanKind;
 
 inline constexpr std::uint32_t k_no_launch = std::numeric_limits<std::uint32_t>::max();
 inline constexpr std::uint32_t k_no_kernel = k_no_launch;
@@ -100,30 +102,32 @@ struct GraphRun : Operation {
   bool operator==(const GraphRun&) const = default;
 };
 
-/// What all events on a host thread have in common.
-struct HostEvent {
+/// A stretch of a host thread.
+struct Span {
   Interval time;
   ProcessId process = 0;
+  /// For a range, the one that opened it.
   ThreadId thread = 0;
   NameId name = 0;
+  /// A source need only say `range` of a range: `finish` tells the finer kind by its name.
+  SpanKind kind = SpanKind::call;
+  /// No span has both, and there can be millions.
+  union {
+    /// Of a CUDA call, which shares it with the work that it launched.
+    std::uint32_t correlation = 0;
+    /// Of a range or a mark.
+    NameId domain;
+  };
+  ContextId context = 0;
 
-  bool operator==(const HostEvent&) const = default;
+  bool operator==(const Span& other) const {
+    return time == other.time && process == other.process && thread == other.thread &&
+           name == other.name && kind == other.kind && correlation == other.correlation &&
+           context == other.context;
+  }
 };
 
-/// A call of the CUDA runtime or driver. A call made inside another is not listed.
-struct Call : HostEvent {
-  std::uint32_t correlation = 0;
-  CallKind kind = CallKind::other;
-
-  bool operator==(const Call&) const = default;
-};
-
-/// An NVTX range, or a mark, which has no duration. `thread` is the one that opened it.
-struct Range : HostEvent {
-  NameId domain = 0;
-
-  bool operator==(const Range&) const = default;
-};
+static_assert(sizeof(Span) == 40 && sizeof(Kernel) == 56, "these two make up a trace's memory");
 
 /// Device memory that was allocated, or released if `bytes` is negative.
 struct MemoryChange {

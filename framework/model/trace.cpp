@@ -6,8 +6,11 @@
 #include <tuple>
 #include <utility>
 
+#include "framework/base/text.hpp"
+#include "framework/model/cached_lookup.hpp"
 #include "framework/model/huge_pages.hpp"
 #include "framework/model/nearly_sorted.hpp"
+#include "framework/model/span_roles.hpp"
 
 namespace perfgate {
 namespace {
@@ -20,7 +23,7 @@ void sort_by(std::vector<Event>& events, Key key) {
 /// Finds the call that launched an operation.
 class LaunchIndex {
  public:
-  explicit LaunchIndex(const std::vector<Call>& calls) : calls_(&calls) {
+  explicit LaunchIndex(const std::vector<Span>& calls) : calls_(&calls) {
     reserve_huge(entries_, calls.size());
     for (std::uint32_t call = 0; call < calls.size(); ++call) {
       if (calls[call].correlation != 0) {
@@ -58,7 +61,7 @@ class LaunchIndex {
     return std::uint64_t{event.process} << 32U | event.correlation;
   }
 
-  const std::vector<Call>* calls_;
+  const std::vector<Span>* calls_;
   std::vector<Entry> entries_;
   Finger finger_;
 };
@@ -71,26 +74,24 @@ class StreamOrder {
 
   /// Kernels must come in the order of their starts.
   std::uint32_t awaited_by(const Kernel& kernel) {
-    const Stream stream{kernel.process, kernel.device, kernel.stream};
-    if (current_ == last_to_end_.end() || current_->first != stream) {
-      current_ = last_to_end_.try_emplace(stream, k_no_kernel).first;
-    }
-    const Nanos busy_until =
-        current_->second == k_no_kernel ? Nanos::min() : (*kernels_)[current_->second].time.end;
+    std::uint32_t& last = last_in_[{kernel.process, kernel.device, kernel.stream}].kernel;
+    const Nanos busy_until = last == k_no_kernel ? Nanos::min() : (*kernels_)[last].time.end;
     if (kernel.time.end < busy_until) {
       return k_no_kernel;
     }
     const auto index = static_cast<std::uint32_t>(&kernel - kernels_->data());
-    const std::uint32_t before = std::exchange(current_->second, index);
+    const std::uint32_t before = std::exchange(last, index);
     return kernel.time.start < busy_until ? before : k_no_kernel;
   }
 
  private:
-  using Stream = std::tuple<ProcessId, DeviceId, std::uint32_t>;
+  struct LastToEnd {
+    std::uint32_t kernel = k_no_kernel;
+  };
 
   const std::vector<Kernel>* kernels_;
-  std::map<Stream, std::uint32_t> last_to_end_;
-  std::map<Stream, std::uint32_t>::iterator current_ = last_to_end_.end();
+  std::map<std::tuple<ProcessId, DeviceId, std::uint32_t>, LastToEnd> streams_;
+  CachedLookup<decltype(streams_)> last_in_{streams_};
 };
 
 /// A profiler that corrects its clock makes the odd kernel seem to start early, and that is no
@@ -109,6 +110,33 @@ void dismiss_rare_waits(Trace& trace) {
       kernel.awaited = k_no_kernel;
     }
   }
+}
+
+SpanKind kind_of_range(std::string_view name) {
+  const auto matches = [&](std::string_view glob) {
+    return !glob.empty() && glob_match(glob, name);
+  };
+  const auto* role = std::ranges::find_if(
+      k_span_roles, [&](const SpanRole& one) { return std::ranges::any_of(one.names, matches); });
+  return role == k_span_roles.end() ? SpanKind::range : role->kind;
+}
+
+void classify_ranges(Trace& trace) {
+  std::vector<std::optional<SpanKind>> by_name(trace.names.size());
+  for (Span& span : trace.spans) {
+    if (span.kind == SpanKind::range) {
+      std::optional<SpanKind>& kind = by_name.at(span.name);
+      kind = kind ? *kind : kind_of_range(trace.names[span.name]);
+      span.kind = *kind;
+    }
+  }
+}
+
+/// One id can stand for several programs in turn, of which the last counts.
+void sort_processes(std::vector<Process>& processes) {
+  sort_by(processes, &Process::id);
+  const auto earlier = std::ranges::unique(std::views::reverse(processes), {}, &Process::id);
+  processes.erase(processes.begin(), earlier.begin().base());
 }
 
 void name_gpu(Trace& trace) {
@@ -139,13 +167,15 @@ void finish(Trace& trace) {
   sort_by(trace.memsets, start);
   sort_by(trace.graph_runs, start);
   sort_by(trace.calls, start);
-  sort_by(trace.marks, start);
-  sort_by(trace.os_calls, start);
   // An enclosing range comes before those inside it.
-  sort_by(trace.ranges, [](const Range& r) { return std::pair(r.time.start, -r.time.end); });
+  sort_by(trace.spans, [](const Span& span) { return std::pair(span.time.start, -span.time.end); });
   sort_by(trace.memory, [](const MemoryChange& change) { return change.time; });
   sort_by(trace.device_samples, [](const DeviceSample& sample) { return sample.time; });
   sort_by(trace.counting.launches, [](const CountedLaunch& launch) { return launch.time; });
+  sort_processes(trace.processes);
+  classify_ranges(trace);
+  assign_contexts(trace.calls, trace.spans, trace.contexts);
+
   LaunchIndex index(trace.calls);
   WorkSummariser summariser;
   StreamOrder streams(trace.kernels);
@@ -159,6 +189,11 @@ void finish(Trace& trace) {
   trace.work = std::move(summariser).result();
   dismiss_rare_waits(trace);
   name_gpu(trace);
+}
+
+std::optional<int> rank_of(const Trace& trace, ProcessId process) {
+  const auto found = std::ranges::equal_range(trace.processes, process, {}, &Process::id);
+  return found.empty() ? std::nullopt : found.front().rank;
 }
 
 Nanos earliest_time(const Trace& trace) {

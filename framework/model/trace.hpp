@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "framework/model/contexts.hpp"
 #include "framework/model/counters.hpp"
 #include "framework/model/device_sample.hpp"
 #include "framework/model/environment.hpp"
@@ -74,6 +76,19 @@ struct Device {
   bool operator==(const Device&) const = default;
 };
 
+/// A process's place in its job.
+struct Process {
+  ProcessId id = 0;
+  /// The number that torchrun, an MPI launcher or Slurm gave it.
+  std::optional<int> rank;
+  /// Empty for the machine that `Trace::environment` describes.
+  std::string host;
+  /// What was added to its own clock's times to give the trace's.
+  Nanos clock_offset{};
+
+  bool operator==(const Process&) const = default;
+};
+
 /// What the workload's process tree used from start to exit.
 struct ProcessUsage {
   Interval lifetime;
@@ -105,21 +120,23 @@ struct Trace {
   Environment environment;
   std::string command;
   std::vector<Device> devices;
+  /// Those of which more is known than their ids.
+  std::vector<Process> processes;
   /// Meaningful if `Activity::process` was captured.
   ProcessUsage usage;
 
   Names names;
   Shapes shapes;
+  Contexts contexts;
   std::vector<Kernel> kernels;
   std::vector<Copy> copies;
   std::vector<Memset> memsets;
   std::vector<GraphRun> graph_runs;
-  std::vector<Call> calls;
-  std::vector<Range> ranges;
-  std::vector<Range> marks;
+  /// The spans that are CUDA calls, less any made inside another. They far outnumber the rest.
+  std::vector<Span> calls;
+  /// Those of every other kind.
+  std::vector<Span> spans;
   std::vector<MemoryChange> memory;
-  /// Time in blocking calls of the C library.
-  std::vector<HostEvent> os_calls;
   std::vector<DeviceSample> device_samples;
 
   /// `Activity::counters` stands for one of these: our own counter run, or an imported summary.
@@ -149,23 +166,40 @@ void for_each_operation(Events& events, Visit visit) {
   visit_all(events.graph_runs);
 }
 
+/// Calls `visit` on each CUDA call, and then on each other span.
+template <typename SomeTrace, typename Visit>
+void for_each_span(SomeTrace& trace, Visit visit) {
+  std::ranges::for_each(trace.calls, visit);
+  std::ranges::for_each(trace.spans, visit);
+}
+
+/// A view of the spans of one kind, which must be no kind of CUDA call.
+inline auto spans_of(const Trace& trace, SpanKind kind) {
+  return std::views::filter(trace.spans, [kind](const Span& span) { return span.kind == kind; });
+}
+
+/// A view of the ranges of every kind.
+inline auto ranges_of(const Trace& trace) {
+  return std::views::filter(trace.spans, [](const Span& span) { return is_range(span.kind); });
+}
+
 /// Visits the Interval of each event, and the instant of each sample and memory change.
 template <typename SomeTrace, typename VisitInterval, typename VisitInstant>
 void for_each_time(SomeTrace& trace, VisitInterval visit_interval, VisitInstant visit_instant) {
   const auto visit_event = [&](auto& event) { visit_interval(event.time); };
   for_each_operation(trace, visit_event);
-  std::ranges::for_each(trace.calls, visit_event);
-  std::ranges::for_each(trace.ranges, visit_event);
-  std::ranges::for_each(trace.marks, visit_event);
-  std::ranges::for_each(trace.os_calls, visit_event);
+  for_each_span(trace, visit_event);
   std::ranges::for_each(trace.device_samples, visit_instant, &DeviceSample::time);
   std::ranges::for_each(trace.memory, visit_instant, &MemoryChange::time);
 }
 
-/// The last step of building a trace: sorts each kind of event by its start, links operations to
-/// the calls that launched them, summarises them, and names the environment's GPU after the devices
-/// that did work.
+/// The last step of building a trace: sorts each list of events by their starts, gives spans their
+/// kinds and contexts, links operations to the calls that launched them, summarises them, and names
+/// the environment's GPU after the devices that did work.
 void finish(Trace& trace);
+
+/// The rank of a process of a finished trace, if it had one.
+std::optional<int> rank_of(const Trace& trace, ProcessId process);
 
 /// When the process or its first event began; zero if the trace has neither.
 Nanos earliest_time(const Trace& trace);

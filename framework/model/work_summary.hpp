@@ -38,7 +38,7 @@ struct WorkSummary {
 class WorkSummariser {
  public:
   /// `launch` is null if it was not recorded.
-  void add(const Operation& work, const Call* launch) {
+  void add(const Operation& work, const Span* launch) {
     span_ = {std::min(span_.start, work.time.start), std::max(span_.end, work.time.end)};
     if (last_work_ == nullptr || last_work_->process != work.process ||
         last_work_->device != work.device) {
@@ -72,7 +72,7 @@ class WorkSummariser {
   WorkSummary summary_;
   Interval span_{Nanos::max(), Nanos::min()};
   const Operation* last_work_ = nullptr;
-  const Call* last_launch_ = nullptr;
+  const Span* last_launch_ = nullptr;
 };
 
 }  // namespace perfgate

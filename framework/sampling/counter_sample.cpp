@@ -15,7 +15,7 @@ constexpr const char* k_in_graphs =
     "range or kernel outside them";
 
 bool launches_graphs(const TraceView& view) {
-  return view.call_total(CallKind::graph_launch).count > 0;
+  return view.call_total(SpanKind::graph_launch).count > 0;
 }
 
 /// Why the counters of a scope cannot be trusted; empty if they can. `traced` may be null.

@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "framework/base/text.hpp"
 #include "framework/metrics/metric.hpp"
-#include "framework/trace/cached_lookup.hpp"
-#include "probes/wire/markers.hpp"
+#include "framework/model/cached_lookup.hpp"
 
 namespace perfgate {
 namespace {
@@ -31,12 +29,10 @@ std::map<std::optional<int>, Team> teams_in(const TraceView& window) {
     widen(active_of[{work->process, work->device}].time,
           {launch_time(*window.trace, *work), work->time.end});
   });
-  const std::map<ProcessId, int> ranks = ranks_of(*window.trace);
   std::map<std::optional<int>, Team> teams;
   for (const auto& [key, active] : actives) {
     const auto [process, device] = key;
-    const auto rank = ranks.find(process);
-    Team& team = teams[rank == ranks.end() ? std::nullopt : std::optional(rank->second)];
+    Team& team = teams[rank_of(*window.trace, process)];
     widen(team.active.try_emplace(process, active.time).first->second, active.time);
     team.devices.insert(device);
   }
@@ -57,19 +53,6 @@ TraceView share_of(const TraceView& window, const Team& team, DeviceId device) {
 }
 
 }  // namespace
-
-std::map<ProcessId, int> ranks_of(const Trace& trace) {
-  std::map<ProcessId, int> ranks;
-  for (const Range& mark : trace.marks) {
-    const std::string_view name = trace.names[mark.name];
-    if (trace.names[mark.domain] == wire::k_own_domain && name.starts_with(wire::k_rank_mark)) {
-      if (const auto rank = parse_digits<int>(name.substr(wire::k_rank_mark.size()))) {
-        ranks[mark.process] = *rank;
-      }
-    }
-  }
-  return ranks;
-}
 
 std::vector<RankSummary> summarise_ranks(const TraceView& window) {
   // The usual case, known without the pass over the work that teams need.

@@ -8,9 +8,6 @@
 
 namespace perfgate {
 
-/// The rank of each process that had one.
-std::map<ProcessId, int> ranks_of(const Trace& trace);
-
 /// One sample of each seat that did work in `window`; nothing if there is only one seat.
 std::vector<RankSummary> summarise_ranks(const TraceView& window);
 

@@ -27,14 +27,14 @@ bool is_migration(const Copy* copy) {
 
 bool syncs_execution_context(const TraceView& window) {
   const Names& names = window.trace->names;
-  return std::ranges::any_of(window.calls, [&](const Call* call) {
-    return call->kind == CallKind::sync &&
+  return std::ranges::any_of(window.calls, [&](const Span* call) {
+    return call->kind == SpanKind::sync &&
            names[call->name].starts_with("cudaExecutionCtxSynchronize");
   });
 }
 
 bool has_indirect_memory(const Trace& trace) {
-  return std::ranges::any_of(trace.marks, [&](const Range& mark) {
+  return std::ranges::any_of(spans_of(trace, SpanKind::mark), [&](const Span& mark) {
     return trace.names[mark.name] == wire::k_indirect_memory;
   });
 }

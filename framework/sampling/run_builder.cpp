@@ -19,10 +19,10 @@ constexpr double k_most_in_flight = 0.02;
 /// Without a stop, the window ends at the process's last call, which a light run does not see.
 bool profiler_left_on(const Trace& trace) {
   std::set<ProcessId> on;
-  for (const Call& call : trace.calls) {
-    if (call.kind == CallKind::profiler_start) {
+  for (const Span& call : trace.calls) {
+    if (call.kind == SpanKind::profiler_start) {
       on.insert(call.process);
-    } else if (call.kind == CallKind::profiler_stop) {
+    } else if (call.kind == SpanKind::profiler_stop) {
       on.erase(call.process);
     }
   }

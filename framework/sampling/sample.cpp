@@ -13,7 +13,7 @@
 #include "framework/sampling/ranks.hpp"
 #include "framework/sampling/redefinitions.hpp"
 #include "framework/sampling/tallies.hpp"
-#include "framework/trace/pytorch_marks.hpp"
+#include "framework/trace/data_loaders.hpp"
 #include "framework/trace/unmatched_scopes.hpp"
 #include "framework/trace/validity.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "framework/trace/cached_lookup.hpp"
+#include "framework/model/cached_lookup.hpp"
 #include "framework/trace/idle_attribution.hpp"
 
 namespace perfgate {
@@ -22,14 +22,14 @@ struct Sum {
 using Sums = std::map<std::tuple<Tally::Kind, std::string_view, Phases::Id>, Sum>;
 
 /// Runtime and driver calls, of any profiler, come to the same words. Empty for the rest.
-std::string_view purpose_of(CallKind kind) {
+std::string_view purpose_of(SpanKind kind) {
   switch (kind) {
-    case CallKind::launch: return "launch";
-    case CallKind::graph_launch: return "graph launch";
-    case CallKind::copy: return "copy";
-    case CallKind::sync: return "sync";
-    case CallKind::alloc: return "alloc";
-    case CallKind::free: return "free";
+    case SpanKind::launch: return "launch";
+    case SpanKind::graph_launch: return "graph launch";
+    case SpanKind::copy: return "copy";
+    case SpanKind::sync: return "sync";
+    case SpanKind::alloc: return "alloc";
+    case SpanKind::free: return "free";
     default: return "";
   }
 }
@@ -61,9 +61,9 @@ void sum_idle(Sums& sums, const TraceView& window, const Phases& phases) {
 }
 
 void sum_events(Sums& sums, const TraceView& window, const Phases& phases) {
-  std::map<std::pair<CallKind, Phases::Id>, Sum> calls;
+  std::map<std::pair<SpanKind, Phases::Id>, Sum> calls;
   CachedLookup sum_of(calls);
-  for (const Call* call : window.calls) {
+  for (const Span* call : window.calls) {
     sum_of[{call->kind, phases.of(call->process).at(call->time.start)}].add(call->time.duration());
   }
   for (const auto& [key, sum] : calls) {

@@ -11,7 +11,6 @@
 #include "framework/gate/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/sampling/sample.hpp"
-#include "framework/trace/pytorch_marks.hpp"
 #include "framework/trace/steps.hpp"
 #include "framework/trace/trace_view.hpp"
 
@@ -55,10 +54,8 @@ double value_in(const TraceView& view, std::string_view metric) {
 /// What the program marks as its work, if that is at least half of it: set-up is noisier.
 Window window_for(const Trace& trace, bool on_gpu) {
   std::map<std::string_view, Nanos> lengths;
-  for (const Range& range : trace.ranges) {
-    if (const std::string& name = trace.names[range.name]; marker_of(name) == Marker::none) {
-      lengths[name] += range.time.duration();
-    }
+  for (const Span& range : spans_of(trace, SpanKind::range)) {
+    lengths[trace.names[range.name]] += range.time.duration();
   }
   std::vector<std::pair<std::string_view, Nanos>> longest(lengths.begin(), lengths.end());
   std::ranges::stable_sort(longest, std::greater<>(),

@@ -16,7 +16,7 @@ namespace perfgate {
 class HookMarks {
  public:
   HookMarks(const Trace& trace, std::string_view prefix) {
-    for (const Range& mark : trace.marks) {
+    for (const Span& mark : spans_of(trace, SpanKind::mark)) {
       if (trace.names[mark.domain] == wire::k_own_domain &&
           trace.names[mark.name].starts_with(prefix)) {
         by_thread_[{mark.process, mark.thread}].push_back(&mark);
@@ -25,18 +25,18 @@ class HookMarks {
   }
 
   /// The name of the mark that says what `range` was for, or zero.
-  NameId subject_of(const Range& range) const {
+  NameId subject_of(const Span& range) const {
     const auto marks = by_thread_.find({range.process, range.thread});
     if (marks == by_thread_.end()) {
       return 0;
     }
     const auto after = std::ranges::upper_bound(marks->second, range.time.end, {},
-                                                [](const Range* mark) { return mark->time.start; });
+                                                [](const Span* mark) { return mark->time.start; });
     return after == marks->second.begin() ? 0 : (*std::prev(after))->name;
   }
 
  private:
-  std::map<std::pair<ProcessId, ThreadId>, std::vector<const Range*>> by_thread_;
+  std::map<std::pair<ProcessId, ThreadId>, std::vector<const Span*>> by_thread_;
 };
 
 }  // namespace perfgate

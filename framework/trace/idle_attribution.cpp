@@ -5,10 +5,10 @@
 #include <optional>
 #include <utility>
 
+#include "framework/model/cached_lookup.hpp"
 #include "framework/model/huge_pages.hpp"
-#include "framework/trace/cached_lookup.hpp"
+#include "framework/model/span_roles.hpp"
 #include "framework/trace/idle_gaps.hpp"
-#include "framework/trace/pytorch_marks.hpp"
 
 namespace perfgate {
 namespace {
@@ -18,27 +18,21 @@ using Doings = Timeline<IdleCause>;
 /// Shorter gaps come before every upload, stall or not.
 constexpr Nanos k_shortest_stall = std::chrono::microseconds(100);
 
-std::optional<IdleCause> cause_of(CallKind kind) {
-  switch (kind) {
-    case CallKind::launch:
-    case CallKind::graph_launch:
-    case CallKind::copy:
-    case CallKind::memset: return IdleCause::launch;
-    case CallKind::sync: return IdleCause::sync;
-    case CallKind::alloc:
-    case CallKind::free: return IdleCause::allocation;
-    case CallKind::load: return IdleCause::loading;
-    default: return std::nullopt;
+/// `k_span_roles` by the value of the kind, known or not.
+constexpr auto k_cause_of_kind = [] {
+  std::array<std::optional<IdleCause>, 256> causes;
+  for (const SpanRole& role : k_span_roles) {
+    causes.at(static_cast<std::size_t>(role.kind)) = role.idle_cause;
   }
-}
+  return causes;
+}();
 
-/// A wait for data or a compilation explains the calls within it, and any CUDA call its OS calls.
-std::int64_t rank_of(IdleCause cause, bool own_thread) {
-  if (cause == IdleCause::os) {
+/// A range or the loading of a module explains the calls within it, and any CUDA call its OS calls.
+std::int64_t precedence(SpanKind kind, bool own_thread) {
+  if (kind == SpanKind::os_call) {
     return 0;
   }
-  const bool encloses = cause == IdleCause::data || cause == IdleCause::loading;
-  return (own_thread ? 3 : 1) + (encloses ? 1 : 0);
+  return (own_thread ? 3 : 1) + (is_range(kind) || kind == SpanKind::load ? 1 : 0);
 }
 
 /// What each launching thread was doing, worked out when it is first asked for.
@@ -50,58 +44,44 @@ class ThreadDoings {
         is_pageable_[copy.launch] = true;
       }
     }
-    for (NameId name = 0; name < trace.names.size(); ++name) {
-      markers_.push_back(marker_of(trace.names[name]));
-    }
   }
 
   /// With no `thread`, as for work whose launch was not recorded, all threads count alike.
   const Doings& of(ProcessId process, std::optional<ThreadId> thread) {
     std::optional<Doings>& doings = recent_[{process, thread}];
     if (!doings) {
-      doings.emplace(spans_of(process, thread), IdleCause::host);
+      doings.emplace(entries_of(process, thread), IdleCause::host);
     }
     return *doings;
   }
 
  private:
-  std::vector<Doings::Span> spans_of(ProcessId process, std::optional<ThreadId> thread) const {
-    std::vector<Doings::Span> spans;
-    reserve_huge(spans, trace_->calls.size() + trace_->ranges.size() + trace_->os_calls.size());
-    const auto add = [&](const HostEvent& event, IdleCause cause) {
-      if (event.process != process) {
+  std::vector<Doings::Entry> entries_of(ProcessId process, std::optional<ThreadId> thread) const {
+    std::vector<Doings::Entry> entries;
+    reserve_huge(entries, trace_->calls.size() + trace_->spans.size());
+    for_each_span(*trace_, [&](const Span& span) {
+      std::optional<IdleCause> cause = k_cause_of_kind[static_cast<std::size_t>(span.kind)];
+      if (!cause || span.process != process) {
         return;
       }
-      const bool own = event.thread == thread;
+      if (is_cuda_call(span.kind) && is_pageable_[&span - trace_->calls.data()]) {
+        cause = IdleCause::pageable_copy;
+      }
+      const bool own = span.thread == thread;
       const bool telling = cause != IdleCause::os && cause != IdleCause::launch;
       if (own ||
-          (telling && (!thread || trace_->work.launchers.at(process).contains(event.thread)))) {
-        Doings::Span& span = spans.emplace_back();
-        span.time = event.time;
-        span.rank = rank_of(cause, own);
-        span.label = cause;
+          (telling && (!thread || trace_->work.launchers.at(process).contains(span.thread)))) {
+        Doings::Entry& entry = entries.emplace_back();
+        entry.time = span.time;
+        entry.rank = precedence(span.kind, own);
+        entry.label = *cause;
       }
-    };
-    for (std::size_t i = 0; i < trace_->calls.size(); ++i) {
-      if (const std::optional<IdleCause> cause = cause_of(trace_->calls[i].kind)) {
-        add(trace_->calls[i], is_pageable_[i] ? IdleCause::pageable_copy : *cause);
-      }
-    }
-    for (const Range& range : trace_->ranges) {
-      if (const Marker marker = markers_[range.name];
-          marker == Marker::data_wait || marker == Marker::compile) {
-        add(range, marker == Marker::data_wait ? IdleCause::data : IdleCause::loading);
-      }
-    }
-    for (const HostEvent& call : trace_->os_calls) {
-      add(call, IdleCause::os);
-    }
-    return spans;
+    });
+    return entries;
   }
 
   const Trace* trace_;
   std::vector<bool> is_pageable_;
-  std::vector<Marker> markers_;
   std::map<std::pair<ProcessId, std::optional<ThreadId>>, std::optional<Doings>> cache_;
   CachedLookup<decltype(cache_)> recent_{cache_};
 };
@@ -114,7 +94,7 @@ class IdleSplitter {
   /// After the device's last work, `next` is that work, for its thread.
   void add_gap(const Interval& gap, const GapEnd& next) {
     const Operation& work = *next.operation;
-    const Call* call = work.launch == k_no_launch ? nullptr : &trace_->calls[work.launch];
+    const Span* call = work.launch == k_no_launch ? nullptr : &trace_->calls[work.launch];
     const bool ends_gap = work.time.start == gap.end;
     const bool is_upload = next.copy != nullptr && next.copy->kind == CopyKind::h2d;
     const bool is_pageable = next.copy != nullptr && next.copy->host_memory == HostMemory::pageable;
@@ -142,7 +122,8 @@ class IdleSplitter {
     add({launched, gap.end}, is_pageable ? IdleCause::pageable_copy : IdleCause::launch);
   }
 
-  IdleSplit split() const {
+  /// What the gaps since the last call came to.
+  IdleSplit take_split() {
     IdleSplit split;
     for (const auto& [device, by_phase] : parts_) {
       for (Phases::Id phase = 0; phase < by_phase.size(); ++phase) {
@@ -154,6 +135,9 @@ class IdleSplitter {
       }
     }
     split.before_uploads.insert(before_uploads_.begin(), before_uploads_.end());
+    parts_.clear();
+    before_uploads_.clear();
+    last_ = nullptr;
     return split;
   }
 
@@ -185,7 +169,18 @@ class IdleSplitter {
 IdleSplit split_idle(const TraceView& view, const Phases& phases) {
   IdleSplitter splitter(*view.trace, phases);
   for_each_gap(view, [&](const Interval& gap, const GapEnd& next) { splitter.add_gap(gap, next); });
-  return splitter.split();
+  return splitter.take_split();
+}
+
+std::vector<IdleSplit> split_each(const Trace& trace, const Phases& phases,
+                                  std::span<const Gap> gaps) {
+  IdleSplitter splitter(trace, phases);
+  std::vector<IdleSplit> splits;
+  for (const auto& [time, next] : gaps) {
+    splitter.add_gap(time, next);
+    splits.push_back(splitter.take_split());
+  }
+  return splits;
 }
 
 }  // namespace perfgate

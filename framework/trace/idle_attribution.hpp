@@ -2,9 +2,12 @@
 
 #include <cstddef>
 #include <map>
+#include <span>
 #include <tuple>
+#include <vector>
 
 #include "framework/model/summaries.hpp"
+#include "framework/trace/idle_gaps.hpp"
 #include "framework/trace/phases.hpp"
 
 namespace perfgate {
@@ -27,5 +30,9 @@ struct IdleSplit {
 /// "launching"; before, it is whatever the thread was in. Where that is nothing, another launching
 /// thread of the process may explain it, as PyTorch's main thread does for its backward thread.
 IdleSplit split_idle(const TraceView& view, const Phases& phases);
+
+/// The share that each of `gaps` has in that split.
+std::vector<IdleSplit> split_each(const Trace& trace, const Phases& phases,
+                                  std::span<const Gap> gaps);
 
 }  // namespace perfgate

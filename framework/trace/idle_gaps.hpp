@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "framework/trace/cached_lookup.hpp"
+#include "framework/model/cached_lookup.hpp"
 #include "framework/trace/operations_by_start.hpp"
 #include "framework/trace/trace_view.hpp"
 
@@ -16,6 +16,14 @@ struct GapEnd {
   const Operation* operation = nullptr;
   /// The same, if it is a copy.
   const Copy* copy = nullptr;
+};
+
+/// A stretch in which one device ran nothing.
+struct Gap {
+  Interval time;
+  GapEnd next;
+
+  DeviceId device() const { return next.operation->device; }
 };
 
 /// Finds the gaps of one device as its operations come, in the order of their starts.

@@ -5,7 +5,6 @@
 
 #include "framework/base/text.hpp"
 #include "framework/trace/name_filter.hpp"
-#include "framework/trace/pytorch_marks.hpp"
 
 namespace perfgate {
 namespace {
@@ -28,18 +27,18 @@ std::string without_numbers(std::string_view name) {
   return ellipsize(valid_utf8(plain), k_longest_phase_name);
 }
 
-std::vector<const Range*> phase_ranges(const TraceView& view) {
-  // The other markers are causes of their own, or hold everything.
-  NameFilter is_phase(view.trace->names, [](std::string_view name) {
-    return marker_of(name) == Marker::none || marker_of(name) == Marker::optimizer_step;
-  });
+std::vector<const Span*> phase_ranges(const TraceView& view) {
   const auto& launchers = view.trace->work.launchers;
-  std::vector<const Range*> ranges;
-  for (const Range& range : view.trace->ranges) {
+  std::vector<const Span*> ranges;
+  for (const Span& range : view.trace->spans) {
+    // Ranges of the other kinds are causes of their own, or hold everything.
+    if (range.kind != SpanKind::range && range.kind != SpanKind::optimizer_step) {
+      continue;
+    }
     const auto threads = launchers.find(range.process);
     const bool on_launcher =
         launchers.empty() || (threads != launchers.end() && threads->second.contains(range.thread));
-    if (on_launcher && view.owns(range.process, range.time.start) && is_phase(range.name)) {
+    if (on_launcher && view.owns(range.process, range.time.start)) {
       ranges.push_back(&range);
     }
   }
@@ -49,15 +48,15 @@ std::vector<const Range*> phase_ranges(const TraceView& view) {
 }  // namespace
 
 Phases::Phases(const TraceView& view) {
-  const std::vector<const Range*> ranges = phase_ranges(view);
+  const std::vector<const Span*> ranges = phase_ranges(view);
   const std::map<NameId, Id> ids = choose_names(view, ranges);
-  std::map<ProcessId, std::vector<Timeline<Id>::Span>> spans;
-  for (const Range* range : ranges) {
+  std::map<ProcessId, std::vector<Timeline<Id>::Entry>> entries;
+  for (const Span* range : ranges) {
     if (const auto id = ids.find(range->name); id != ids.end()) {
-      spans[range->process].push_back({range->time, range->time.start.count(), id->second});
+      entries[range->process].push_back({range->time, range->time.start.count(), id->second});
     }
   }
-  for (auto& [process, own] : spans) {
+  for (auto& [process, own] : entries) {
     timelines_.try_emplace(process, std::move(own), 0);
   }
 }
@@ -68,9 +67,9 @@ const Timeline<Phases::Id>& Phases::of(ProcessId process) const {
 }
 
 std::map<NameId, Phases::Id> Phases::choose_names(const TraceView& view,
-                                                  const std::vector<const Range*>& ranges) {
+                                                  const std::vector<const Span*>& ranges) {
   std::map<NameId, Nanos> by_id;
-  for (const Range* range : ranges) {
+  for (const Span* range : ranges) {
     by_id[range->name] += range->time.duration();
   }
   struct Candidate {

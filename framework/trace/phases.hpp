@@ -29,7 +29,7 @@ class Phases {
   const std::map<ProcessId, Timeline<Id>>& timelines() const { return timelines_; }
 
  private:
-  std::map<NameId, Id> choose_names(const TraceView& view, const std::vector<const Range*>& ranges);
+  std::map<NameId, Id> choose_names(const TraceView& view, const std::vector<const Span*>& ranges);
 
   std::vector<std::string> names_{""};
   std::map<ProcessId, Timeline<Id>> timelines_;

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "framework/trace/hook_marks.hpp"
-#include "framework/trace/pytorch_marks.hpp"
 
 namespace perfgate {
 namespace {
@@ -23,16 +22,16 @@ struct Update {
 /// When `process` launched what may be a backward pass: a graph, or a kernel from a thread that
 /// makes none of `steps`, as autograd's is.
 std::vector<Nanos> backward_launches(const Trace& trace, ProcessId process,
-                                     const std::vector<const Range*>& steps) {
+                                     const std::vector<const Span*>& steps) {
   std::set<ThreadId> stepping;
-  for (const Range* step : steps) {
+  for (const Span* step : steps) {
     stepping.insert(step->thread);
   }
   std::vector<Nanos> times;
-  for (const Call& call : trace.calls) {
+  for (const Span& call : trace.calls) {
     if (call.process == process &&
-        (call.kind == CallKind::graph_launch ||
-         (call.kind == CallKind::launch && !stepping.contains(call.thread)))) {
+        (call.kind == SpanKind::graph_launch ||
+         (call.kind == SpanKind::launch && !stepping.contains(call.thread)))) {
       times.push_back(call.time.start);
     }
   }
@@ -41,17 +40,17 @@ std::vector<Nanos> backward_launches(const Trace& trace, ProcessId process,
 
 /// Our hook says which of `steps` continue the one before. In other traces, launches tell.
 std::vector<Update> updates_of(const Trace& trace, const HookMarks& marks,
-                               const std::vector<const Range*>& steps) {
-  const Range& first = *steps.front();
+                               const std::vector<const Span*>& steps) {
+  const Span& first = *steps.front();
   const std::vector<Nanos> backward = marks.subject_of(first) == 0
                                           ? backward_launches(trace, first.process, steps)
                                           : std::vector<Nanos>();
-  const auto launched_by = [&](const Range* step) {
+  const auto launched_by = [&](const Span* step) {
     return std::ranges::upper_bound(backward, step->time.end);
   };
   std::vector<Update> updates;
-  const Range* last = nullptr;
-  for (const Range* step : steps) {
+  const Span* last = nullptr;
+  for (const Span* step : steps) {
     const NameId mark = marks.subject_of(*step);
     const bool continues = last != nullptr && last->thread == step->thread &&
                            (mark != 0 ? trace.names[mark].ends_with(" again")
@@ -90,15 +89,12 @@ std::vector<Interval> iterations(const std::vector<Update>& updates) {
 }
 
 std::map<ProcessId, std::vector<Update>> updates_by_process(const Trace& trace) {
-  auto is_update = marker_filter(trace.names, Marker::optimizer_step);
-  std::map<ProcessId, std::vector<const Range*>> calls;
-  for (const Range& range : trace.ranges) {
-    if (is_update(range.name)) {
-      // An optimizer that wraps others holds their steps.
-      std::vector<const Range*>& outermost = calls[range.process];
-      if (outermost.empty() || outermost.back()->time.end < range.time.end) {
-        outermost.push_back(&range);
-      }
+  std::map<ProcessId, std::vector<const Span*>> calls;
+  for (const Span& step : spans_of(trace, SpanKind::optimizer_step)) {
+    // An optimizer that wraps others holds their steps.
+    std::vector<const Span*>& outermost = calls[step.process];
+    if (outermost.empty() || outermost.back()->time.end < step.time.end) {
+      outermost.push_back(&step);
     }
   }
   const HookMarks marks(trace, "Optimizer ");
@@ -112,10 +108,9 @@ std::map<ProcessId, std::vector<Update>> updates_by_process(const Trace& trace) 
 }  // namespace
 
 std::map<ProcessId, std::vector<Interval>> training_steps(const Trace& trace) {
-  auto is_profiler_step = marker_filter(trace.names, Marker::profiler_step);
   std::map<ProcessId, std::vector<Interval>> steps;
-  for (const Range& range : trace.ranges) {
-    if (is_profiler_step(range.name) && range.time.duration() > Nanos{}) {
+  for (const Span& range : spans_of(trace, SpanKind::profiler_step)) {
+    if (range.time.duration() > Nanos{}) {
       steps[range.process].push_back(range.time);
     }
   }

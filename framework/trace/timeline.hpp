@@ -12,31 +12,31 @@
 
 namespace perfgate {
 
-/// One label for each instant, from labelled spans that may overlap. It is fastest when asked in
+/// One label for each instant, from labelled entries that may overlap. It is fastest when asked in
 /// order of time, and is for one thread.
 template <typename Label>
 class Timeline {
  public:
-  struct Span {
+  struct Entry {
     Interval time;
-    /// Where spans overlap, the highest wins, and of equals the one that ends first.
+    /// Where entries overlap, the highest wins, and of equals the one that ends first.
     std::int64_t rank = 0;
     Label label{};
   };
 
-  /// `background` holds wherever no span does.
-  Timeline(std::vector<Span> spans, Label background) : background_(background) {
-    sort_nearly_sorted(std::span(spans), [](const Span& span) { return span.time.start; });
-    // Each piece ends where a span starts or ends.
-    reserve_huge(pieces_, 2 * spans.size());
-    const auto loses = [](const Span* a, const Span* b) {
+  /// `background` holds wherever no entry does.
+  Timeline(std::vector<Entry> entries, Label background) : background_(background) {
+    sort_nearly_sorted(std::span(entries), [](const Entry& entry) { return entry.time.start; });
+    // Each piece ends where an entry starts or ends.
+    reserve_huge(pieces_, 2 * entries.size());
+    const auto loses = [](const Entry* a, const Entry* b) {
       return a->rank != b->rank ? a->rank < b->rank : a->time.end > b->time.end;
     };
-    std::priority_queue<const Span*, std::vector<const Span*>, decltype(loses)> open(loses);
+    std::priority_queue<const Entry*, std::vector<const Entry*>, decltype(loses)> open(loses);
     Nanos now = Nanos::min();
     const auto advance_to = [&](Nanos until) {
       while (!open.empty() && now < until) {
-        const Span& top = *open.top();
+        const Entry& top = *open.top();
         if (now < top.time.end) {
           const Nanos end = std::min(top.time.end, until);
           pieces_.emplace_back(std::exchange(now, end), end, top.label);
@@ -47,9 +47,9 @@ class Timeline {
       }
       now = until;
     };
-    for (const Span& span : spans) {
-      advance_to(span.time.start);
-      open.push(&span);
+    for (const Entry& entry : entries) {
+      advance_to(entry.time.start);
+      open.push(&entry);
     }
     advance_to(Nanos::max());
   }

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "framework/trace/cached_lookup.hpp"
+#include "framework/model/cached_lookup.hpp"
 #include "framework/trace/operations_by_start.hpp"
 #include "framework/trace/steps.hpp"
 
@@ -157,9 +157,8 @@ struct Stretch {
   std::span<const Copy> copies = near(trace.copies, span);
   std::span<const Memset> memsets = near(trace.memsets, span);
   std::span<const GraphRun> graph_runs = near(trace.graph_runs, span);
-  std::span<const Range> ranges = near(trace.ranges, span);
-  std::span<const Call> calls = near(trace.calls, span);
-  std::span<const HostEvent> os_calls = near(trace.os_calls, span);
+  std::span<const Span> calls = near(trace.calls, span);
+  std::span<const Span> spans = near(trace.spans, span);
 };
 
 /// A kind and a name.
@@ -181,6 +180,14 @@ Look look_of(const Memset& /*memset*/, const Names& names) {
   return {Excerpt::Kind::copy, names.size() + k_memset_name};
 }
 
+std::pair<Track::Sort, Excerpt::Kind> place_of(SpanKind kind) {
+  if (is_cuda_call(kind)) {
+    return {Track::Sort::calls, kind == SpanKind::sync ? Excerpt::Kind::sync : Excerpt::Kind::call};
+  }
+  return is_range(kind) ? std::pair(Track::Sort::ranges, Excerpt::Kind::range)
+                        : std::pair(Track::Sort::os_calls, Excerpt::Kind::os_call);
+}
+
 std::map<Track, Stack> stack_tracks(const Stretch& stretch, Nanos grain) {
   std::map<Track, Stack> stacks;
   CachedLookup stack_of(stacks);
@@ -194,19 +201,12 @@ std::map<Track, Stack> stack_tracks(const Stretch& stretch, Nanos grain) {
     add({false, work.process, work.device, Track::Sort::stream, work.stream}, work.time,
         look_of(work, stretch.trace.names));
   });
-  const auto add_host = [&](const HostEvent& event, Excerpt::Kind kind, Track::Sort sort) {
-    add({true, event.process, event.thread, sort}, event.time, {kind, event.name});
-  };
-  for (const Range& range : stretch.ranges) {
-    add_host(range, Excerpt::Kind::range, Track::Sort::ranges);
-  }
-  for (const Call& call : stretch.calls) {
-    add_host(call, call.kind == CallKind::sync ? Excerpt::Kind::sync : Excerpt::Kind::call,
-             Track::Sort::calls);
-  }
-  for (const HostEvent& call : stretch.os_calls) {
-    add_host(call, Excerpt::Kind::os_call, Track::Sort::os_calls);
-  }
+  for_each_span(stretch, [&](const Span& event) {
+    if (event.kind != SpanKind::mark) {
+      const auto [sort, kind] = place_of(event.kind);
+      add({true, event.process, event.thread, sort}, event.time, {kind, event.name});
+    }
+  });
   return stacks;
 }
 

@@ -53,15 +53,15 @@ std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kerne
   return totals;
 }
 
-std::map<CallKind, Total> total_by_kind(std::span<const Call* const> calls) {
-  std::array<Total, std::numeric_limits<std::underlying_type_t<CallKind>>::max() + 1> by_value;
-  for (const Call* call : calls) {
+std::map<SpanKind, Total> total_by_kind(std::span<const Span* const> calls) {
+  std::array<Total, std::numeric_limits<std::underlying_type_t<SpanKind>>::max() + 1> by_value;
+  for (const Span* call : calls) {
     add_to(by_value[static_cast<std::size_t>(call->kind)], {call->time.duration(), 1});
   }
-  std::map<CallKind, Total> totals;
+  std::map<SpanKind, Total> totals;
   for (std::size_t value = 0; value < by_value.size(); ++value) {
     if (by_value[value].count > 0) {
-      totals[static_cast<CallKind>(value)] = by_value[value];
+      totals[static_cast<SpanKind>(value)] = by_value[value];
     }
   }
   return totals;

@@ -26,6 +26,6 @@ std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kerne
                                             const Trace& trace);
 
 /// Kinds without a call are left out.
-std::map<CallKind, Total> total_by_kind(std::span<const Call* const> calls);
+std::map<SpanKind, Total> total_by_kind(std::span<const Span* const> calls);
 
 }  // namespace perfgate

@@ -1,6 +1,7 @@
 #include "framework/trace/trace_view.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "framework/base/text.hpp"
@@ -14,53 +15,37 @@
 namespace perfgate {
 namespace {
 
-using OpenTimes = std::map<ProcessId, IntervalSet>;
-
-OpenTimes unite(std::map<ProcessId, std::vector<Interval>> intervals) {
-  OpenTimes open;
-  for (auto& [process, parts] : intervals) {
-    open.emplace(process, IntervalSet(std::move(parts)));
-  }
-  return open;
-}
-
 OpenTimes matching_ranges(const Trace& trace, const std::string& pattern) {
   NameFilter matches(trace.names, [&](std::string_view name) { return glob_match(pattern, name); });
-  std::map<ProcessId, std::vector<Interval>> intervals;
-  for (const Range& range : trace.ranges) {
-    if (matches(range.name)) {
-      intervals[range.process].push_back(range.time);
-    }
-  }
-  return unite(std::move(intervals));
+  return open_times(
+      std::views::filter(ranges_of(trace), [&](const Span& range) { return matches(range.name); }));
 }
 
 /// From each cudaProfilerStart to the next cudaProfilerStop, or else to the process's last call.
-OpenTimes profiler_spans(const Trace& trace) {
-  std::map<ProcessId, std::vector<Interval>> intervals;
-  std::map<ProcessId, bool> started;
-  for (const Call& call : trace.calls) {
-    bool& is_open = started[call.process];
-    if (is_open) {
-      is_open = call.kind != CallKind::profiler_stop;
-      Interval& span = intervals[call.process].back();
-      span.end = is_open ? std::max(span.end, call.time.end) : call.time.start;
-    } else if (call.kind == CallKind::profiler_start) {
-      is_open = true;
-      intervals[call.process].push_back({call.time.end, call.time.end});
+OpenTimes profiled_times(const Trace& trace) {
+  std::deque<Span> profiled;
+  std::map<ProcessId, Interval*> running;
+  for (const Span& call : trace.calls) {
+    Interval*& time = running[call.process];
+    if (time != nullptr && call.kind == SpanKind::profiler_stop) {
+      std::exchange(time, nullptr)->end = call.time.start;
+    } else if (time != nullptr) {
+      time->end = std::max(time->end, call.time.end);
+    } else if (call.kind == SpanKind::profiler_start) {
+      time = &profiled.emplace_back(Span{{call.time.end, call.time.end}, call.process}).time;
     }
   }
-  return unite(std::move(intervals));
+  return open_times(profiled);
 }
 
 OpenTimes steps_after(const Trace& trace, int skipped) {
-  std::map<ProcessId, std::vector<Interval>> intervals;
+  OpenTimes open;
   for (const auto& [process, steps] : training_steps(trace)) {
     if (std::ssize(steps) > skipped) {
-      intervals[process].assign(steps.begin() + skipped, steps.end());
+      open.emplace(process, std::vector(steps.begin() + skipped, steps.end()));
     }
   }
-  return unite(std::move(intervals));
+  return open;
 }
 
 IntervalSet extent_of_all(const Trace& trace) {
@@ -139,7 +124,7 @@ TraceView select_open(const Trace& trace, std::optional<OpenTimes> open) {
   take(trace.memsets, view.memsets);
   take(trace.graph_runs, view.graph_runs);
   reserve_huge(view.calls, trace.calls.size());
-  for (const Call& call : trace.calls) {
+  for (const Span& call : trace.calls) {
     if (!ownership || ownership->owns(call.process, call.time.start)) {
       view.calls.push_back(&call);
     }
@@ -239,7 +224,7 @@ const std::map<NameId, KernelTotal>& TraceView::kernel_totals() const {
   return *known_kernels;
 }
 
-Total TraceView::call_total(CallKind kind) const {
+Total TraceView::call_total(SpanKind kind) const {
   if (!known_calls) {
     known_calls = total_by_kind(calls);
   }
@@ -250,7 +235,7 @@ Total TraceView::call_total(CallKind kind) const {
 std::optional<TraceView> select_window(const Trace& trace, const Window& window) {
   switch (window.kind) {
     case Window::Kind::nvtx: return select_if_opened(trace, matching_ranges(trace, window.pattern));
-    case Window::Kind::profiler: return select_if_opened(trace, profiler_spans(trace));
+    case Window::Kind::profiler: return select_if_opened(trace, profiled_times(trace));
     case Window::Kind::steps: return select_if_opened(trace, steps_after(trace, window.skip_steps));
     case Window::Kind::all: break;
   }

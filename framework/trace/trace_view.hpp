@@ -12,6 +12,23 @@
 
 namespace perfgate {
 
+/// A set of instants for each process.
+using OpenTimes = std::map<ProcessId, IntervalSet>;
+
+/// When each process was in any of `spans`.
+template <typename Spans>
+OpenTimes open_times(Spans&& spans) {
+  std::map<ProcessId, std::vector<Interval>> intervals;
+  for (const Span& span : spans) {
+    intervals[span.process].push_back(span.time);
+  }
+  OpenTimes open;
+  for (auto& [process, parts] : intervals) {
+    open.emplace(process, IntervalSet(std::move(parts)));
+  }
+  return open;
+}
+
 /// How one device spent a view's time.
 struct DeviceLoad {
   /// The union of its kernels, copies, memsets and whole-graph records.
@@ -29,7 +46,7 @@ struct DeviceLoad {
 struct TraceView {
   const Trace* trace = nullptr;
   /// When it was open, by process. Absent for the window `all`, which owns everything.
-  std::optional<std::map<ProcessId, IntervalSet>> open;
+  std::optional<OpenTimes> open;
   /// The time that it lasts.
   IntervalSet extent;
 
@@ -37,7 +54,7 @@ struct TraceView {
   std::vector<const Copy*> copies;
   std::vector<const Memset*> memsets;
   std::vector<const GraphRun*> graph_runs;
-  std::vector<const Call*> calls;
+  std::vector<const Span*> calls;
   std::vector<const CountedLaunch*> launches;
   /// Having no times, these belong only to the window `all` and its kernel scopes.
   std::vector<const KernelCounter*> counters;
@@ -55,22 +72,22 @@ struct TraceView {
   /// For each device that did any of its work.
   const std::map<DeviceId, DeviceLoad>& loads() const;
   const std::map<NameId, KernelTotal>& kernel_totals() const;
-  Total call_total(CallKind kind) const;
+  Total call_total(SpanKind kind) const;
 
   /// Left by the first `for_each_gap`.
   mutable std::optional<std::map<DeviceId, DeviceLoad>> known_loads;
   mutable std::optional<std::map<NameId, KernelTotal>> known_kernels;
-  mutable std::optional<std::map<CallKind, Total>> known_calls;
+  mutable std::optional<std::map<SpanKind, Total>> known_calls;
 };
 
 /// What `window` owns, or nothing if it never opened.
 std::optional<TraceView> select_window(const Trace& trace, const Window& window);
 
 /// What each process launched during its `times`.
-TraceView select_times(const Trace& trace, std::map<ProcessId, IntervalSet> times);
+TraceView select_times(const Trace& trace, OpenTimes times);
 
 /// The extent of that view alone.
-IntervalSet extent_of_times(const Trace& trace, const std::map<ProcessId, IntervalSet>& times);
+IntervalSet extent_of_times(const Trace& trace, const OpenTimes& times);
 
 /// What `scope` owns within `window`, or nothing if no kernel or range there matches.
 std::optional<TraceView> select_scope(const TraceView& window, const Scope& scope);

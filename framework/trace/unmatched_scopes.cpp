@@ -16,7 +16,7 @@ constexpr const char* k_record_ranges =
     "the trace was recorded without ranges; record them too, as with '--trace cuda,nvtx'";
 
 bool lacks_ranges(const Trace& trace) {
-  return trace.ranges.empty() && !trace.captured.has(Activity::ranges) &&
+  return ranges_of(trace).empty() && !trace.captured.has(Activity::ranges) &&
          !trace.captured.has(Activity::counters);
 }
 
@@ -32,7 +32,7 @@ std::string hint_from(std::string_view pattern, const std::set<std::string>& nam
 
 std::string range_hint(const Trace& trace, std::string_view pattern) {
   std::set<std::string> names;
-  for (const Range& range : trace.ranges) {
+  for (const Span& range : ranges_of(trace)) {
     names.insert(trace.names[range.name]);
   }
   if (names.empty()) {

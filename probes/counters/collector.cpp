@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "probes/spool/writer.hpp"
-#include "probes/wire/call_kind.hpp"
+#include "probes/wire/span_kind.hpp"
 
 namespace perfgate::probe {
 namespace {
@@ -80,12 +80,12 @@ void CounterCollector::enter(const CUpti_CallbackData& call) {
   OpenCall& open = open_call();
   open = {};
   const std::string_view function = wire::plain_call_name(call.functionName);
-  const wire::CallKind kind = wire::classify_call(function);
+  const wire::SpanKind kind = wire::classify_call(function);
   // A wait touches no memory, and may last until another thread has launched something.
-  Context* context = kind == wire::CallKind::sync ? nullptr : find(call.context);
-  if (kind == wire::CallKind::profiler_start || kind == wire::CallKind::profiler_stop) {
-    run_.phases.on_profiler(kind == wire::CallKind::profiler_start);
-  } else if (kind == wire::CallKind::launch) {
+  Context* context = kind == wire::SpanKind::sync ? nullptr : find(call.context);
+  if (kind == wire::SpanKind::profiler_start || kind == wire::SpanKind::profiler_stop) {
+    run_.phases.on_profiler(kind == wire::SpanKind::profiler_start);
+  } else if (kind == wire::SpanKind::launch) {
     wire::Launch launch{.time = now(),
                         .device = context != nullptr ? context->device : 0,
                         .phase = run_.phases.open_ranges()};

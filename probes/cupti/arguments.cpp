@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "probes/spool/writer.hpp"
-#include "probes/wire/call_kind.hpp"
+#include "probes/wire/span_kind.hpp"
 
 namespace perfgate::probe {
 namespace {

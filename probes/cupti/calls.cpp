@@ -5,7 +5,7 @@
 
 #include "probes/cupti/arguments.hpp"
 #include "probes/spool/writer.hpp"
-#include "probes/wire/call_kind.hpp"
+#include "probes/wire/span_kind.hpp"
 
 namespace perfgate::probe {
 namespace {
@@ -48,12 +48,12 @@ void enable_where(const CudaApi& api, CUpti_SubscriberHandle subscriber,
 }
 
 bool bounds_profiler_window(std::string_view name, CUpti_CallbackId /*id*/) {
-  const wire::CallKind kind = wire::classify_call(name);
-  return kind == wire::CallKind::profiler_start || kind == wire::CallKind::profiler_stop;
+  const wire::SpanKind kind = wire::classify_call(name);
+  return kind == wire::SpanKind::profiler_start || kind == wire::SpanKind::profiler_stop;
 }
 
 bool feeds_metrics(std::string_view name, CUpti_CallbackId /*id*/) {
-  return wire::classify_call(name) != wire::CallKind::other;
+  return wire::classify_call(name) != wire::SpanKind::call;
 }
 
 /// CUresult and cudaError_t are both zero for success. Only the driver's calls and those that ask

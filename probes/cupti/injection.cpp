@@ -157,7 +157,7 @@ void start_recording(CallDetail detail) {
     }
     active->counters = std::make_unique<CounterCollector>(*counter_run, api.cupti);
   }
-  mark_rank();
+  record_rank();
   if (!api.check(api.subscribe(&active->subscriber, on_callback, nullptr), "subscribing")) {
     return;
   }

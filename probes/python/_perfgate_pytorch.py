@@ -1,6 +1,7 @@
 """Marks PyTorch's waits for data, optimizer steps and compilations as ranges.
 
-framework/trace/pytorch_marks.cpp and steps.cpp read the names and marks written here.
+framework/model/span_roles.hpp gives each range its kind by the name written here.
+framework/trace/data_loaders.cpp and steps.cpp read the marks.
 """
 
 from __future__ import annotations

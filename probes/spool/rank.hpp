@@ -2,7 +2,7 @@
 
 namespace perfgate::probe {
 
-/// Marks this process with the rank that torchrun, an MPI launcher or Slurm gave it, if any.
-void mark_rank() noexcept;
+/// Records the rank that torchrun, an MPI launcher or Slurm gave this process, if any.
+void record_rank() noexcept;
 
 }  // namespace perfgate::probe

@@ -1,1 +1,1 @@
-perfgate_library(wire SOURCES call_kind.cpp counter_plan.cpp)
+perfgate_library(wire SOURCES span_kind.cpp counter_plan.cpp)

@@ -8,9 +8,6 @@ namespace perfgate::wire {
 /// Their NVTX domain.
 inline constexpr std::string_view k_own_domain = "perfgate";
 
-/// Starts the mark of a process that has a rank. The number follows.
-inline constexpr std::string_view k_rank_mark = "Rank ";
-
 /// The mark of a process whose device memory came or went other than by plain allocations and
 /// frees.
 inline constexpr std::string_view k_indirect_memory = "Pooled, mapped, static or reset memory";

@@ -12,7 +12,7 @@
 namespace perfgate::wire {
 
 inline constexpr std::array<char, 8> k_magic{'P', 'G', 'S', 'P', 'O', 'O', 'L', '\n'};
-inline constexpr std::uint32_t k_version = 2;
+inline constexpr std::uint32_t k_version = 3;
 inline constexpr std::size_t k_chunk_size = std::size_t{64} * 1024;
 inline constexpr std::size_t k_alignment = 8;
 /// Longer text is cut, so that any record fits a chunk.
@@ -63,6 +63,7 @@ enum class Type : std::uint16_t {
   os_call,
   launch,
   caveat,
+  rank,
 };
 
 /// Starts each record, and is written last. The body follows, then any text, then padding.
@@ -126,6 +127,11 @@ struct CudaStart {
   std::int32_t driver_version = 0;
   /// Whether CUPTI was asked for the work that its calls launch.
   std::uint32_t traces_work = 1;
+};
+
+/// A launcher numbered the process. The text that it gave follows.
+struct Rank {
+  static constexpr Type k_type = Type::rank;
 };
 
 /// The process is exiting, and all of CUPTI's buffers have been written.

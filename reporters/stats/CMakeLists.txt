@@ -1,5 +1,5 @@
 perfgate_library(stats_tables
-  SOURCES distribution.cpp operations_csv.cpp range_index.cpp render_csv.cpp render_json.cpp
+  SOURCES distribution.cpp operations_csv.cpp render_csv.cpp render_json.cpp
           render_terminal.cpp stats.cpp table.cpp view.cpp reports/benchmarks.cpp reports/calls.cpp
           reports/classes.cpp reports/copies.cpp reports/counters.cpp reports/devices.cpp
           reports/gaps.cpp reports/idle.cpp reports/kernels.cpp reports/metrics.cpp

@@ -10,8 +10,8 @@
 
 #include "framework/system/atomic_file.hpp"
 #include "framework/trace/operations_by_start.hpp"
+#include "framework/trace/range_index.hpp"
 #include "reporters/stats/operation_text.hpp"
-#include "reporters/stats/range_index.hpp"
 #include "reporters/stats/render.hpp"
 
 namespace perfgate {
@@ -103,7 +103,7 @@ class OperationWriter {
 
   const Trace* trace_;
   AtomicFile* file_;
-  tables::RangeIndex ranges_;
+  RangeIndex ranges_;
   std::unordered_map<NameId, std::string> kernel_names_;
   std::string pending_;
 };

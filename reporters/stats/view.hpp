@@ -16,7 +16,7 @@ struct View {
 
   const Trace& trace() const { return *events.trace; }
   std::string_view name(NameId id) const { return trace().names[id]; }
-  bool owns(const HostEvent& event) const { return events.owns(event.process, event.time.start); }
+  bool owns(const Span& event) const { return events.owns(event.process, event.time.start); }
 };
 
 /// What `window` owns, within the ranges that match the glob `range` unless that is empty. Throws

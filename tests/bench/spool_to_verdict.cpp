@@ -59,8 +59,8 @@ Run better_baseline(const SyntheticSpool& spool, const Terms& terms) {
   for (Kernel& kernel : trace.kernels) {
     kernel.time.end -= kernel.time.duration() / 4;
   }
-  for (Call& call : trace.calls) {
-    call.kind = call.kind == CallKind::sync ? CallKind::other : call.kind;
+  for (Span& call : trace.calls) {
+    call.kind = call.kind == SpanKind::sync ? SpanKind::call : call.kind;
   }
   finish(trace);
   return measure(trace, terms);

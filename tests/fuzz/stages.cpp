@@ -17,7 +17,7 @@ void measure(Trace trace) {
   render_stats(trace, {.reports = {"all"}});
 
   const std::array<Scope, 2> scopes{{{Scope::Kind::kernel, "*"}, {Scope::Kind::range, "*"}}};
-  const Window window = trace.ranges.empty() ? Window{} : Window{Window::Kind::nvtx, "*"};
+  const Window window = ranges_of(trace).empty() ? Window{} : Window{Window::Kind::nvtx, "*"};
   Run run;
   add_window(run, valid_window(trace, window), scopes);
 }

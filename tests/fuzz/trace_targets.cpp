@@ -33,7 +33,7 @@ Trace training() {
   test::TraceBuilder builder;
   builder.usage({{0ns, 900ns}, 700ns, 4096});
   for (const std::uint32_t rank : {0U, 1U}) {
-    builder.process(100 + rank).device(rank).own_mark("Rank " + std::to_string(rank), 1ns);
+    builder.process(100 + rank).device(rank).rank(static_cast<int>(rank));
     builder.range("DataLoader.__next__", 10ns, 90ns)
         .own_mark("DataLoader num_workers=1 workers=7 site=train.py:5", 80ns)
         .range("Optimizer.step", 100ns, 200ns)

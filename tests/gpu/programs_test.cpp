@@ -7,6 +7,7 @@
 
 #include "framework/formats/trace_file.hpp"
 #include "tests/gpu/gpu_test.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -26,7 +27,7 @@ class GpuProgram : public GpuTest {
     EXPECT_EQ(traced.code, 0) << traced;
     Trace trace = read_trace(box / "t.trace");
     std::cout << fmt::format("{}: {} kernels, {} copies, {} ranges\n", program,
-                             trace.kernels.size(), trace.copies.size(), trace.ranges.size());
+                             trace.kernels.size(), trace.copies.size(), ranges_in(trace).size());
     EXPECT_TRUE(trace.losses.empty());
     return trace;
   }
@@ -50,7 +51,7 @@ TEST_F(GpuProgram, PyTorchEager) {
   const Trace trace = trace_of("eager");
   EXPECT_EQ(count_named(trace, trace.kernels, "tanh_kernel"), 20);
   EXPECT_EQ(count_named(trace, trace.kernels, "tanh_backward"), 20);
-  EXPECT_EQ(count_named(trace, trace.ranges, "Optimizer.step"), 20);
+  EXPECT_EQ(count_named(trace, ranges_in(trace), "Optimizer.step"), 20);
 }
 
 TEST_F(GpuProgram, TorchCompileWithCudaGraphs) {
@@ -91,9 +92,9 @@ TEST_F(GpuProgram, Triton) {
 TEST_F(GpuProgram, NcclsRangesAreClosed) {
   NEEDS("torch");
   const Trace trace = trace_of("with_nccl");
-  EXPECT_EQ(count_named(trace, trace.ranges, "ncclAllReduce"), 10);
+  EXPECT_EQ(count_named(trace, ranges_in(trace), "ncclAllReduce"), 10);
   Nanos last_end{};
-  for (const Range& range : trace.ranges) {
+  for (const Span& range : ranges_in(trace)) {
     if (trace.names[range.name] == "ncclAllReduce") {
       EXPECT_LE(std::exchange(last_end, range.time.end), range.time.start);
     }

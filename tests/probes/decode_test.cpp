@@ -88,7 +88,7 @@ TEST(CuptiRecords, AKernelKeepsEveryFieldAndFindsItsLaunch) {
             (LaunchShape{{2'147'483'647, 2, 3}, {1024, 4, 5}, 255, 1024, 200'000}));
   EXPECT_EQ(std::tuple(kernel.device, kernel.stream, kernel.graph, kernel.graph_node),
             std::tuple(2U, 7U, 6U, 11U));
-  EXPECT_EQ(trace.calls.at(kernel.launch).kind, CallKind::launch);
+  EXPECT_EQ(trace.calls.at(kernel.launch).kind, SpanKind::launch);
 }
 
 TEST(CuptiRecords, CopiesKeepTheirDirectionAndHostMemory) {

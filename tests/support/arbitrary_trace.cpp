@@ -79,8 +79,8 @@ std::vector<std::string> event_lines(const Trace& trace) {
                                 work.time.start.count(), work.time.end.count(), work.process,
                                 work.device, work.stream, launch_time(trace, work).count(), what));
   };
-  const auto add_host = [&](const auto& events, const char* what) {
-    for (const HostEvent& event : events) {
+  const auto add_host = [&](const std::vector<Span>& events, const char* what) {
+    for (const Span& event : events) {
       lines.push_back(fmt::format("{} to {} process {} thread {}: {} {}", event.time.start.count(),
                                   event.time.end.count(), event.process, event.thread, what,
                                   trace.names[event.name]));
@@ -103,9 +103,9 @@ std::vector<std::string> event_lines(const Trace& trace) {
     add_work(graph, "graph");
   }
   add_host(trace.calls, "call");
-  add_host(trace.os_calls, "OS call");
-  add_host(trace.ranges, "range");
-  add_host(trace.marks, "mark");
+  add_host(spans_in(trace, SpanKind::os_call), "OS call");
+  add_host(ranges_in(trace), "range");
+  add_host(spans_in(trace, SpanKind::mark), "mark");
   std::ranges::sort(lines);
   return lines;
 }

@@ -42,7 +42,8 @@ TraceBuilder& TraceBuilder::shape(const LaunchShape& shape) {
 
 TraceBuilder& TraceBuilder::call(std::string_view name, Nanos start, Nanos end) {
   correlation_ = static_cast<std::uint32_t>(trace_.calls.size() + 1);
-  trace_.calls.push_back({host_event(name, start, end), correlation_, wire::classify_call(name)});
+  trace_.calls.emplace_back(span(wire::classify_call(name), name, start, end)).correlation =
+      correlation_;
   return *this;
 }
 
@@ -78,17 +79,28 @@ TraceBuilder& TraceBuilder::graph_run(Nanos start, Nanos end) {
 }
 
 TraceBuilder& TraceBuilder::range(std::string_view name, Nanos start, Nanos end) {
-  trace_.ranges.push_back({host_event(name, start, end)});
+  trace_.spans.push_back(span(SpanKind::range, name, start, end));
   return *this;
 }
 
 TraceBuilder& TraceBuilder::mark(std::string_view name, Nanos time) {
-  trace_.marks.push_back({host_event(name, time, time)});
+  trace_.spans.push_back(span(SpanKind::mark, name, time, time));
   return *this;
 }
 
 TraceBuilder& TraceBuilder::own_mark(std::string_view name, Nanos time) {
-  mark(name, time).trace_.marks.back().domain = trace_.names.intern(wire::k_own_domain);
+  mark(name, time);
+  trace_.spans.back().domain = trace_.names.intern(wire::k_own_domain);
+  return *this;
+}
+
+TraceBuilder& TraceBuilder::os_call(std::string_view name, Nanos start, Nanos end) {
+  trace_.spans.push_back(span(SpanKind::os_call, name, start, end));
+  return *this;
+}
+
+TraceBuilder& TraceBuilder::rank(int rank) {
+  trace_.processes.push_back({process_, rank});
   return *this;
 }
 
@@ -117,8 +129,18 @@ Operation TraceBuilder::operation(Nanos start, Nanos end) const {
           .correlation = correlation_};
 }
 
-HostEvent TraceBuilder::host_event(std::string_view name, Nanos start, Nanos end) {
-  return {{start, end}, process_, thread_, trace_.names.intern(name)};
+Span TraceBuilder::span(SpanKind kind, std::string_view name, Nanos start, Nanos end) {
+  return {{start, end}, process_, thread_, trace_.names.intern(name), kind};
+}
+
+std::vector<Span> ranges_in(const Trace& trace) {
+  auto ranges = ranges_of(trace);
+  return {ranges.begin(), ranges.end()};
+}
+
+std::vector<Span> spans_in(const Trace& trace, SpanKind kind) {
+  auto spans = spans_of(trace, kind);
+  return {spans.begin(), spans.end()};
 }
 
 }  // namespace perfgate::test

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "framework/model/trace.hpp"
 
@@ -38,6 +39,9 @@ class TraceBuilder {
   TraceBuilder& mark(std::string_view name, Nanos time);
   /// One in the probe's own domain.
   TraceBuilder& own_mark(std::string_view name, Nanos time);
+  TraceBuilder& os_call(std::string_view name, Nanos start, Nanos end);
+  /// Of the current process.
+  TraceBuilder& rank(int rank);
   TraceBuilder& memory(std::int64_t bytes, Nanos time);
   TraceBuilder& usage(const ProcessUsage& usage);
 
@@ -45,7 +49,7 @@ class TraceBuilder {
 
  private:
   Operation operation(Nanos start, Nanos end) const;
-  HostEvent host_event(std::string_view name, Nanos start, Nanos end);
+  Span span(SpanKind kind, std::string_view name, Nanos start, Nanos end);
 
   Trace trace_;
   ProcessId process_ = 100;
@@ -55,5 +59,9 @@ class TraceBuilder {
   std::uint32_t correlation_ = 0;
   LaunchShape shape_{.grid = {1, 1, 1}, .block = {32, 1, 1}, .registers = 16};
 };
+
+/// Copies of what `ranges_of` and `spans_of` show, for indexing and matching.
+std::vector<Span> ranges_in(const Trace& trace);
+std::vector<Span> spans_in(const Trace& trace, SpanKind kind);
 
 }  // namespace perfgate::test

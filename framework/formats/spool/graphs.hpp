@@ -11,6 +11,6 @@ namespace perfgate {
 /// whose other nodes, if it has any, had begun too.
 ///
 /// `calls` and `work` are one process's; `work` is all that it did inside graphs, in any order.
-void correlate_conditional_work(std::span<const Call> calls, std::span<Operation* const> work);
+void correlate_conditional_work(std::span<const Span> calls, std::span<Operation* const> work);
 
 }  // namespace perfgate

@@ -74,7 +74,7 @@ void Reconciler::expect(std::size_t calls, std::size_t operations) {
   reserve_huge(delivered_, operations);
 }
 
-void Reconciler::asked(CallKind kind, std::uint32_t correlation, Nanos time) {
+void Reconciler::asked(SpanKind kind, std::uint32_t correlation, Nanos time) {
   if (wire::asks_for_work(kind)) {
     requests_.push_back({kind, correlation});
     last_request_ = std::max(last_request_, time);
@@ -99,13 +99,13 @@ std::optional<Problem> Reconciler::loss(ProcessId process, std::optional<Nanos> 
         finger.seek(delivered_, [&](std::uint32_t id) { return id < request.correlation; });
     if (next != delivered_.end() && *next == request.correlation) {
       // A graph has many records. Without a flush, only later work shows that all have come.
-      return request.kind == CallKind::graph_launch && !flushed && *next == delivered_.back();
+      return request.kind == SpanKind::graph_launch && !flushed && *next == delivered_.back();
     }
     // A launch always runs a kernel. A copy or a graph may be empty, so its silence counts only
     // where something else suggests a loss: no flush, or no record ever after a late call or a
     // graph that had to run something.
-    const bool owes_work = request.kind == CallKind::graph_launch && !has_silent_graph;
-    return request.kind == CallKind::launch || !flushed ||
+    const bool owes_work = request.kind == SpanKind::graph_launch && !has_silent_graph;
+    return request.kind == SpanKind::launch || !flushed ||
            ((owes_work || asked_too_late) && next == delivered_.end());
   };
   const auto missing = static_cast<std::size_t>(std::ranges::count_if(requests_, is_missing));

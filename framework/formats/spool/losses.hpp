@@ -22,7 +22,7 @@ class Reconciler {
   /// Makes room for so many calls and operations.
   void expect(std::size_t calls, std::size_t operations);
   /// A call that took effect.
-  void asked(CallKind kind, std::uint32_t correlation, Nanos time);
+  void asked(SpanKind kind, std::uint32_t correlation, Nanos time);
   void delivered(std::uint32_t correlation);
 
   /// A loss if any call's work is missing. `flushed_at` is when the process emptied CUPTI's
@@ -32,7 +32,7 @@ class Reconciler {
 
  private:
   struct Request {
-    CallKind kind;
+    SpanKind kind;
     std::uint32_t correlation;
   };
 

@@ -79,8 +79,9 @@ class MemoryLedger {
   void note_indirect() {
     if (!std::exchange(is_indirect_, true)) {
       const NameId name = trace_->names.intern(wire::k_indirect_memory);
-      trace_->marks.push_back(
-          {{{now_, now_}, process_, process_, name}, trace_->names.intern(wire::k_own_domain)});
+      const NameId domain = trace_->names.intern(wire::k_own_domain);
+      trace_->spans.push_back(
+          {{now_, now_}, process_, process_, name, SpanKind::mark, {.domain = domain}});
     }
   }
 

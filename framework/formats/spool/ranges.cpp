@@ -5,7 +5,7 @@
 namespace perfgate {
 namespace {
 
-void end_range(Range& range, Nanos end) {
+void end_range(Span& range, Nanos end) {
   range.time.end = std::max(range.time.start, end);
 }
 
@@ -15,21 +15,21 @@ void RangePairer::add(const wire::Range& edge, ThreadId thread, std::string_view
   const Nanos time{edge.time};
   const std::string_view domain_name = text.substr(0, edge.domain_size);
   const NameId domain = domain_name.empty() ? 0 : trace_->names.intern(domain_name);
-  const auto append_to = [&](std::vector<Range>& ranges) {
+  const auto append = [&](SpanKind kind) {
     const NameId name = trace_->names.intern(text.substr(domain_name.size()));
-    ranges.push_back({{{time, time}, process_, thread, name}, domain});
-    return ranges.size() - 1;
+    trace_->spans.push_back({{time, time}, process_, thread, name, kind, {.domain = domain}});
+    return trace_->spans.size() - 1;
   };
   switch (edge.edge) {
-    case wire::Range::Edge::mark: append_to(trace_->marks); break;
-    case wire::Range::Edge::start: started_[edge.id] = append_to(trace_->ranges); break;
+    case wire::Range::Edge::mark: append(SpanKind::mark); break;
+    case wire::Range::Edge::start: started_[edge.id] = append(SpanKind::range); break;
     case wire::Range::Edge::end: ended_.emplace(edge.id, time); break;
     case wire::Range::Edge::push:
-      stacks_[{thread, domain}].push_back(append_to(trace_->ranges));
+      stacks_[{thread, domain}].push_back(append(SpanKind::range));
       break;
     case wire::Range::Edge::pop:
       if (std::vector<std::size_t>& stack = stacks_[{thread, domain}]; !stack.empty()) {
-        end_range(trace_->ranges[stack.back()], time);
+        end_range(trace_->spans[stack.back()], time);
         stack.pop_back();
       }
       break;
@@ -39,11 +39,11 @@ void RangePairer::add(const wire::Range& edge, ThreadId thread, std::string_view
 void RangePairer::close(Nanos end) {
   for (const auto& [id, index] : started_) {
     const auto ended = ended_.find(id);
-    end_range(trace_->ranges[index], ended == ended_.end() ? end : ended->second);
+    end_range(trace_->spans[index], ended == ended_.end() ? end : ended->second);
   }
   for (const auto& [key, stack] : stacks_) {
     for (const std::size_t index : stack) {
-      end_range(trace_->ranges[index], end);
+      end_range(trace_->spans[index], end);
     }
   }
 }

@@ -11,6 +11,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "framework/base/text.hpp"
 #include "framework/formats/spool/caveats.hpp"
 #include "framework/formats/spool/file.hpp"
 #include "framework/formats/spool/graphs.hpp"
@@ -91,7 +92,7 @@ class ProcessReader {
   struct KnownName {
     std::optional<std::uint32_t> id_in_file;
     NameId id = 0;
-    CallKind kind = CallKind::other;
+    SpanKind kind = SpanKind::call;
   };
 
   /// Names, devices and caveats come first, since the thread that uses one may not be the one that
@@ -121,9 +122,8 @@ class ProcessReader {
     reserve_huge(trace_.copies, count_of(wire::Type::copy));
     reserve_huge(trace_.memsets, count_of(wire::Type::memset));
     reserve_huge(trace_.calls, count_of(wire::Type::call));
-    reserve_huge(trace_.os_calls, count_of(wire::Type::os_call));
     reserve_huge(memory_, count_of(wire::Type::memory));
-    reserve_huge(trace_.ranges, count_of(wire::Type::range));
+    reserve_huge(trace_.spans, count_of(wire::Type::range) + count_of(wire::Type::os_call));
     reconciler_.expect(
         count_of(wire::Type::call),
         count_of(wire::Type::kernel) + count_of(wire::Type::copy) + count_of(wire::Type::memset));
@@ -149,9 +149,9 @@ class ProcessReader {
       }
       case wire::Type::os_call: {
         const auto call = record.body<wire::OsCall>();
-        trace_.os_calls.push_back({interval_of(call.start, std::max(call.start, call.end)),
-                                   process_, record.head.thread,
-                                   trace_.names.intern(record.text<wire::OsCall>())});
+        trace_.spans.push_back(
+            {interval_of(call.start, std::max(call.start, call.end)), process_, record.head.thread,
+             trace_.names.intern(record.text<wire::OsCall>()), SpanKind::os_call});
         break;
       }
       case wire::Type::loss: {
@@ -163,6 +163,10 @@ class ProcessReader {
         trace_.environment.cuda = cuda_version_text(record.body<wire::CudaStart>().driver_version);
         traces_work_ = record.body<wire::CudaStart>().traces_work != 0;
         break;
+      case wire::Type::rank:
+        record.body<wire::Rank>();
+        trace_.processes.push_back({process_, parse_digits<int>(record.text<wire::Rank>())});
+        break;
       case wire::Type::name:
       case wire::Type::caveat:
       case wire::Type::device: break;
@@ -173,7 +177,7 @@ class ProcessReader {
   void add_call(const wire::Call& call, ThreadId thread) {
     const KnownName& known = name(call.name);
     const Interval time = interval_of(call.start, std::max(call.start, call.end));
-    trace_.calls.push_back({{time, process_, thread, known.id}, call.correlation, known.kind});
+    trace_.calls.push_back({time, process_, thread, known.id, known.kind, {call.correlation}});
     if (call.took_effect != 0) {
       reconciler_.asked(known.kind, call.correlation, time.end);
     }

@@ -63,17 +63,6 @@ constexpr auto k_arguments = std::to_array<Spelling<Fields::Number Fields::*>>({
     {"thread", &Fields::thread},
 });
 
-constexpr auto k_readings = std::to_array<Spelling<DeviceSample::Reading DeviceSample::*>>({
-    {"utilization_percent", &DeviceSample::utilization_percent},
-    {"memory_bytes", &DeviceSample::memory_bytes},
-    {"sm_megahertz", &DeviceSample::sm_megahertz},
-    {"memory_megahertz", &DeviceSample::memory_megahertz},
-    {"milliwatts", &DeviceSample::milliwatts},
-    {"celsius", &DeviceSample::celsius},
-    {"millijoules", &DeviceSample::millijoules},
-    {"throttle_reasons", &DeviceSample::throttle_reasons},
-});
-
 // CUPTI's names, each at its code.
 constexpr auto k_copy_kinds = std::to_array<std::string_view>(
     {"unknown", "HtoD", "DtoH", "HtoA", "AtoH", "AtoA", "AtoD", "DtoA", "DtoD", "HtoH", "PtoP"});
@@ -152,7 +141,7 @@ void read_arguments(JsonReader& json, Event& event, std::string& recorded_name) 
       event.domain = json.text();
     } else if (key == "mangled name") {
       recorded_name = json.text();
-    } else if (const auto reading = look_up(k_readings, key)) {
+    } else if (const auto reading = look_up(k_device_readings, key)) {
       fields.sample.*reading = parse_decimal(json.text());
     } else {
       json.skip();

@@ -99,9 +99,23 @@ BlindSpot read_blind_spot(JsonReader& json) {
   return {static_cast<Activity>(*activity), cause};
 }
 
+Process read_process(JsonReader& json) {
+  std::string id;
+  std::string rank;
+  std::string host;
+  std::string offset;
+  read_strings(json, {{"id", &id}, {"rank", &rank}, {"host", &host}, {"clock_offset_ns", &offset}});
+  if (!parse_digits<ProcessId>(id)) {
+    json.fail("a process has no valid 'id'");
+  }
+  return {*parse_digits<ProcessId>(id), parse_digits<int>(rank), host,
+          Nanos(parse_decimal(offset).value_or(0))};
+}
+
 void read_own_member(JsonReader& json, const std::string& key, Header& header, Trace& trace) {
   if (key == "version") {
-    if (read_integer(json, key) > k_chrome_export_version) {
+    header.version = read_integer(json, key);
+    if (header.version > k_chrome_export_version) {
       throw NewerFormat("", "a later perfgate exported this trace", "upgrade perfgate");
     }
   } else if (key == "captured") {
@@ -113,6 +127,8 @@ void read_own_member(JsonReader& json, const std::string& key, Header& header, T
     });
   } else if (key == "blind_spots") {
     json.elements([&] { trace.blind_spots.push_back(read_blind_spot(json)); });
+  } else if (key == "processes") {
+    json.elements([&] { trace.processes.push_back(read_process(json)); });
   } else if (key == "environment") {
     read_environment(json, trace.environment);
   } else if (key == "start_ns") {

@@ -15,6 +15,8 @@ struct Header {
   std::optional<bool> kineto_schema;
   /// Present in our own exports, which leave nothing to be inferred.
   std::optional<Activities> captured;
+  /// Of such an export.
+  std::int64_t version = 1;
 };
 
 /// Reads the value of the top-level member `key` into `header` and `trace`. Members that we do not

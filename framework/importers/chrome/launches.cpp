@@ -11,18 +11,18 @@
 namespace perfgate::chrome {
 namespace {
 
-void drop_nested_calls(std::vector<Call>& calls) {
-  std::ranges::sort(calls, {}, [](const Call& call) {
+void drop_nested_calls(std::vector<Span>& calls) {
+  std::ranges::sort(calls, {}, [](const Span& call) {
     return std::tuple(call.correlation, call.process, call.time.start, -call.time.end, call.name);
   });
   // Times in whole microseconds can make the inner call seem to end later, so only its start
   // counts.
-  const auto encloses = [](const Call& outer, const Call& inner) {
+  const auto encloses = [](const Span& outer, const Span& inner) {
     return outer.correlation != 0 && outer.correlation == inner.correlation &&
            outer.process == inner.process && inner.time.start <= outer.time.end;
   };
   auto kept = calls.begin();
-  for (const Call& call : calls) {
+  for (const Span& call : calls) {
     if (kept == calls.begin() || !encloses(kept[-1], call)) {
       *kept++ = call;
     }
@@ -47,7 +47,7 @@ class Launchers {
  public:
   Launchers(const Trace& trace, const MergedRanks& ranks, const FileOrder& processes)
       : ranks_(&ranks) {
-    for (const Call& call : trace.calls) {
+    for (const Span& call : trace.calls) {
       // Of calls that are not CUDA's, such as HIP's, we cannot tell which launch.
       if (call.correlation != 0 &&
           (wire::asks_for_work(call.kind) || !trace.names[call.name].starts_with("cu"))) {
@@ -68,12 +68,12 @@ class Launchers {
     }
     // Where ranks share a device, their launches of one kernel each come in the same order.
     Sharing& sharing = sharing_[{work.device, work.correlation}];
-    if (sharing.operations == found.size() && found.front().call->kind != CallKind::graph_launch) {
+    if (sharing.operations == found.size() && found.front().call->kind != SpanKind::graph_launch) {
       return found[sharing.taken++].call->process;
     }
     const auto owner = owners_.find(work.device);
     const auto unlikeliness = [&](const Candidate& candidate) {
-      const Call& call = *candidate.call;
+      const Span& call = *candidate.call;
       const Nanos wait = work.time.start - call.time.start;
       return std::tuple(owner == owners_.end() || owner->second != call.process, wait < Nanos(0),
                         std::chrono::abs(wait));
@@ -84,7 +84,7 @@ class Launchers {
  private:
   struct Candidate {
     std::pair<MergedRanks::Rank, std::uint32_t> key;
-    const Call* call;
+    const Span* call;
   };
   struct Sharing {
     std::size_t operations = 0;
@@ -143,12 +143,12 @@ class Launchers {
 void infer_launches(Trace& trace, const MergedRanks& ranks) {
   FileOrder processes;
   std::map<MergedRanks::Rank, ProcessId> first_of_rank;
-  const auto add_process = [&](const HostEvent& event) {
+  const auto add_process = [&](const Span& event) {
     processes.add(event.process);
     first_of_rank.try_emplace(ranks.of_process(event.process), event.process);
   };
   std::ranges::for_each(trace.calls, add_process);
-  std::ranges::for_each(trace.ranges, add_process);
+  std::ranges::for_each(ranges_of(trace), add_process);
   drop_nested_calls(trace.calls);
 
   std::map<DeviceId, ProcessId> users;

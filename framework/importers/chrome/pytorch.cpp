@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "framework/base/error.hpp"
+#include "framework/formats/migrations/traces.hpp"
 #include "framework/importers/chrome/header.hpp"
 #include "framework/importers/chrome/json_reader.hpp"
 #include "framework/importers/chrome/launches.hpp"
@@ -89,6 +90,9 @@ Trace read_chrome_trace(const Path& path) {
     refuse_reversed_work(trace);
     chrome::settle_timeline(trace, header.base_time);
     trace.captured = *header.captured;
+    if (header.version == 1) {
+      migrations::ranks_from_marks(trace);
+    }
     finish(trace);
     return trace;
   }

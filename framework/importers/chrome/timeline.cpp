@@ -72,7 +72,8 @@ class Collector {
       case Category::graph_run: return trace_.graph_runs.push_back({operation()});
       case Category::call: return add_call();
       case Category::annotation: return add_annotation();
-      case Category::os_call: return trace_.os_calls.push_back(host_event(event_.name, interval()));
+      case Category::os_call:
+        return trace_.spans.push_back(span(SpanKind::os_call, event_.name, interval()));
       case Category::device_sample: return add_sample();
       case Category::host_work: return trace_.captured.add(Activity::ranges);
       case Category::unknown: return add_if_memory();
@@ -98,8 +99,8 @@ class Collector {
 
   void add_call() {
     const std::string_view name = wire::plain_call_name(event_.name);
-    trace_.calls.push_back({host_event(name, interval()), narrow(event_.fields.correlation),
-                            wire::classify_call(name)});
+    trace_.calls.emplace_back(span(wire::classify_call(name), name, interval())).correlation =
+        narrow(event_.fields.correlation);
     // HIP's calls come in the same category, but we cannot tell which of them wait or allocate.
     if (name.starts_with("cu")) {
       trace_.captured.add(Activity::calls);
@@ -108,9 +109,9 @@ class Collector {
 
   void add_annotation() {
     const bool instant = event_.phase == 'i' || event_.phase == 'I';
-    const Interval time = instant ? Interval{start(), start()} : interval();
-    (instant ? trace_.marks : trace_.ranges)
-        .push_back({host_event(event_.name, time), trace_.names.intern(event_.domain)});
+    trace_.spans.push_back(instant ? span(SpanKind::mark, event_.name, {start(), start()})
+                                   : span(SpanKind::range, event_.name, interval()));
+    trace_.spans.back().domain = trace_.names.intern(event_.domain);
     trace_.captured.add(Activity::ranges);
   }
 
@@ -163,9 +164,9 @@ class Collector {
             .correlation = narrow(fields.correlation)};
   }
 
-  HostEvent host_event(std::string_view name, Interval time) {
+  Span span(SpanKind kind, std::string_view name, Interval time) {
     const Fields& fields = event_.fields;
-    return {time, process(), narrow(fields.thread, fields.tid), trace_.names.intern(name)};
+    return {time, process(), narrow(fields.thread, fields.tid), trace_.names.intern(name), kind};
   }
 
   std::optional<std::uint64_t> bytes() const {

@@ -9,14 +9,14 @@ FullSyncs::FullSyncs(const Trace& trace) {
   for_each_operation(trace, [&](const Operation& work) {
     streams_[work.process].insert({work.device, work.stream});
   });
-  for (const Call& call : trace.calls) {
-    if (call.kind == CallKind::sync && is_full(call, trace.names[call.name])) {
+  for (const Span& call : trace.calls) {
+    if (call.kind == SpanKind::sync && is_full(call, trace.names[call.name])) {
       syncs_[call.process].push_back(call.time);
     }
   }
 }
 
-std::optional<Interval> FullSyncs::after(const Call& launch) const {
+std::optional<Interval> FullSyncs::after(const Span& launch) const {
   const auto own = syncs_.find(launch.process);
   if (own == syncs_.end()) {
     return std::nullopt;
@@ -29,7 +29,7 @@ bool FullSyncs::has_one_stream(ProcessId process) const {
   return streams_.contains(process) && streams_.at(process).size() == 1;
 }
 
-bool FullSyncs::is_full(const Call& sync, std::string_view name) const {
+bool FullSyncs::is_full(const Span& sync, std::string_view name) const {
   if (!streams_.contains(sync.process)) {
     return false;
   }

@@ -19,13 +19,13 @@ class FullSyncs {
   explicit FullSyncs(const Trace& trace);
 
   /// The first to start once `launch` had returned.
-  std::optional<Interval> after(const Call& launch) const;
+  std::optional<Interval> after(const Span& launch) const;
 
   /// Whether all recorded work of `process` ran in one stream.
   bool has_one_stream(ProcessId process) const;
 
  private:
-  bool is_full(const Call& sync, std::string_view name) const;
+  bool is_full(const Span& sync, std::string_view name) const;
 
   std::map<ProcessId, std::set<std::pair<DeviceId, std::uint32_t>>> streams_;
   std::map<ProcessId, std::vector<Interval>> syncs_;

@@ -18,7 +18,7 @@ class Captures {
  public:
   explicit Captures(const Trace& trace) {
     std::map<ProcessId, std::vector<std::pair<Nanos, bool>>> edges;
-    for (const Call& call : trace.calls) {
+    for (const Span& call : trace.calls) {
       const std::string& name = trace.names[call.name];
       const bool begins = name.find("StreamBeginCapture") != std::string::npos;
       if (begins || name.ends_with("StreamEndCapture")) {
@@ -31,7 +31,7 @@ class Captures {
     }
   }
 
-  bool hold(const Call& call) const {
+  bool hold(const Span& call) const {
     const auto times = times_.find(call.process);
     return times != times_.end() && times->second.find(call.time.start).has_value();
   }
@@ -61,7 +61,7 @@ class Captures {
 };
 
 struct Launch {
-  const Call* call = nullptr;
+  const Span* call = nullptr;
   bool has_work = false;
 };
 
@@ -81,7 +81,7 @@ void excuse_lone_graphs(std::vector<Launch>& launches) {
     return at < launches.size() && !launches[at].has_work;
   };
   for (std::size_t at = 0; at < launches.size(); ++at) {
-    if (launches[at].call->kind == CallKind::graph_launch && !(at > 0 && lacks_work(at - 1)) &&
+    if (launches[at].call->kind == SpanKind::graph_launch && !(at > 0 && lacks_work(at - 1)) &&
         !lacks_work(at + 1)) {
       launches[at].has_work = true;
     }
@@ -94,8 +94,8 @@ void add_launches(const Trace& trace, std::map<ProcessId, Ledger>& ledgers) {
       trace, [&](const Operation& work) { ids.emplace_back(work.process, work.correlation); });
   std::ranges::sort(ids);
   const Captures captures(trace);
-  for (const Call& call : trace.calls) {
-    if ((call.kind != CallKind::launch && call.kind != CallKind::graph_launch) ||
+  for (const Span& call : trace.calls) {
+    if ((call.kind != SpanKind::launch && call.kind != SpanKind::graph_launch) ||
         call.correlation == 0) {
       continue;
     }
@@ -106,7 +106,7 @@ void add_launches(const Trace& trace, std::map<ProcessId, Ledger>& ledgers) {
     }
     std::vector<Launch>& launches = ledgers[call.process].launches;
     // Old CUPTI numbers a runtime call and the driver call within it separately.
-    const Call* outer = launches.empty() ? nullptr : launches.back().call;
+    const Span* outer = launches.empty() ? nullptr : launches.back().call;
     if (outer != nullptr && outer->thread == call.thread && call.time.start < outer->time.end) {
       launches.back().has_work |= has_work;
     } else {
@@ -186,9 +186,9 @@ std::optional<Problem> all_kernels_lost(const Trace& trace) {
   bool graphs_ran = false;
   for_each_operation(trace, [&](const Operation& work) { graphs_ran |= work.graph != 0; });
   const Captures captures(trace);
-  const auto launches = std::ranges::count_if(trace.calls, [&](const Call& call) {
-    return (call.kind == CallKind::launch && !captures.hold(call)) ||
-           (call.kind == CallKind::graph_launch && !graphs_ran);
+  const auto launches = std::ranges::count_if(trace.calls, [&](const Span& call) {
+    return (call.kind == SpanKind::launch && !captures.hold(call)) ||
+           (call.kind == SpanKind::graph_launch && !graphs_ran);
   });
   if (launches == 0) {
     return std::nullopt;

@@ -17,7 +17,7 @@ LaunchShape launch_shape(const Rows& kernel) {
           .dynamic_shared = kernel.word("dynamicSharedMemory")};
 }
 
-void add_named_call(Trace& trace, Call call, std::string_view name) {
+void add_named_call(Trace& trace, Span call, std::string_view name) {
   name = wire::plain_call_name(name);
   call.name = trace.names.intern(name);
   call.kind = wire::classify_call(name);
@@ -25,25 +25,22 @@ void add_named_call(Trace& trace, Call call, std::string_view name) {
   trace.calls.push_back(call);
 }
 
-void add_recorded_call(Trace& trace, const HostEvent& event, std::string_view name,
-                       const Rows& row) {
-  add_named_call(trace, {event, row.word("correlationId")}, name);
-  Call& call = trace.calls.back();
-  if ((call.kind == CallKind::launch || call.kind == CallKind::graph_launch) &&
-      row.word("returnValue") != 0) {
-    call.correlation = 0;
-  }
+void add_recorded_call(Trace& trace, const Span& event, std::string_view name, const Rows& row) {
+  add_named_call(trace, event, name);
+  Span& call = trace.calls.back();
+  const bool is_launch = call.kind == SpanKind::launch || call.kind == SpanKind::graph_launch;
+  call.correlation = is_launch && row.word("returnValue") != 0 ? 0 : row.word("correlationId");
 }
 
-void drop_nested_calls(std::vector<Call>& calls) {
-  const auto identity = [](const Call& call) {
+void drop_nested_calls(std::vector<Span>& calls) {
+  const auto identity = [](const Span& call) {
     return std::tuple(call.process, call.thread, call.correlation);
   };
-  std::ranges::stable_sort(calls, {}, [&](const Call& call) {
+  std::ranges::stable_sort(calls, {}, [&](const Span& call) {
     return std::tuple(identity(call), call.time.start, -call.time.end);
   });
   std::size_t kept = 0;
-  for (const Call& call : calls) {
+  for (const Span& call : calls) {
     const bool nested = kept > 0 && call.correlation != 0 &&
                         identity(call) == identity(calls[kept - 1]) &&
                         call.time.end <= calls[kept - 1].time.end;
@@ -54,26 +51,23 @@ void drop_nested_calls(std::vector<Call>& calls) {
   calls.resize(kept);
 }
 
-std::map<ProcessId, Interval> process_spans(const Trace& trace) {
-  std::map<ProcessId, Interval> spans;
+std::map<ProcessId, Interval> process_lifetimes(const Trace& trace) {
+  std::map<ProcessId, Interval> lifetimes;
   const auto include = [&](const auto& event) {
-    Interval& span = spans.try_emplace(event.process, event.time).first->second;
-    span = {std::min(span.start, event.time.start),
-            std::max({span.end, event.time.start, event.time.end})};
+    Interval& life = lifetimes.try_emplace(event.process, event.time).first->second;
+    life = {std::min(life.start, event.time.start),
+            std::max({life.end, event.time.start, event.time.end})};
   };
   for_each_operation(trace, include);
-  std::ranges::for_each(trace.calls, include);
-  std::ranges::for_each(trace.os_calls, include);
-  std::ranges::for_each(trace.ranges, include);
-  std::ranges::for_each(trace.marks, include);
-  return spans;
+  for_each_span(trace, include);
+  return lifetimes;
 }
 
 void close_open_ranges(Trace& trace) {
-  const std::map<ProcessId, Interval> spans = process_spans(trace);
-  for (Range& range : trace.ranges) {
-    range.time.end = range.time.end == k_still_open ? spans.at(range.process).end
-                                                    : std::max(range.time.start, range.time.end);
+  const std::map<ProcessId, Interval> lifetimes = process_lifetimes(trace);
+  for (Span& span : trace.spans) {
+    span.time.end = span.time.end == k_still_open ? lifetimes.at(span.process).end
+                                                  : std::max(span.time.start, span.time.end);
   }
 }
 
@@ -84,8 +78,8 @@ void assess_cuda_events(Trace& trace) {
   if (!has_kernels && !has_copies && trace.calls.empty()) {
     return;
   }
-  const auto calls = [&](CallKind kind) {
-    return static_cast<std::size_t>(std::ranges::count(trace.calls, kind, &Call::kind));
+  const auto calls = [&](SpanKind kind) {
+    return static_cast<std::size_t>(std::ranges::count(trace.calls, kind, &Span::kind));
   };
   if (!trace.calls.empty()) {
     trace.captured.add(Activity::calls);
@@ -95,7 +89,7 @@ void assess_cuda_events(Trace& trace) {
   }
   // Copies that were captured into a graph leave no records of their own.
   if (has_copies || !trace.graph_runs.empty() ||
-      calls(CallKind::copy) + calls(CallKind::memset) == 0) {
+      calls(SpanKind::copy) + calls(SpanKind::memset) == 0) {
     trace.captured.add(Activity::copies);
   }
 }

@@ -92,10 +92,12 @@ class NsysReader {
             .correlation = row.word("correlationId")};
   }
 
-  HostEvent host_event(const Rows& row, Nanos end) const {
+  Span span(const Rows& row, SpanKind kind, Nanos end, NameId name = 0) const {
     return {.time = {time(row, "start"), end},
             .process = process(row, "globalTid"),
-            .thread = id_at(row.word("globalTid"), 0)};
+            .thread = id_at(row.word("globalTid"), 0),
+            .name = name,
+            .kind = kind};
   }
 
   void read_gpu_work() {
@@ -120,15 +122,14 @@ class NsysReader {
   void read_calls() {
     for (Rows row(database_, "CUPTI_ACTIVITY_KIND_RUNTIME"); row.next();) {
       if (!is_tracing_notice(row)) {
-        add_recorded_call(trace_, host_event(row, time(row, "end")),
+        add_recorded_call(trace_, span(row, SpanKind::call, time(row, "end")),
                           strings_[row.integer("nameId")], row);
       }
     }
     for (Rows row(database_, "OSRT_API"); row.next();) {
       if (!is_tracing_notice(row)) {
-        const Nanos end = std::max(time(row, "start"), time(row, "end"));
-        trace_.os_calls.emplace_back(host_event(row, end)).name =
-            trace_.names.intern(strings_[row.integer("nameId")]);
+        const NameId name = trace_.names.intern(strings_[row.integer("nameId")]);
+        trace_.spans.push_back(span(row, SpanKind::os_call, time(row, "end"), name));
       }
     }
   }
@@ -139,16 +140,14 @@ class NsysReader {
     return trace_.names.intern(text.empty() && id ? strings_[*id] : text);
   }
 
-  Range nvtx_event(const Rows& row, Nanos end) {
-    Range range{host_event(row, end)};
-    range.name = nvtx_text(row);
+  void add_nvtx(const Rows& row, SpanKind kind, Nanos end) {
+    Span& range = trace_.spans.emplace_back(span(row, kind, end, nvtx_text(row)));
     if (const std::int64_t id = row.find("domainId").value_or(0); id != 0) {
       NameId& name = domains_[{range.process, id}];
       // A part of a recording can lack the row that names a domain.
       name = name != 0 ? name : trace_.names.intern(fmt::format("domain {}", id));
       range.domain = name;
     }
-    return range;
   }
 
   void read_nvtx() {
@@ -160,17 +159,14 @@ class NsysReader {
     for (Rows row(database_, "NVTX_EVENTS"); row.next();) {
       switch (static_cast<NvtxType>(row.integer("eventType"))) {
         case NvtxType::mark:
-        case NvtxType::file_mark:
-          trace_.marks.push_back(nvtx_event(row, time(row, "start")));
-          break;
+        case NvtxType::file_mark: add_nvtx(row, SpanKind::mark, time(row, "start")); break;
         case NvtxType::push:
         case NvtxType::start:
         case NvtxType::push_pop:
         case NvtxType::start_end:
         case NvtxType::file_push_pop:
         case NvtxType::file_start_end:
-          trace_.ranges.push_back(
-              nvtx_event(row, row.find("end") ? time(row, "end") : k_still_open));
+          add_nvtx(row, SpanKind::range, row.find("end") ? time(row, "end") : k_still_open);
           break;
         default: break;
       }

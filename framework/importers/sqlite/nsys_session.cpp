@@ -98,40 +98,40 @@ void read_coverage(const sqlite::Database& database, Trace& trace) {
   trust_if(!trace.kernels.empty(), Activity::kernels);
   trust_if(!trace.copies.empty(), Activity::copies);
   trust_if(!trace.calls.empty(), Activity::calls);
-  trust_if(!trace.ranges.empty() || !trace.marks.empty(), Activity::ranges);
-  trust_if(!trace.os_calls.empty(), Activity::os_calls);
+  trust_if(!ranges_of(trace).empty() || !spans_of(trace, SpanKind::mark).empty(), Activity::ranges);
+  trust_if(!spans_of(trace, SpanKind::os_call).empty(), Activity::os_calls);
 }
 
 /// The call that starts a capture is not always in it, and other processes never made it.
 void open_profiler_window(Trace& trace) {
-  std::map<ProcessId, Interval> unopened = process_spans(trace);
+  std::map<ProcessId, Interval> unopened = process_lifetimes(trace);
   std::map<ProcessId, ThreadId> threads;
-  for (const Call& call : trace.calls) {
+  for (const Span& call : trace.calls) {
     threads.emplace(call.process, call.thread);
-    if (call.kind == CallKind::profiler_start) {
+    if (call.kind == SpanKind::profiler_start) {
       unopened.erase(call.process);
     }
   }
-  for (const auto& [process, span] : unopened) {
+  for (const auto& [process, lifetime] : unopened) {
     if (threads.contains(process)) {
       // Earlier than any call, so that it sorts first.
-      const Nanos start = span.start - Nanos(1);
-      add_named_call(trace, {{{start, start}, process, threads.at(process)}}, "cudaProfilerStart");
+      const Nanos start = lifetime.start - Nanos(1);
+      add_named_call(trace, {{start, start}, process, threads.at(process)}, "cudaProfilerStart");
     }
   }
 }
 
 /// The driver takes a process's memory back without a record.
 void release_memory_at_exit(Trace& trace) {
-  std::map<ProcessId, Interval> spans = process_spans(trace);
+  std::map<ProcessId, Interval> lifetimes = process_lifetimes(trace);
   std::map<std::pair<ProcessId, DeviceId>, std::int64_t> held;
   for (const MemoryChange& change : trace.memory) {
     held[{change.process, change.device}] += change.bytes;
-    spans[change.process].end = std::max(spans[change.process].end, change.time);
+    lifetimes[change.process].end = std::max(lifetimes[change.process].end, change.time);
   }
   for (const auto& [owner, bytes] : held) {
     if (bytes > 0) {
-      trace.memory.push_back({spans[owner.first].end, owner.first, owner.second, -bytes});
+      trace.memory.push_back({lifetimes[owner.first].end, owner.first, owner.second, -bytes});
     }
   }
 }

@@ -74,21 +74,21 @@ class NvprofReader {
   void read_calls(std::string_view table, std::string (*name_of)(std::int64_t)) {
     for (Rows row(database_, table); row.next();) {
       process_ = row.word("processId");
-      const HostEvent event{{row.time("start"), row.time("end")}, process_, row.word("threadId")};
+      const Span event{{row.time("start"), row.time("end")}, process_, row.word("threadId")};
       add_recorded_call(trace_, event, name_of(row.integer("cbid")), row);
     }
   }
 
-  Range marker(const Rows& row, Nanos end) {
+  void add_marker(const Rows& row, SpanKind kind, Nanos end) {
     // A CUpti_ActivityObjectKindId, which for a marker is a process and a thread.
     std::array<std::uint32_t, 2> owner{process_, 0};
     if (const std::string_view blob = row.text("objectId"); blob.size() >= sizeof owner) {
       std::memcpy(owner.data(), blob.data(), sizeof owner);
     }
     process_ = owner[0];
-    return {
-        {{row.time("timestamp"), end}, process_, owner[1], trace_.names.intern(text(row, "name"))},
-        trace_.names.intern(text(row, "domain"))};
+    const NameId name = trace_.names.intern(text(row, "name"));
+    trace_.spans.push_back({{row.time("timestamp"), end}, process_, owner[1], name, kind});
+    trace_.spans.back().domain = trace_.names.intern(text(row, "domain"));
   }
 
   /// A range is two rows with one id, in either order. Its start is missing if profiling began
@@ -99,17 +99,17 @@ class NvprofReader {
     for (Rows row(database_, "CUPTI_ACTIVITY_KIND_MARKER"); row.next();) {
       const std::uint32_t flags = row.word("flags");
       if ((flags & k_marker_instant) != 0) {
-        trace_.marks.push_back(marker(row, row.time("timestamp")));
+        add_marker(row, SpanKind::mark, row.time("timestamp"));
       } else if ((flags & k_marker_start) != 0) {
-        started[row.integer("id")] = trace_.ranges.size();
-        trace_.ranges.push_back(marker(row, k_still_open));
+        started[row.integer("id")] = trace_.spans.size();
+        add_marker(row, SpanKind::range, k_still_open);
       } else if ((flags & k_marker_end) != 0) {
         ended[row.integer("id")] = row.time("timestamp");
       }
     }
     for (const auto& [id, end] : ended) {
       if (const auto range = started.find(id); range != started.end()) {
-        trace_.ranges[range->second].time.end = end;
+        trace_.spans[range->second].time.end = end;
       }
     }
   }
@@ -172,7 +172,7 @@ Trace read_nvprof_database(const Path& path) {
   assess_cuda_events(trace);
   close_open_ranges(trace);
   // nvprof records NVTX along with any timeline.
-  if (trace.captured != Activities{} || !trace.ranges.empty() || !trace.marks.empty()) {
+  if (trace.captured != Activities{} || !trace.spans.empty()) {
     trace.captured.add(Activity::ranges);
   }
   finish_profiler_trace(trace);

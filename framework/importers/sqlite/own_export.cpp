@@ -5,6 +5,7 @@
 #include <string>
 
 #include "framework/base/error.hpp"
+#include "framework/formats/migrations/traces.hpp"
 #include "framework/formats/versions.hpp"
 #include "framework/importers/sqlite/nsys_devices.hpp"
 #include "framework/importers/sqlite/nsys_events.hpp"
@@ -13,16 +14,21 @@
 namespace perfgate {
 namespace {
 
-/// Every version writes these tables, so one that is missing is not merely empty.
+/// A table that is missing is not merely empty.
+void require_table(const sqlite::Database& database, const char* table) {
+  if (!database.has_table(table)) {
+    throw Error("", fmt::format("this export has lost its table {}", table), "export it again");
+  }
+}
+
+/// Those that every version writes.
 void require_tables(const sqlite::Database& database) {
   for (const char* table :
        {"CUPTI_ACTIVITY_KIND_KERNEL", "CUPTI_ACTIVITY_KIND_MEMCPY", "CUPTI_ACTIVITY_KIND_MEMSET",
         "CUPTI_ACTIVITY_KIND_GRAPH_TRACE", "CUPTI_ACTIVITY_KIND_RUNTIME", "NVTX_EVENTS", "OSRT_API",
         "CUDA_GPU_MEMORY_USAGE_EVENTS", "PERFGATE_LOSSES", "PERFGATE_WIDE_IDS",
         "PERFGATE_DEVICE_SAMPLES", "PERFGATE_COUNTERS"}) {
-    if (!database.has_table(table)) {
-      throw Error("", fmt::format("this export has lost its table {}", table), "export it again");
-    }
+    require_table(database, table);
   }
 }
 
@@ -36,6 +42,10 @@ void read_own_records(const sqlite::Database& database, Nanos origin, Trace& tra
     }
     trace.blind_spots.push_back(
         {static_cast<Activity>(row.word("activity")), std::string(row.text("cause"))});
+  }
+  for (Rows row(database, "PERFGATE_PROCESSES"); row.next();) {
+    trace.processes.push_back(
+        {row.word("id"), row.find("rank"), std::string(row.text("host")), row.time("clockOffset")});
   }
   for (Rows row(database, "PERFGATE_DEVICE_SAMPLES"); row.next();) {
     trace.device_samples.push_back({.time = origin + row.time("timestamp"),
@@ -69,8 +79,8 @@ bool is_own_export(const sqlite::Database& database) {
 
 Trace read_own_export(const sqlite::Database& database, const Path& path) {
   Rows about(database, "PERFGATE_TRACE");
-  check_version(path, "export", about.next() ? about.word("formatVersion") : 0,
-                k_sqlite_export_version);
+  const std::uint32_t version = about.next() ? about.word("formatVersion") : 0;
+  check_version(path, "export", version, k_sqlite_export_version);
   require_tables(database);
 
   NsysEncoding encoding{.origin = about.time("timeOrigin"), .kernel_name = "mangledName"};
@@ -80,6 +90,11 @@ Trace read_own_export(const sqlite::Database& database, const Path& path) {
   Trace trace = read_nsys_events(database, encoding);
   read_nsys_devices(database, trace);
   read_own_records(database, encoding.origin, trace);
+  if (version == 1) {
+    migrations::ranks_from_marks(trace);
+  } else {
+    require_table(database, "PERFGATE_PROCESSES");
+  }
 
   const auto text = [&](const char* column) { return std::string(about.text(column)); };
   trace.captured = Activities::from_bits(about.word("captured"));

@@ -76,7 +76,7 @@ Trace collect(const Path& spool, Nanos end, ContextOwners& owners) {
 }
 
 std::optional<Problem> work_cut_short(const Trace& trace, const Exit& exit) {
-  const auto is_late = [&](const Call& call) {
+  const auto is_late = [&](const Span& call) {
     return call.time.start > exit.usage.lifetime.end && wire::asks_for_work(call.kind);
   };
   if (!exit.succeeded() || !exit.leftovers.were_ended) {
@@ -139,7 +139,7 @@ Recording record(Launch launch, const Capture& capture) {
   if (!trace.environment.cuda.empty() && capture.cuda != Capture::Cuda::light) {
     trace.captured.add({Activity::kernels, Activity::copies, Activity::calls, Activity::memory});
   }
-  if (!trace.os_calls.empty()) {
+  if (!spans_of(trace, SpanKind::os_call).empty()) {
     trace.captured.add(Activity::os_calls);
   }
   if (sampler) {

@@ -1,5 +1,7 @@
 #include "reporters/export/chrome/chrome.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -19,21 +21,15 @@ namespace {
 /// These have no times, and so no place on a timeline.
 constexpr Activities k_left_out{Activity::counters, Activity::benchmarks};
 
-void write_devices(const Trace& trace, Writer& out) {
-  out.print(R"("deviceProperties":[)");
-  std::string_view separator;
-  for (const Device& device : trace.devices) {
-    out.print(R"({}{{"id":{},"name":{},"uuid":{}}})", std::exchange(separator, ","), device.id,
-              json_string(device.name), json_string(device.uuid));
-  }
-  out.print("],\n");
+/// Writes the member `key`, with the JSON that `json_of` makes of each item.
+void write_list(Writer& out, std::string_view key, const auto& items, auto json_of) {
+  out.print(R"("{}":[{}],)", key, fmt::join(std::views::transform(items, json_of), ","));
 }
 
 /// What Kineto has no place for. The command stays out: it can hold secrets, and traces get shared.
 void write_own_header(const Trace& trace, Writer& out) {
   const auto& [gpu, driver, cuda, cpu, cpu_count, machine] = trace.environment;
-  out.print(R"("perfgate":{{"version":{},"captured":{},)", k_chrome_export_version,
-            trace.captured.bits() & ~k_left_out.bits());
+  out.print(R"("perfgate":{{"version":{},)", k_chrome_export_version);
   out.print(R"("environment":{{"gpu":{},"driver":{},"cuda":{},"cpu":{},"cpu_count":{},)",
             json_string(gpu), json_string(driver), json_string(cuda), json_string(cpu), cpu_count);
   out.print(R"("machine":{}}},)", json_string(machine));
@@ -42,19 +38,20 @@ void write_own_header(const Trace& trace, Writer& out) {
     out.print(R"("start_ns":{},"end_ns":{},"cpu_time_ns":{},"peak_rss":{},)",
               lifetime.start.count(), lifetime.end.count(), cpu_time.count(), peak_rss);
   }
-  out.print(R"("losses":[)");
-  std::string_view separator;
-  for (const Problem& loss : trace.losses) {
-    out.print(R"({}{{"cause":{},"remedy":{}}})", std::exchange(separator, ","),
-              json_string(loss.cause), json_string(loss.remedy));
-  }
-  out.print(R"(],"blind_spots":[)");
-  separator = {};
-  for (const auto& [activity, cause] : trace.blind_spots) {
-    out.print(R"({}{{"activity":{},"cause":{}}})", std::exchange(separator, ","),
-              static_cast<int>(activity), json_string(cause));
-  }
-  out.print("]}},\n");
+  write_list(out, "processes", trace.processes, [](const Process& process) {
+    return fmt::format(R"({{"id":{},"rank":{},"host":{},"clock_offset_ns":{}}})", process.id,
+                       process.rank ? fmt::to_string(*process.rank) : "null",
+                       json_string(process.host), process.clock_offset.count());
+  });
+  write_list(out, "losses", trace.losses, [](const Problem& loss) {
+    return fmt::format(R"({{"cause":{},"remedy":{}}})", json_string(loss.cause),
+                       json_string(loss.remedy));
+  });
+  write_list(out, "blind_spots", trace.blind_spots, [](const BlindSpot& spot) {
+    return fmt::format(R"({{"activity":{},"cause":{}}})", static_cast<int>(spot.activity),
+                       json_string(spot.cause));
+  });
+  out.print("\"captured\":{}}},\n", trace.captured.bits() & ~k_left_out.bits());
 }
 
 /// Each change twice: as Kineto's event for its process, and as a counter for its device.
@@ -77,19 +74,11 @@ void write_samples(const Trace& trace, Tracks& tracks, Writer& out) {
     out.open('C', "device_sample", R"("Device")", tracks.of_device(sample.device), sample.time);
     out.print(R"(,"id":"{}","args":{{)", sample.device);
     std::string_view separator;
-    const auto write = [&](std::string_view key, DeviceSample::Reading reading) {
-      if (reading) {
+    for (const auto& [key, member] : k_device_readings) {
+      if (const DeviceSample::Reading reading = sample.*member) {
         out.print(R"({}"{}":{})", std::exchange(separator, ","), key, *reading);
       }
-    };
-    write("utilization_percent", sample.utilization_percent);
-    write("memory_bytes", sample.memory_bytes);
-    write("sm_megahertz", sample.sm_megahertz);
-    write("memory_megahertz", sample.memory_megahertz);
-    write("milliwatts", sample.milliwatts);
-    write("celsius", sample.celsius);
-    write("millijoules", sample.millijoules);
-    write("throttle_reasons", sample.throttle_reasons);
+    }
     out.print("}}}}");
   }
 }
@@ -99,7 +88,10 @@ void write_trace(const Trace& trace, AtomicFile& file) {
   Writer out(file, base);
   out.print(R"({{"schemaVersion":1,"displayTimeUnit":"ns","baseTimeNanoseconds":{},)",
             base.count());
-  write_devices(trace, out);
+  write_list(out, "deviceProperties", trace.devices, [](const Device& device) {
+    return fmt::format(R"({{"id":{},"name":{},"uuid":{}}})", device.id, json_string(device.name),
+                       json_string(device.uuid));
+  });
   write_own_header(trace, out);
   out.print(R"("traceEvents":[)");
   Tracks tracks(trace, out);

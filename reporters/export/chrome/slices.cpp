@@ -1,13 +1,16 @@
 #include "reporters/export/chrome/slices.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "framework/base/names.hpp"
 #include "framework/kernels/kernel_names.hpp"
+#include "framework/trace/operations_by_start.hpp"
+#include "framework/trace/range_index.hpp"
 
 namespace perfgate::chrome_export {
 namespace {
@@ -24,26 +27,12 @@ std::string copy_name(const Copy& copy) {
   return fmt::format(R"j("Memcpy {} ({} -> {})")j", kinds.of(copy.kind), source, destination);
 }
 
-/// The ranges that are open in each process as time advances, outermost first.
-class OpenRanges {
- public:
-  explicit OpenRanges(const std::vector<Range>& ranges)
-      : next_(ranges.begin()), end_(ranges.end()) {}
-
-  const std::vector<const Range*>& at(ProcessId process, Nanos time) {
-    for (; next_ != end_ && next_->time.start <= time; ++next_) {
-      open_[next_->process].push_back(&*next_);
-    }
-    std::vector<const Range*>& open = open_[process];
-    std::erase_if(open, [&](const Range* range) { return range->time.end <= time; });
-    return open;
+std::string_view category_of(SpanKind kind, std::string_view name) {
+  if (is_cuda_call(kind)) {
+    return name.starts_with("cu") && !name.starts_with("cuda") ? "cuda_driver" : "cuda_runtime";
   }
-
- private:
-  std::vector<Range>::const_iterator next_;
-  std::vector<Range>::const_iterator end_;
-  std::map<ProcessId, std::vector<const Range*>> open_;
-};
+  return kind == SpanKind::os_call ? "os_runtime" : "user_annotation";
+}
 
 class SliceWriter {
  public:
@@ -51,85 +40,52 @@ class SliceWriter {
       : trace_(trace),
         tracks_(tracks),
         out_(out),
-        open_ranges_(trace.ranges),
+        ranges_(trace),
         call_tracks_(trace.calls.size()) {
     for (NameId id = 0; id < trace.names.size(); ++id) {
       names_.push_back(json_string(trace.names[id]));
     }
   }
 
-  void write_host_events() {
-    std::vector<std::variant<const Range*, const Call*, const HostEvent*>> events;
-    const auto add = [&](const auto& event) { events.emplace_back(&event); };
-    std::ranges::for_each(trace_.ranges, add);
-    std::ranges::for_each(trace_.calls, add);
-    std::ranges::for_each(trace_.os_calls, add);
-    std::ranges::stable_sort(events, {}, [](const auto& any) {
-      return std::visit([](const HostEvent* event) { return drawing_order(event->time); }, any);
+  void write_spans() {
+    std::vector<const Span*> spans;
+    for_each_span(trace_, [&](const Span& span) { spans.push_back(&span); });
+    std::ranges::stable_sort(spans, {}, [](const Span* span) {
+      return std::tuple(span->time.start, -span->time.end, !is_range(span->kind));
     });
-    for (const auto& any : events) {
-      std::visit([&](const auto* event) { write(*event); }, any);
-    }
-    for (const Range& mark : trace_.marks) {
-      out_.open('i', "user_annotation", names_[mark.name], tracks_.of_thread(mark),
-                mark.time.start);
-      out_.print(R"(,"s":"t","args":{{"thread":{})", mark.thread);
-      close(mark);
+    for (const Span* span : spans) {
+      write(*span);
     }
   }
 
   /// Needs the tracks of the calls, so it comes second.
   void write_operations() {
-    struct Entry {
-      std::variant<const Kernel*, const Copy*, const Memset*, const GraphRun*> any;
-      const Operation* operation;
-      Track track;
-    };
-    std::vector<Entry> entries;
-    for_each_operation(trace_, [&](const auto& work) { entries.push_back({&work, &work, {}}); });
-    std::ranges::stable_sort(entries, {},
-                             [](const Entry& e) { return drawing_order(e.operation->time); });
-    for (Entry& entry : entries) {
-      entry.track = tracks_.place(*entry.operation);
-    }
-    std::ranges::stable_sort(entries, {},
-                             [&](const Entry& e) { return launch_time(trace_, *e.operation); });
-    for (const Entry& entry : entries) {
-      std::visit([&](const auto* work) { write(*work, entry.track); }, entry.any);
+    for_each_operation_by_start(trace_, [&](const auto& work) {
+      const Track track = tracks_.place(work);
+      write(work, track);
       out_.print("}}}}");
-      write_flow(*entry.operation, entry.track);
-    }
+      write_flow(work, track);
+    });
   }
 
  private:
-  Track open(const HostEvent& event, std::string_view category) {
-    const Track track = tracks_.place(event);
-    out_.open_slice(category, names_[event.name], track, event.time);
-    out_.print(R"(,"args":{{"thread":{})", event.thread);
-    return track;
-  }
-
-  void close(const Range& range) {
-    if (range.domain != 0) {
-      out_.print(R"(,"domain":{})", names_[range.domain]);
+  void write(const Span& span) {
+    const std::string_view category = category_of(span.kind, trace_.names[span.name]);
+    const bool is_instant = span.kind == SpanKind::mark;
+    const Track track = is_instant ? tracks_.of_thread(span) : tracks_.place(span);
+    if (is_instant) {
+      out_.open('i', category, names_[span.name], track, span.time.start);
+      out_.print(R"(,"s":"t")");
+    } else {
+      out_.open_slice(category, names_[span.name], track, span.time);
     }
-    out_.print("}}}}");
-  }
-
-  void write(const Range& range) {
-    open(range, "user_annotation");
-    close(range);
-  }
-
-  void write(const Call& call) {
-    const std::string& name = trace_.names[call.name];
-    const bool driver = name.starts_with("cu") && !name.starts_with("cuda");
-    call_tracks_[&call - trace_.calls.data()] = open(call, driver ? "cuda_driver" : "cuda_runtime");
-    out_.print(R"(,"correlation":{}}}}})", call.correlation);
-  }
-
-  void write(const HostEvent& os_call) {
-    open(os_call, "os_runtime");
+    out_.print(R"(,"args":{{"thread":{})", span.thread);
+    if (is_cuda_call(span.kind)) {
+      call_tracks_[&span - trace_.calls.data()] = track;
+      out_.print(R"(,"correlation":{})", span.correlation);
+    } else if (span.domain != 0) {
+      out_.print(R"(,"domain":{})", names_[span.domain]);
+    }
     out_.print("}}}}");
   }
 
@@ -177,12 +133,9 @@ class SliceWriter {
                  grid.y, grid.z, block.x, block.y, block.z, registers);
       out_.print(R"(,"shared memory":{},"dynamic shared memory":{})", fixed + dynamic, dynamic);
     }
-    out_.print(R"(,"NVTXRegions":[)");
-    std::string_view separator;
-    for (const Range* range : open_ranges_.at(kernel.process, launch_time(trace_, kernel))) {
-      out_.print("{}{}", std::exchange(separator, ","), names_[range->name]);
-    }
-    out_.print("]");
+    const std::vector<NameId> ranges = ranges_.open_at(kernel.process, launch_time(trace_, kernel));
+    const auto quoted = [&](NameId name) -> std::string_view { return names_[name]; };
+    out_.print(R"(,"NVTXRegions":[{}])", fmt::join(std::views::transform(ranges, quoted), ","));
   }
 
   /// Correlation ids cannot name flows: processes repeat them, and a graph's nodes share one.
@@ -198,7 +151,7 @@ class SliceWriter {
   const Trace& trace_;
   Tracks& tracks_;
   Writer& out_;
-  OpenRanges open_ranges_;
+  RangeIndex ranges_;
   std::vector<Track> call_tracks_;
   /// As JSON strings.
   std::vector<std::string> names_;
@@ -210,7 +163,7 @@ class SliceWriter {
 
 void write_slices(const Trace& trace, Tracks& tracks, Writer& writer) {
   SliceWriter slices(trace, tracks, writer);
-  slices.write_host_events();
+  slices.write_spans();
   slices.write_operations();
 }
 

@@ -5,17 +5,16 @@
 namespace perfgate::chrome_export {
 
 Tracks::Tracks(const Trace& trace, Writer& writer) : trace_(&trace), writer_(&writer) {
-  const auto add_hosts = [&](const auto&... lists) {
-    (std::ranges::for_each(lists, [&](const auto& event) { hosts_.insert(event.process); }), ...);
-  };
-  add_hosts(trace.calls, trace.ranges, trace.marks, trace.os_calls, trace.memory);
+  const auto add_host = [&](const auto& event) { hosts_.insert(event.process); };
+  for_each_span(trace, add_host);
+  std::ranges::for_each(trace.memory, add_host);
   for (const ProcessId host : hosts_) {
     writer.describe({host}, "process_name", "name", json_string(fmt::format("Process {}", host)));
     writer.describe({host}, "process_labels", "labels", json_string("CPU"));
   }
 }
 
-Track Tracks::place(const HostEvent& event) {
+Track Tracks::place(const Span& event) {
   std::vector<Lane>& lanes = threads_[{event.process, event.thread}];
   if (const Lane* lane = fit(lanes, event.time, true)) {
     return lane->track;
@@ -37,7 +36,7 @@ Track Tracks::place(const Operation& operation) {
                   fmt::format("stream {}{}", operation.stream, owner), operation.time);
 }
 
-Track Tracks::of_thread(const HostEvent& event) {
+Track Tracks::of_thread(const Span& event) {
   const std::vector<Lane>& lanes = threads_[{event.process, event.thread}];
   return lanes.empty() ? place(event) : lanes.front().track;
 }

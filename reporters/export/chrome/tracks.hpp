@@ -16,16 +16,17 @@ namespace perfgate::chrome_export {
 /// Gives each event a track, and names each track as it first uses it.
 ///
 /// Perfetto drops a slice that overlaps another on its track without nesting in it, so a thread or
-/// stream spills into as many tracks as it needs. Its events must come in `drawing_order`.
+/// stream spills into as many tracks as it needs. Its events must come in the order of their
+/// starts, and a span that encloses another before it.
 class Tracks {
  public:
   Tracks(const Trace& trace, Writer& writer);
 
-  Track place(const HostEvent& event);
+  Track place(const Span& event);
   /// An operation never nests in another, which would read as a part of it.
   Track place(const Operation& operation);
   /// The first track of the event's thread, where an instant always fits.
-  Track of_thread(const HostEvent& event);
+  Track of_thread(const Span& event);
   /// Where a device's counters go.
   Track of_device(DeviceId device);
 
@@ -49,10 +50,5 @@ class Tracks {
   std::map<std::tuple<ProcessId, ThreadId>, std::vector<Lane>> threads_;
   std::map<std::tuple<DeviceId, ProcessId, std::uint32_t>, std::vector<Lane>> streams_;
 };
-
-/// A key that sorts slices by their start, and one that encloses another before it.
-inline std::pair<Nanos, Nanos> drawing_order(Interval time) {
-  return {time.start, -time.end};
-}
 
 }  // namespace perfgate::chrome_export

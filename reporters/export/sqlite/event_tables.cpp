@@ -76,7 +76,7 @@ class EventWriter {
     return ids_.process(id);
   }
 
-  std::int64_t thread(const HostEvent& event) {
+  std::int64_t thread(const Span& event) {
     processes_.insert(event.process);
     return ids_.thread(event);
   }
@@ -135,13 +135,13 @@ class EventWriter {
   void write_calls() {
     auto cuda = into("CUPTI_ACTIVITY_KIND_RUNTIME",
                      "start, end, eventClass, globalTid, nameId, correlationId");
-    for (const Call& call : trace_.calls) {
+    for (const Span& call : trace_.calls) {
       const int api = trace_.names[call.name].starts_with("cuda") ? runtime_class : driver_class;
       cuda.run(time(call.time.start), time(call.time.end), api, thread(call), call.name,
                null_if_zero(call.correlation));
     }
     auto os = into("OSRT_API", "start, end, eventClass, globalTid, nameId, nestingLevel");
-    for (const HostEvent& call : trace_.os_calls) {
+    for (const Span& call : spans_of(trace_, SpanKind::os_call)) {
       os.run(time(call.time.start), time(call.time.end), int{os_class}, thread(call), call.name, 0);
     }
   }
@@ -149,7 +149,7 @@ class EventWriter {
   void write_nvtx() {
     auto insert = into("NVTX_EVENTS", "start, end, eventType, text, globalTid, domainId");
     std::set<std::pair<ProcessId, NameId>> domains;
-    const auto add = [&](const Range& range, int type, std::optional<std::int64_t> end) {
+    const auto add = [&](const Span& range, int type, std::optional<std::int64_t> end) {
       if (range.domain != 0 && domains.insert({range.process, range.domain}).second) {
         insert.run(time(range.time.start), std::nullopt, int{nvtx_domain},
                    trace_.names[range.domain], thread(range), range.domain);
@@ -157,10 +157,10 @@ class EventWriter {
       insert.run(time(range.time.start), end, type, trace_.names[range.name], thread(range),
                  range.domain);
     };
-    for (const Range& range : trace_.ranges) {
+    for (const Span& range : ranges_of(trace_)) {
       add(range, nvtx_range, time(range.time.end));
     }
-    for (const Range& mark : trace_.marks) {
+    for (const Span& mark : spans_of(trace_, SpanKind::mark)) {
       add(mark, nvtx_mark, std::nullopt);
     }
   }

@@ -20,7 +20,7 @@ class GlobalIds {
   }
 
   std::int64_t process(ProcessId id) { return k_machine | std::int64_t{narrow(id)} << 24U; }
-  std::int64_t thread(const HostEvent& event) {
+  std::int64_t thread(const Span& event) {
     const std::int64_t owner = process(event.process);
     return owner | narrow(event.thread);
   }

@@ -66,6 +66,7 @@ constexpr auto k_other_tables = std::to_array<TableLayout>({
     {"PERFGATE_TRACE",
      "formatVersion, timeOrigin, captured, command TEXT, gpu TEXT, driver TEXT, cuda TEXT, "
      "cpu TEXT, cpuCount, machine TEXT, processStart, processEnd, cpuTime, peakRss"},
+    {"PERFGATE_PROCESSES", "id, rank, host TEXT, clockOffset"},
     {"PERFGATE_LOSSES", "cause TEXT, remedy TEXT"},
     {"PERFGATE_BLIND_SPOTS", "activity, cause TEXT"},
     {"PERFGATE_WIDE_IDS", "standIn, id"},

@@ -26,6 +26,10 @@ void write_description(const sqlite::Database& database, const Trace& trace, Nan
            driver, cuda, cpu, cpu_count, machine, usage((lifetime.start - origin).count()),
            usage((lifetime.end - origin).count()), usage(cpu_time.count()), usage(peak_rss));
 
+  auto processes = insert_into(database, "PERFGATE_PROCESSES", "id, rank, host, clockOffset");
+  for (const auto& [id, rank, host, clock_offset] : trace.processes) {
+    processes.run(id, rank, host, clock_offset.count());
+  }
   auto losses = insert_into(database, "PERFGATE_LOSSES", "cause, remedy");
   for (const Problem& loss : trace.losses) {
     losses.run(loss.cause, loss.remedy);

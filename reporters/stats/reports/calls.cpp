@@ -6,7 +6,7 @@ namespace {
 
 Table api_table(const View& view) {
   Groups<NameId> groups;
-  for (const Call* call : view.events.calls) {
+  for (const Span* call : view.events.calls) {
     groups[call->name].add(call->time.duration());
   }
   return time_by_name("CUDA API", "call", groups, view.trace().names);
@@ -14,7 +14,7 @@ Table api_table(const View& view) {
 
 Table os_table(const View& view) {
   Groups<NameId> groups;
-  for (const HostEvent& call : view.trace().os_calls) {
+  for (const Span& call : spans_of(view.trace(), SpanKind::os_call)) {
     if (view.owns(call)) {
       groups[call.name].add(call.time.duration());
     }

@@ -76,7 +76,7 @@ std::string counters_note(const View& view) {
   if (view.events.open && !view.trace().counters.empty()) {
     return "They cover the whole run, whatever the window or range.";
   }
-  const bool has_graphs = view.events.call_total(CallKind::graph_launch).count > 0;
+  const bool has_graphs = view.events.call_total(SpanKind::graph_launch).count > 0;
   const bool has_peers = std::ranges::any_of(view.events.launches, &CountedLaunch::waits_for_peers);
   return has_graphs || has_peers ? "Kernels that run in CUDA graphs or wait for peers cannot be "
                                    "profiled, and are left out."

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "framework/trace/idle_attribution.hpp"
 #include "framework/trace/idle_gaps.hpp"
 #include "reporters/stats/distribution.hpp"
 #include "reporters/stats/operation_text.hpp"
@@ -30,28 +31,19 @@ constexpr auto k_gap_sizes = std::to_array<GapSize>({
     {Nanos::max(), "100 ms and more"},
 });
 
-struct Gap {
-  Interval time;
-  DeviceId device = 0;
-};
-
 /// The work on either side of a gap. At the edge of a window, one side has none.
 struct Neighbours {
   std::string_view previous;
   std::string_view next;
-  /// The process that ended the gap, or else the one that began it.
-  std::optional<ProcessId> process;
 };
 
 Neighbours neighbours_of(const Gap& gap, const View& view) {
   Neighbours found;
   const auto consider = [&](const Operation& work, std::string_view name) {
-    if (work.device == gap.device && work.time.start == gap.time.end) {
+    if (work.device == gap.device() && work.time.start == gap.time.end) {
       found.next = name;
-      found.process = work.process;
-    } else if (work.device == gap.device && work.time.end == gap.time.start) {
+    } else if (work.device == gap.device() && work.time.end == gap.time.start) {
       found.previous = name;
-      found.process = found.process.value_or(work.process);
     }
   };
   for (const Kernel* kernel : view.events.kernels) {
@@ -69,20 +61,6 @@ Neighbours neighbours_of(const Gap& gap, const View& view) {
   return found;
 }
 
-/// The shortest range that was open for most of `gap`. The one open at its start is often just the
-/// tail of what went before.
-std::string_view range_during(Interval gap, std::optional<ProcessId> process, const View& view) {
-  const Range* best = nullptr;
-  for (const Range& range : view.trace().ranges) {
-    const Nanos overlap = std::min(range.time.end, gap.end) - std::max(range.time.start, gap.start);
-    if (overlap > gap.duration() / 2 && range.process == process.value_or(range.process) &&
-        (best == nullptr || range.time.duration() <= best->time.duration())) {
-      best = &range;
-    }
-  }
-  return best == nullptr ? "" : view.name(best->name);
-}
-
 void keep_if_long(std::vector<Gap>& longest, const Gap& gap) {
   const auto length = [](const Gap& other) { return other.time.duration(); };
   const auto place = std::ranges::upper_bound(longest, length(gap), std::greater<>(), length);
@@ -94,23 +72,33 @@ std::vector<Column> single_gap_columns() {
   return {{"duration_ns", "length", Unit::nanoseconds},
           {"start_ns", "", Unit::nanoseconds},
           {"", "at", Unit::nanoseconds},
+          {"", "mostly"},
           name_column("range", "range"),
           name_column("previous", ""),
           name_column("next", ""),
           name_column("", "previous work", readable_name),
-          name_column("", "next work", readable_name)};
+          name_column("", "next work", readable_name),
+          {"cause", ""}};
 }
 
-Row single_gap_cells(const Gap& gap, const View& view) {
-  const auto [previous, next, process] = neighbours_of(gap, view);
+/// Its cause and range are those of the row of the report `idle` that has the most of it.
+Row single_gap_cells(const Gap& gap, const IdleSplit& split, const Phases& phases,
+                     const View& view) {
+  const auto [previous, next] = neighbours_of(gap, view);
+  const auto [device, cause, phase] =
+      std::ranges::max_element(split.parts, {}, [](const auto& part) {
+        return part.second.time;
+      })->first;
   return {number(gap.time.duration()),
           number(gap.time.start),
           number(gap.time.start - view.events.extent.hull()->start),
-          text(range_during(gap.time, process, view)),
+          k_idle_cause_phrases.of(cause),
+          phase == 0 ? Cell() : Cell(phases.name(phase)),
           text(previous),
           text(next),
           text(previous),
-          text(next)};
+          text(next),
+          k_idle_cause_names.of(cause)};
 }
 
 Table gaps_table(const View& view) {
@@ -125,7 +113,7 @@ Table gaps_table(const View& view) {
     const DeviceId device = next.operation->device;
     const auto* size = std::ranges::upper_bound(k_gap_sizes, gap.duration(), {}, &GapSize::below);
     by_device[device][std::min(size, &k_gap_sizes.back())->name].add(gap.duration());
-    keep_if_long(longest, {gap, device});
+    keep_if_long(longest, {gap, next});
   });
   for (auto& [device, groups] : by_device) {
     const auto describe = [id = device](std::string_view size) {
@@ -140,10 +128,12 @@ Table gaps_table(const View& view) {
   }
 
   Section singles{.title = "Longest idle gaps"};
-  for (const Gap& gap : longest) {
+  const Phases phases(view.events);
+  const std::vector<IdleSplit> splits = split_each(view.trace(), phases, longest);
+  for (auto split = splits.begin(); const Gap& gap : longest) {
     singles.rows.push_back(
-        joined(joined({text("longest"), number(gap.device)}, Row(of_sizes.size())),
-               single_gap_cells(gap, view)));
+        joined(joined({text("longest"), number(gap.device())}, Row(of_sizes.size())),
+               single_gap_cells(gap, *split++, phases, view)));
   }
   return {joined(joined({{"kind", ""}, {"device", "device", Unit::count}}, of_sizes), of_one),
           {std::move(by_size), std::move(singles)}};

@@ -9,23 +9,6 @@
 namespace perfgate::tables {
 namespace {
 
-/// The ranges of one name.
-using Instances = std::vector<const Range*>;
-/// When they were open, by process. Where they overlap, they own a launch once.
-using OpenTimes = std::map<ProcessId, IntervalSet>;
-
-OpenTimes open_times(const Instances& instances) {
-  std::map<ProcessId, std::vector<Interval>> intervals;
-  for (const Range* range : instances) {
-    intervals[range->process].push_back(range->time);
-  }
-  OpenTimes open;
-  for (auto& [process, parts] : intervals) {
-    open.emplace(process, IntervalSet(std::move(parts)));
-  }
-  return open;
-}
-
 struct Work {
   std::int64_t count = 0;
   Nanos time{};
@@ -93,11 +76,11 @@ class Launches {
 Table ranges_table(const View& view) {
   const Trace& trace = view.trace();
   Groups<NameId> durations;
-  std::map<NameId, Instances> instances;
-  for (const Range& range : trace.ranges) {
+  std::map<NameId, std::vector<std::reference_wrapper<const Span>>> instances;
+  for (const Span& range : ranges_of(trace)) {
     if (view.owns(range)) {
       durations[range.name].add(range.time.duration());
-      instances[range.name].push_back(&range);
+      instances[range.name].emplace_back(range);
     }
   }
 
@@ -111,6 +94,7 @@ Table ranges_table(const View& view) {
   const auto name_of = [&](NameId id) { return view.name(id); };
   const auto describe = [&](NameId id) { return Row{view.name(id)}; };
   const auto launched = [&](NameId id) {
+    // Where they overlap, they own a launch once.
     const OpenTimes open = open_times(instances.at(id));
     const Work run = kernels.within(open);
     const Work copied = copies.within(open);

@@ -31,7 +31,10 @@ StatsReport ranks_report() {
           .summary = "The main figures of each rank of a distributed job",
           .supports =
               [](const Trace& trace) {
-                return trace.captured.has(Activity::kernels) && ranks_of(trace).size() > 1;
+                return trace.captured.has(Activity::kernels) &&
+                       std::ranges::count_if(trace.processes, [](const Process& one) {
+                         return one.rank.has_value();
+                       }) > 1;
               },
           .remedy = "record torchrun, mpirun or srun with `perfgate profile`",
           .build = ranks_table};

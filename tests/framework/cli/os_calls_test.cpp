@@ -3,6 +3,7 @@
 
 #include "framework/formats/trace_file.hpp"
 #include "tests/framework/cli/fixtures.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -14,7 +15,7 @@ class OsCalls : public LiveTest {
     EXPECT_THAT(box.sh("perfgate profile --trace osrt -o t -- " + command), Exits(0));
     const Trace trace = read_trace(box / "t");
     std::map<std::string, Nanos> waits;
-    for (const HostEvent& call : trace.os_calls) {
+    for (const Span& call : spans_in(trace, SpanKind::os_call)) {
       waits[trace.names[call.name]] += call.time.duration();
       processes.insert(call.process);
     }

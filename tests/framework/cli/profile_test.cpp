@@ -1,5 +1,6 @@
 #include "framework/formats/trace_file.hpp"
 #include "tests/framework/cli/fixtures.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -56,7 +57,7 @@ TEST_F(Profile, ASuiteGatesOnItsTraceUnlessTheProgramFailed) {
   ASSERT_THAT(box.sh("perfgate profile -o t.trace -- nvtx_workload nested && perfgate run s.toml"),
               Exits(0));
   EXPECT_EQ(box.check("wall_time").at("current"),
-            read_trace(box / "t.trace").ranges.at(0).time.duration().count());
+            ranges_in(read_trace(box / "t.trace")).at(0).time.duration().count());
 
   const Outcome failed = box.sh(
       "perfgate profile -o t.trace -- sh -c 'nvtx_workload nested; exit 9'; perfgate run s.toml");

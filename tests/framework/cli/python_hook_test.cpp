@@ -1,8 +1,9 @@
 #include "framework/formats/trace_file.hpp"
-#include "framework/trace/pytorch_marks.hpp"
+#include "framework/trace/data_loaders.hpp"
 #include "framework/trace/steps.hpp"
 #include "tests/framework/cli/fixtures.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -28,8 +29,8 @@ for batch in torch.utils.data.DataLoader(range(9), batch_size=4):
     EXPECT_EQ(box.sh(env + " perfgate profile -o t.trace -- sh command.sh").out, alone.out);
     trace = read_trace(box / "t.trace");
     std::vector<std::string> names;
-    names.reserve(trace.ranges.size());
-    for (const Range& range : trace.ranges) {
+    names.reserve(ranges_in(trace).size());
+    for (const Span& range : ranges_in(trace)) {
       names.push_back(trace.names[range.name]);
     }
     return names;
@@ -73,7 +74,7 @@ for _ in range(2):
         print(error)
 )");
   EXPECT_THAT(ranges_of("python3 train.py"), ElementsAre("Optimizer.step", "Optimizer.step"));
-  EXPECT_LE(trace.ranges.at(0).time.end, trace.ranges.at(1).time.start);
+  EXPECT_LE(ranges_in(trace).at(0).time.end, ranges_in(trace).at(1).time.start);
 }
 
 TEST_F(PythonHook, CallsWithNoPassBetweenThemAreOneStep) {

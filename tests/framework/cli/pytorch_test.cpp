@@ -1,8 +1,9 @@
 #include "framework/formats/trace_file.hpp"
-#include "framework/trace/pytorch_marks.hpp"
+#include "framework/trace/data_loaders.hpp"
 #include "framework/trace/steps.hpp"
 #include "tests/framework/cli/fixtures.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -30,10 +31,8 @@ class RealPyTorch : public LiveTest {
     trace = read_trace(box / "t.trace");
   }
 
-  std::ptrdiff_t count(Marker marker) const {
-    return std::ranges::count(trace.ranges, marker, [&](const Range& range) {
-      return marker_of(trace.names[range.name]);
-    });
+  std::ptrdiff_t count(SpanKind kind) const {
+    return std::ranges::count(trace.spans, kind, &Span::kind);
   }
 
   Trace trace;
@@ -42,8 +41,8 @@ class RealPyTorch : public LiveTest {
 TEST_F(RealPyTorch, LoadersWorkAsWithoutTheHook) {
   run_both_ways("loaders.py", "fork spawn forkserver");
   std::map<ProcessId, int> fetches;
-  for (const Range& range : trace.ranges) {
-    if (marker_of(trace.names[range.name]) == Marker::data_fetch) {
+  for (const Span& range : ranges_in(trace)) {
+    if (range.kind == SpanKind::data_fetch) {
       ++fetches[range.process];
     }
   }
@@ -57,20 +56,20 @@ TEST_F(RealPyTorch, LoadersWorkAsWithoutTheHook) {
 
 TEST_F(RealPyTorch, OptimizersWorkAsWithoutTheHook) {
   run_both_ways("optimizers.py");
-  EXPECT_EQ(count(Marker::optimizer_step), 7);
+  EXPECT_EQ(count(SpanKind::optimizer_step), 7);
 }
 
 TEST_F(RealPyTorch, AnUpdateOfOneGroupAtATimeIsOneStep) {
   run_both_ways("sharded.py");
-  EXPECT_EQ(count(Marker::optimizer_step), 18);
+  EXPECT_EQ(count(SpanKind::optimizer_step), 18);
   EXPECT_EQ(step_count(trace), 5);
 }
 
 TEST_F(RealPyTorch, CompiledStepsKeepTheirGraphsAndAreMarked) {
   run_both_ways("compiled.py", "function method fullgraph epoch");
   // The steps under fullgraph run no Python.
-  EXPECT_EQ(count(Marker::optimizer_step), 4 + 4 + 8);
-  EXPECT_GT(count(Marker::compile), 0);
+  EXPECT_EQ(count(SpanKind::optimizer_step), 4 + 4 + 8);
+  EXPECT_GT(count(SpanKind::compile), 0);
 }
 
 }  // namespace

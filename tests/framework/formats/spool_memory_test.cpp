@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "framework/formats/spool/memory.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -42,7 +43,7 @@ std::vector<std::int64_t> levels(const std::vector<Event>& events) {
 TEST(SpoolMemory, FollowsPlainAllocationsWithoutAMark) {
   const std::vector<Event> events{{allocated, 5, 0xA0, 1}, {freed, 5, 0xA0}, {dropped, 0, 0, 1}};
   EXPECT_THAT(levels(events), ElementsAre(5, 0));
-  EXPECT_THAT(trace_of(events).marks, IsEmpty());
+  EXPECT_THAT(spans_in(trace_of(events), SpanKind::mark), IsEmpty());
 }
 
 TEST(SpoolMemory, ReleasesOnlyWhatADestroyedContextHeld) {

@@ -10,6 +10,7 @@
 
 #include "framework/system/atomic_file.hpp"
 #include "tests/framework/formats/spool_builder.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -38,15 +39,23 @@ std::string losses_in(const std::string& file) {
 }
 
 /// "DOMAIN/NAME START-END" for each range.
-std::vector<std::string> ranges_in(const SpoolBuilder& spool) {
+std::vector<std::string> range_lines(const SpoolBuilder& spool) {
   const Trace trace = spooled({spool.bytes()});
   std::vector<std::string> lines;
-  lines.reserve(trace.ranges.size());
-  for (const Range& range : trace.ranges) {
+  for (const Span& range : ranges_of(trace)) {
     lines.push_back(fmt::format("{}/{} {}-{}", trace.names[range.domain], trace.names[range.name],
                                 range.time.start.count(), range.time.end.count()));
   }
   return lines;
+}
+
+TEST(Spool, GivesAProcessTheRankThatItsLauncherSet) {
+  const auto rank_from = [](std::string_view text) {
+    return rank_of(spooled({SpoolBuilder().add(wire::Rank{}, text).bytes()}), 100);
+  };
+  EXPECT_EQ(rank_from("12"), 12);
+  EXPECT_EQ(rank_from("-1"), std::nullopt);
+  EXPECT_EQ(rank_from(""), std::nullopt);
 }
 
 TEST(Spool, GivesEachRecordItsEvent) {
@@ -66,8 +75,8 @@ TEST(Spool, GivesEachRecordItsEvent) {
   EXPECT_EQ(trace.copies.at(0),
             (Copy{{{30ns, 40ns}, 100}, CopyKind::h2d, HostMemory::pageable, 4096}));
   EXPECT_EQ(trace.memsets.at(0), (Memset{{{50ns, 60ns}, 100}, 16}));
-  EXPECT_EQ(trace.calls.at(0).kind, CallKind::launch);
-  EXPECT_EQ(trace.marks.at(0).time, (Interval{65ns, 65ns}));
+  EXPECT_EQ(trace.calls.at(0).kind, SpanKind::launch);
+  EXPECT_EQ(spans_in(trace, SpanKind::mark).at(0).time, (Interval{65ns, 65ns}));
 }
 
 TEST(Spool, KeepsNamesApartHoweverFarApartTheirNumbers) {
@@ -125,21 +134,22 @@ TEST(SpoolRanges, NestByThreadAndDomain) {
   spool.edge(Edge::push, 1, "outer").edge(Edge::push, 2, "inner").edge(Edge::push, 3, "x", "lib");
   spool.thread(2).edge(Edge::pop, 4).edge(Edge::push, 5, "other").edge(Edge::pop, 6);
   spool.thread(1).edge(Edge::pop, 7).edge(Edge::pop, 8).edge(Edge::pop, 9, "", "lib");
-  EXPECT_THAT(ranges_in(spool), ElementsAre("/outer 1-8", "/inner 2-7", "lib/x 3-9", "/other 5-6"));
+  EXPECT_THAT(range_lines(spool),
+              ElementsAre("/outer 1-8", "/inner 2-7", "lib/x 3-9", "/other 5-6"));
 }
 
 TEST(SpoolRanges, MayEndOnAThreadThatIsReadFirst) {
   SpoolBuilder spool;
   spool.edge(Edge::end, 9, "", "", 1).edge(Edge::end, 5, "", "", 2).thread(2);
   spool.edge(Edge::start, 1, "a", "", 1).edge(Edge::start, 2, "b", "", 2);
-  EXPECT_THAT(ranges_in(spool), ElementsAre("/a 1-9", "/b 2-5"));
+  EXPECT_THAT(range_lines(spool), ElementsAre("/a 1-9", "/b 2-5"));
 }
 
 TEST(SpoolRanges, LastUntilTheEndIfNeverClosed) {
   SpoolBuilder spool;
   spool.edge(Edge::push, 1, "a").edge(Edge::start, 2, "b");
-  EXPECT_THAT(ranges_in(spool), ElementsAre("/a 1-1000", "/b 2-1000"));
-  EXPECT_THAT(ranges_in(spool.flushed(90)), ElementsAre("/a 1-90", "/b 2-90"));
+  EXPECT_THAT(range_lines(spool), ElementsAre("/a 1-1000", "/b 2-1000"));
+  EXPECT_THAT(range_lines(spool.flushed(90)), ElementsAre("/a 1-90", "/b 2-90"));
 }
 
 TEST(SpoolLosses, IncludeALaunchWithoutItsKernel) {

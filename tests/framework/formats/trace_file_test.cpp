@@ -1,10 +1,13 @@
 #include "framework/formats/trace_file.hpp"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include <fstream>
 #include <string>
 
+#include "framework/formats/zstd_stream.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "tests/framework/formats/stored.hpp"
 #include "tests/support/errors.hpp"
@@ -33,18 +36,18 @@ Trace trace_of_everything() {
   builder.copy(CopyKind::h2d, 1ULL << 33U, t + 30us, t + 40us, HostMemory::pageable).no_launch();
   builder.copy(CopyKind::p2p, std::nullopt, t + 41us, t + 41us).memset(0, t + 50us, t + 51us);
   builder.call("cuProfilerStop", t + 60us, t + 61us).memory(4096, -5ns).memory(-4096, t + 70us);
-  Trace trace = builder.build();
+  Trace trace = builder.thread(43).os_call("poll", t + 80us, t + 85us).build();
+
   trace.losses = {{"1 record was lost", "free memory"}};
   trace.environment = {"Example GPU", "580.1", "13.0", "Example CPU", 16};
   trace.command = "train --steps 1";
   trace.devices = {{1, "Example GPU", "GPU-0123"}};
   trace.kernels[0].graph = 11;
   trace.kernels[0].graph_node = 12;
-  trace.os_calls = {{{t + 80us, t + 85us}, 41, 43, trace.names.intern("poll")}};
   trace.device_samples = {{t, 1, 97, 1ULL << 36U, 1980, 2619, 650'000, 61, 123'456'789, 4},
                           {t + 1us, 1}};
   trace.counters = {{trace.kernels[0].name, 1, "branch_efficiency", "%", 2, 99.5, 100, 99.75}};
-  trace.ranges[0].domain = trace.names.intern("not UTF-8: \xFF");
+  trace.spans[0].domain = trace.names.intern("not UTF-8: \xFF");
   return trace;
 }
 
@@ -115,6 +118,51 @@ TEST_F(TraceFile, TellsOtherFilesAndNewerVersionsFromDamage) {
   EXPECT_THROW(read_bytes("perfgate trace\n\x63"), NewerFormat);
 }
 
+TEST_F(TraceFile, KeepsKindsThatALaterReleaseAdds) {
+  Trace trace = TraceBuilder().range("gc", 1ns, 9ns).call("cuNew", 2ns, 3ns).build();
+  trace.spans[0].kind = static_cast<SpanKind>(200);
+  trace.calls[0].kind = static_cast<SpanKind>(50);
+  trace.calls[0].context = trace.contexts.intern({0, static_cast<Context::Kind>(9)});
+  EXPECT_EQ(read_bytes(bytes_of(trace)), trace);
+  EXPECT_THAT(ranges_in(trace), testing::SizeIs(1));
+}
+
+TEST_F(TraceFile, PassesOverSectionsThatALaterReleaseAdds) {
+  const std::string header = bytes_of(trace_of_everything()).substr(0, k_trace_magic.size() + 1);
+  Descriptor saved = open_file(path, O_RDONLY);
+  ::lseek(saved.get(), std::ssize(header), SEEK_SET);
+  ZstdReader reader(std::move(saved), path);
+  std::string fields;
+  error_of([&] {
+    for (;;) {
+      fields += static_cast<char>(reader.get());
+    }
+  });
+  ASSERT_EQ(fields.back(), 0) << "the count of sections";
+  fields.replace(fields.size() - 1, 1, "\x01\x03new\x02..");
+
+  AtomicFile file(path);
+  file.write(header);
+  ZstdWriter writer(file);
+  std::ranges::for_each(fields, [&](char byte) { writer.put(static_cast<std::uint8_t>(byte)); });
+  writer.finish();
+  file.commit();
+  EXPECT_EQ(read_trace(path), trace_of_everything());
+}
+
+TEST_F(TraceFile, IsRefusedIfASpanOrContextIsOutOfPlace) {
+  const auto error_after = [&](auto change) {
+    Trace trace = trace_of_everything();
+    change(trace);
+    return error_of([&] { read_bytes(bytes_of(trace)); });
+  };
+  const auto impossible = HasSubstr("an impossible value");
+  EXPECT_THAT(error_after([](Trace& t) { t.calls[0].context = 99; }), impossible);
+  EXPECT_THAT(error_after([](Trace& t) { t.contexts.intern({.parent = 2}); }), impossible);
+  EXPECT_THAT(error_after([](Trace& t) { t.calls[0].kind = SpanKind::range; }), impossible);
+  EXPECT_THAT(error_after([](Trace& t) { t.spans[0].kind = SpanKind::sync; }), impossible);
+}
+
 TEST(StoredFormats, ATraceOfVersion1OpensWhole) {
   EXPECT_EQ(read_trace(stored_file(1, ".trace")), trace_of_everything());
 }
@@ -134,10 +182,22 @@ TEST(StoredFormats, ATraceOfVersion2OpensWhole) {
   EXPECT_EQ(read_trace(stored_file(2, ".trace")), trace_with_counters());
 }
 
+TEST(StoredFormats, TheRankMarkOfAnOldTraceEntersTheTableOfProcesses) {
+  const Trace trace = read_trace(stored_file(2, "-ranked.trace"));
+  ASSERT_THAT(trace.processes, testing::SizeIs(1));
+  EXPECT_EQ(rank_of(trace, ranges_in(trace).at(0).process), 3);
+  EXPECT_THAT(spans_in(trace, SpanKind::mark), testing::IsEmpty());
+}
+
 TEST(StoredFormats, ATraceOfVersion3OpensWhole) {
   Trace trace = trace_with_counters();
   trace.copies[0].count = 64;
   trace.blind_spots = {{Activity::copies, "managed memory went unseen"}};
+  trace.processes = {{41, 3, "node-2", -5us}, {.id = 50}};
+  const ContextId frame =
+      trace.contexts.intern({trace.calls[0].context, Context::Kind::frame,
+                             trace.names.intern("loss"), trace.names.intern("train.py"), 41});
+  trace.calls[0].context = frame;
   if (updating_stored_files()) {
     save_trace(stored_file(k_trace_version, ".trace"), trace);
   }

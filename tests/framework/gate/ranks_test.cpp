@@ -25,7 +25,7 @@ struct Rank {
 Run job(const std::vector<Rank>& ranks) {
   TraceBuilder builder;
   for (std::uint32_t rank = 0; const auto& [compute, nccl] : ranks) {
-    builder.process(900 - rank).device(rank).own_mark("Rank " + std::to_string(rank), 0ms);
+    builder.process(900 - rank).device(rank).rank(rank);
     builder.launch("gemm", 0ms, 0ms, compute);
     if (nccl > 0ms) {
       builder.launch("ncclDevKernel_AllReduce", 1ms, compute, compute + nccl);

@@ -14,7 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// When each of `kernels` counts as launched.
-std::vector<Nanos> launch_times(std::vector<Call> calls, std::vector<Kernel> kernels) {
+std::vector<Nanos> launch_times(std::vector<Span> calls, std::vector<Kernel> kernels) {
   Trace trace{.kernels = std::move(kernels), .calls = std::move(calls)};
   finish(trace);
   std::vector<Nanos> times;
@@ -25,8 +25,8 @@ std::vector<Nanos> launch_times(std::vector<Call> calls, std::vector<Kernel> ker
   return times;
 }
 
-Call call_at(Nanos time, ProcessId process, std::uint32_t correlation) {
-  return {{{time, time}, process}, correlation};
+Span call_at(Nanos time, ProcessId process, std::uint32_t correlation) {
+  return {.time = {time, time}, .process = process, .correlation = correlation};
 }
 
 Kernel kernel_at(Nanos time, ProcessId process, std::uint32_t correlation) {
@@ -72,7 +72,7 @@ TEST(WorkSummary, CoversEveryKindOfWork) {
 }
 
 TEST(WorkSummary, ListsOnlyTheThreadsWhoseCallsLaunchedWork) {
-  const auto on_thread = [](ThreadId thread, Call call) {
+  const auto on_thread = [](ThreadId thread, Span call) {
     call.thread = thread;
     return call;
   };
@@ -110,7 +110,7 @@ TEST(Names, KeepTheirIdsAmongManyOthers) {
 
 TEST(Trace, ListsAnEnclosingRangeFirst) {
   const Trace trace = TraceBuilder{}.range("inner", 0ns, 5ns).range("outer", 0ns, 9ns).build();
-  EXPECT_EQ(trace.names[trace.ranges.at(0).name], "outer");
+  EXPECT_EQ(trace.names[ranges_in(trace).at(0).name], "outer");
 }
 
 TEST(Trace, IsNamedAfterTheModelsThatDidWork) {
@@ -137,6 +137,26 @@ TEST(CuptiCodes, GiveTheHostSideOfACopy) {
   EXPECT_EQ(host_memory_from_cupti(CopyKind::d2h, 3, 2), HostMemory::pinned);
   EXPECT_EQ(host_memory_from_cupti(CopyKind::d2h, 3, 0), HostMemory::unknown);
   EXPECT_EQ(host_memory_from_cupti(CopyKind::d2d, 0, 0), HostMemory::none);
+}
+
+TEST(Finish, TellsTheKindOfARangeByItsName) {
+  const auto kind_of = [](std::string_view name) {
+    return TraceBuilder().range(name, 0ns, 1ns).build().spans.at(0).kind;
+  };
+  EXPECT_EQ(kind_of("DataLoader.__next__"), SpanKind::data_wait);
+  EXPECT_EQ(kind_of("Optimizer.step#SGD.step"), SpanKind::optimizer_step);
+  EXPECT_EQ(kind_of("compile_fx (dynamo_timed)"), SpanKind::compile);
+  EXPECT_EQ(kind_of("Optimizer.steps"), SpanKind::range);
+  EXPECT_EQ(kind_of(""), SpanKind::range);
+  EXPECT_EQ(TraceBuilder().mark("torch.compile", 0ns).build().spans.at(0).kind, SpanKind::mark);
+}
+
+TEST(Finish, KeepsTheLastRankThatAProcessHad) {
+  const Trace trace =
+      TraceBuilder().process(9).rank(1).process(4).rank(2).process(9).rank(3).build();
+  EXPECT_EQ(trace.processes, (std::vector<Process>{{4, 2}, {9, 3}}));
+  EXPECT_EQ(rank_of(trace, 9), 3);
+  EXPECT_EQ(rank_of(trace, 5), std::nullopt);
 }
 
 }  // namespace

@@ -34,8 +34,7 @@ TEST(IdleSplit, FollowsTheThreadThroughAGap) {
   builder.range("step 12", 131ns, 400ns).launch("second", 163ns, 227ns, 300ns);
   builder.call("cudaMemcpy", 290ns, 450ns)
       .copy(CopyKind::h2d, 8, 428ns, 440ns, HostMemory::pageable);
-  Trace trace = builder.build();
-  trace.os_calls.push_back({{104ns, 131ns}, 100, 100});
+  const Trace trace = builder.os_call("read", 104ns, 131ns).build();
   EXPECT_EQ(idle_parts(trace), (Parts{{"sync", 1},
                                       {"data", 2},
                                       {"allocation", 4},
@@ -66,6 +65,26 @@ TEST(IdleSplit, CallsTheGapBeforeQueuedWorkLaunching) {
       .launch("b", 2ns, 13ns, 20ns)
       .call("cudaDeviceSynchronize", 4ns, 21ns);
   EXPECT_EQ(idle_parts(trace.build()), (Parts{{"launch", 3}}));
+}
+
+TEST(IdleSplit, IsTheSumOfThoseOfItsGaps) {
+  EXPECT_TRUE(rc::check([] {
+    const Trace trace = arbitrary_trace();
+    const TraceView view = select_window(trace, {}).value();
+    const Phases phases(view);
+    std::vector<Gap> gaps;
+    for_each_gap(view, [&](const Interval& gap, const GapEnd& end) { gaps.push_back({gap, end}); });
+    std::ranges::reverse(gaps);
+    IdleSplit rest = split_idle(view, phases);
+    for (const IdleSplit& split : split_each(trace, phases, gaps)) {
+      for (const auto& [part, amount] : split.parts) {
+        rest.parts[part].time -= amount.time;
+      }
+    }
+    for (const auto& [part, amount] : rest.parts) {
+      RC_ASSERT(amount.time.count() == 0);
+    }
+  }));
 }
 
 TEST(IdleSplit, AddsUpToTheIdleTimeOfEachDevice) {

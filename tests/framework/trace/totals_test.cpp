@@ -71,9 +71,9 @@ TEST(CallTotals, AreByKind) {
                           .call("cuCtxSynchronize", 20ns, 27ns)
                           .build();
   const TraceView view = select_window(trace, {}).value();
-  EXPECT_EQ(view.call_total(CallKind::sync), (Total{12ns, 2}));
-  EXPECT_EQ(view.call_total(CallKind::alloc), (Total{1ns, 1}));
-  EXPECT_EQ(view.call_total(CallKind::launch), Total());
+  EXPECT_EQ(view.call_total(SpanKind::sync), (Total{12ns, 2}));
+  EXPECT_EQ(view.call_total(SpanKind::alloc), (Total{1ns, 1}));
+  EXPECT_EQ(view.call_total(SpanKind::launch), Total());
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ std::string as_text_cell(const std::string& text) {
 std::string enclosing_by_scan(const Trace& trace, const Operation& work) {
   const Nanos launched = launch_time(trace, work);
   std::string path;
-  for (const Range& range : trace.ranges) {
+  for (const Span& range : ranges_in(trace)) {
     if (range.process == work.process && range.time.start <= launched &&
         launched < range.time.end) {
       path += (path.empty() ? "" : " > ") + trace.names[range.name];

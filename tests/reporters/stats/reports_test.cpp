@@ -157,6 +157,15 @@ TEST(GapsReport, NamesWhatSurroundsTheLongestAndTheRangeThatFillsIt) {
       "longest - - 5000000 long host to device load; longest - - 10000 host to device last step");
 }
 
+TEST(GapsReport, AgreesWithTheIdleReportOnCauseAndRange) {
+  TraceBuilder builder;
+  builder.range("step 7", 0ms, 9ms).launch("a", 0ms, 0ms, 1ms).launch("b", 8ms, 8ms, 9ms);
+  builder.range("DataLoader.__next__", 1ms, 8ms).thread(2).range("logger", 2ms, 7ms);
+  const Trace trace = builder.build();
+  EXPECT_EQ(columns_of(report_of(trace, "idle"), {"cause", "range"}), "data step #");
+  EXPECT_EQ(columns_of(report_of(trace, "gaps"), {"cause", "range"}), "- -; data step #");
+}
+
 TEST(GapsReport, KeepsTheTenLongestAndEveryDigitOfTheirStart) {
   TraceBuilder builder;
   for (int i = 0; i < 14; ++i) {

@@ -41,15 +41,14 @@ Trace trace_for_every_report() {
   TraceBuilder builder;
   add_training_step(builder, 0ms, 4ms);
   add_training_step(builder, 5ms, 2ms);
-  builder.own_mark("Rank 0", 0ms)
-      .process(200)
-      .own_mark("Rank 1", 0ms)
-      .launch("wait", 7ms, 7ms, 7100us);
+  builder.rank(0).process(200).rank(1).launch("wait", 7ms, 7ms, 7100us);
   Trace trace = builder.build();
   trace.captured.add(
       {Activity::os_calls, Activity::device_samples, Activity::counters, Activity::benchmarks});
   const NameId poll = trace.names.intern("poll");
-  trace.os_calls = {{{10us, 3900us}, 100, 100, poll}, {{7160us, 7170us}, 100, 101, poll}};
+  trace.spans.push_back({{10us, 3900us}, 100, 100, poll, SpanKind::os_call});
+  trace.spans.push_back({{7160us, 7170us}, 100, 101, poll, SpanKind::os_call});
+  finish(trace);
   trace.device_samples = {
       {1ms, 0, 4, 1'200'000'000, 1980, 2619, 118'400, 41, {}, 0},
       {6ms, 0, 13, 1'400'000'000, 1755, 2619, 131'000, 42, {}, throttle::k_power_cap}};

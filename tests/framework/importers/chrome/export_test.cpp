@@ -95,8 +95,9 @@ TEST(ChromeExport, ImportGivesBackWhatKinetoHasNoPlaceFor) {
                     .build();
   trace.kernels[0].graph = 3;
   trace.kernels[0].graph_node = 4;
-  trace.ranges[0].domain = trace.names.intern("domain");
-  trace.os_calls = {{{2ns, 20ns}, 1, 0, trace.names.intern("poll")}};
+  trace.spans[0].domain = trace.names.intern("domain");
+  trace.spans.push_back({{2ns, 20ns}, 1, 0, trace.names.intern("poll"), SpanKind::os_call});
+  trace.processes = {{1, 0, "node \"2\"", -5ns}, {.id = 2}};
   trace.device_samples = {{3ns, 1, 1, 2, 3, 4, 5, 6, 7, 8}, {.time = 4ns, .celsius = 0}};
   trace.losses = {{.cause = "records were \"lost\"", .remedy = "again"}};
   trace.environment = {"Example GPU", "580.1", "13.0", "Example CPU", 8, "00c0ffee"};
@@ -109,13 +110,14 @@ TEST(ChromeExport, ImportGivesBackWhatKinetoHasNoPlaceFor) {
   EXPECT_EQ(back.losses, trace.losses);
   EXPECT_EQ(back.environment, trace.environment);
   EXPECT_EQ(back.devices, trace.devices);
+  EXPECT_EQ(back.processes, trace.processes);
   EXPECT_EQ(back.usage, trace.usage);
   EXPECT_EQ(back.memory, trace.memory);
   EXPECT_EQ(back.device_samples, trace.device_samples);
   EXPECT_EQ(back.shapes[back.kernels.at(0).shape], trace.shapes[trace.kernels[0].shape]);
   EXPECT_EQ(back.kernels.at(0).graph, 3);
   EXPECT_EQ(back.kernels.at(0).graph_node, 4);
-  EXPECT_EQ(back.names[back.ranges.at(0).domain], "domain");
+  EXPECT_EQ(back.names[back.spans.at(0).domain], "domain");
   EXPECT_NE(events_with(trace, "cat", "kernel").at(0).at("pid"), 1) << "the pid of a process";
 }
 
@@ -178,7 +180,7 @@ TEST(ChromeExport, ResultsThatItLeavesOutAreNotClaimedAsCaptured) {
 }
 
 TEST(ChromeExport, ALaterVersionIsRefused) {
-  EXPECT_THAT(import_error(kineto_file("", R"(, "perfgate": {"version": 2})")),
+  EXPECT_THAT(import_error(kineto_file("", R"(, "perfgate": {"version": 3})")),
               HasSubstr("upgrade"));
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tests/framework/importers/chrome/files.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -39,7 +40,7 @@ Trace expect_kept_apart(const MergedRank& first, const MergedRank& second) {
   Trace trace = import_json(kineto_file(events_of(first) + "," + events_of(second),
                                         R"(, "deviceProperties": [{"id": 0, "name": "GPU"}])"));
   std::map<ProcessId, NameId> names;
-  for (const Range& range : trace.ranges) {
+  for (const Span& range : ranges_in(trace)) {
     names[range.process] = range.name;
   }
   EXPECT_EQ(names.size(), 2U);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tests/framework/importers/chrome/files.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -43,7 +44,7 @@ TEST(PyTorch, ReadsAKernelWithKeysInAnyOrderAndTheBaseTimeLast) {
   EXPECT_EQ(kernel.stream, 7);
   EXPECT_EQ(trace.shapes[kernel.shape], (LaunchShape{{4, 2, 1}, {32, 1, 1}, 20, 64, 0}));
   EXPECT_EQ(trace.environment, (Environment{.gpu = "Busy", .cuda = "12.9"}));
-  EXPECT_TRUE(trace.ranges.empty());
+  EXPECT_TRUE(ranges_in(trace).empty());
 }
 
 TEST(PyTorch, ReadsTheOldestSpellingsInABareArray) {
@@ -82,10 +83,10 @@ TEST(PyTorch, AnnotationsOfEveryAgeBecomeRangesAndOperatorsAreNotKept) {
        slice("Operator", "forward"), slice("Operator", "aten::add"),
        slice("Operator", "AddBackward0"), slice("cpu_op", "triton_fused_0"),
        slice("python_function", "train.py(1): main")});
-  EXPECT_THAT(names_of(trace, trace.ranges),
+  EXPECT_THAT(names_of(trace, ranges_in(trace)),
               ElementsAre("a::b", "ProfilerStep#2", "Optimizer.step#SGD.step",
                           "enumerate(DataLoader)#next", "forward"));
-  EXPECT_EQ(trace.names.size(), 1 + trace.ranges.size());
+  EXPECT_EQ(trace.names.size(), 1 + ranges_in(trace).size());
 }
 
 TEST(PyTorch, ACallInsideAnotherWithItsIdIsListedOnce) {
@@ -97,7 +98,7 @@ TEST(PyTorch, ACallInsideAnotherWithItsIdIsListedOnce) {
        slice("cuda_runtime", "cudaFree", R"("ts": 9)")});
   EXPECT_THAT(names_of(trace, trace.calls),
               ElementsAre("cudaStreamSynchronize", "cudaMalloc", "cudaFree"));
-  EXPECT_EQ(trace.calls.at(0).kind, CallKind::sync);
+  EXPECT_EQ(trace.calls.at(0).kind, SpanKind::sync);
 }
 
 TEST(PyTorch, WorkBelongsToTheProcessThatLaunchedIt) {

@@ -55,13 +55,16 @@ TEST_F(SqliteExport, KeepsWhatNsightSystemsHasNoPlaceFor) {
   trace.copies[0].host_memory = HostMemory::unknown;
   trace.kernels[0].graph = 3;
   trace.kernels[0].graph_node = 4;
-  trace.ranges[0].domain = trace.names.intern("NCCL");
-  trace.os_calls = {{{1001ns, 1002ns}, 0xF000'0000, 0xEADC'3740, trace.names.intern("poll")},
-                    {{1003ns, 1004ns}, 100, 1U << 23U, trace.names.intern("poll")}};
+  trace.spans[0].domain = trace.names.intern("NCCL");
+  const NameId poll = trace.names.intern("poll");
+  trace.spans.push_back({{1001ns, 1002ns}, 0xF000'0000, 0xEADC'3740, poll, SpanKind::os_call});
+  trace.spans.push_back({{1003ns, 1004ns}, 100, 1U << 23U, poll, SpanKind::os_call});
+  trace.processes = {{100, 0, "node-2", -5ns}, {.id = 0xF000'0000}};
 
   const Trace again = round_trip(trace);
   EXPECT_EQ(test::event_lines(again), test::event_lines(trace));
   EXPECT_EQ(again.captured, trace.captured);
+  EXPECT_EQ(again.processes, trace.processes);
   EXPECT_EQ(again.usage, trace.usage);
   EXPECT_EQ(again.command, trace.command);
   EXPECT_EQ(again.environment, trace.environment);
@@ -72,7 +75,7 @@ TEST_F(SqliteExport, KeepsWhatNsightSystemsHasNoPlaceFor) {
   EXPECT_EQ(again.counters,
             (std::vector<KernelCounter>{{again.kernels[0].name, 0, "ipc", "", 2, 0.5, 1.5, 1}}));
   EXPECT_EQ(std::pair(again.kernels[0].graph, again.kernels[0].graph_node), std::pair(3U, 4U));
-  EXPECT_EQ(again.names[again.ranges[0].domain], "NCCL");
+  EXPECT_EQ(again.names[again.spans[0].domain], "NCCL");
 }
 
 TEST_F(SqliteExport, AnswersQueriesWrittenForNsightSystems) {
@@ -107,10 +110,12 @@ TEST_F(SqliteExport, IsRefusedIfNewerOrStrippedOfATable) {
     sqlite::Database::draft(file).execute(sql);
     return test::error_of([&] { nsys_importer().read(file); });
   };
-  EXPECT_THAT(error_after("UPDATE PERFGATE_TRACE SET formatVersion = 2"),
+  EXPECT_THAT(error_after("UPDATE PERFGATE_TRACE SET formatVersion = 3"),
               HasSubstr("upgrade perfgate"));
   EXPECT_THAT(error_after("DROP TABLE PERFGATE_LOSSES"),
               HasSubstr("lost its table PERFGATE_LOSSES"));
+  EXPECT_THAT(error_after("DROP TABLE PERFGATE_PROCESSES"),
+              HasSubstr("lost its table PERFGATE_PROCESSES"));
 }
 
 TEST_F(SqliteExport, KeepsBatchesAndBlindSpots) {

@@ -8,6 +8,7 @@
 #include "tests/framework/importers/sqlite/databases.hpp"
 #include "tests/support/arbitrary_trace.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate {
 namespace {
@@ -61,7 +62,7 @@ TEST_F(Nsys, MatchesLaunchesWithinAProcessAndListsNestedCallsOnce) {
                           "12 to 18 process 8 thread 8: call cudaLaunchKernel",
                           HasSubstr("process 5 device 0 stream 7 launched 10: kernel k<1>(int)"),
                           HasSubstr("process 8 device 1 stream 7 launched 12: kernel k<1>(int)")));
-  EXPECT_EQ(trace.calls[0].kind, CallKind::launch);
+  EXPECT_EQ(trace.calls[0].kind, SpanKind::launch);
   EXPECT_EQ(trace.captured, (Activities{Activity::kernels, Activity::copies, Activity::calls}));
 }
 
@@ -89,7 +90,7 @@ TEST_F(Nsys, ReadsRangesMarksAndDomains) {
   EXPECT_THAT(test::event_lines(trace), ElementsAre("10 to 20 process 0 thread 3: range step",
                                                     "15 to 30 process 0 thread 3: range open",
                                                     "30 to 30 process 0 thread 3: mark here"));
-  EXPECT_EQ(trace.names[trace.ranges[0].domain], "NCCL");
+  EXPECT_EQ(trace.names[test::ranges_in(trace)[0].domain], "NCCL");
   EXPECT_EQ(trace.captured, Activities{Activity::ranges});
 }
 

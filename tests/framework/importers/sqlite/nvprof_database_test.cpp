@@ -5,6 +5,7 @@
 
 #include "tests/framework/importers/sqlite/databases.hpp"
 #include "tests/support/arbitrary_trace.hpp"
+#include "tests/support/trace_builder.hpp"
 
 namespace perfgate {
 namespace {
@@ -69,7 +70,7 @@ TEST_F(NvprofDatabase, PairsMarkersByIdAndGivesWorkTheirProcess) {
                                                     "30 to 60 process 5 thread 6: range step",
                                                     "40 to 40 process 5 thread 6: mark step",
                                                     HasSubstr("50 to 60 process 5")));
-  EXPECT_EQ(trace.ranges[0].domain, 0U);
+  EXPECT_EQ(test::ranges_in(trace)[0].domain, 0U);
 }
 
 TEST_F(NvprofDatabase, NamesOnlyTheGpuThatWorkedAndNoticesUntimedKernels) {

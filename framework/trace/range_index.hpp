@@ -6,7 +6,7 @@
 
 #include "framework/model/trace.hpp"
 
-namespace perfgate::tables {
+namespace perfgate {
 
 /// Finds the ranges that were open at any moment, in logarithmic time for each. They need not nest.
 class RangeIndex {
@@ -20,7 +20,7 @@ class RangeIndex {
  private:
   /// Nodes in order of start are an interval tree, in which each stretch's middle is its root.
   struct Node {
-    const Range* range = nullptr;
+    const Span* range = nullptr;
     /// Among this node and all below it.
     Nanos latest_end{};
   };
@@ -31,4 +31,4 @@ class RangeIndex {
   std::map<ProcessId, std::vector<Node>> trees_;
 };
 
-}  // namespace perfgate::tables
+}  // namespace perfgate

@@ -1,4 +1,4 @@
-#include "framework/trace/pytorch_marks.hpp"
+#include "framework/trace/data_loaders.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -8,7 +8,6 @@
 
 #include "framework/base/text.hpp"
 #include "framework/trace/hook_marks.hpp"
-#include "probes/wire/markers.hpp"
 
 namespace perfgate {
 namespace {
@@ -57,13 +56,9 @@ WaitedLoader loader_named(std::string_view range_name) {
 }
 
 std::optional<double> busy_share(const WaitedLoader& loader, const TraceView& window) {
-  const Trace& trace = *window.trace;
-  auto is_fetch = marker_filter(trace.names, Marker::data_fetch);
   std::map<ProcessId, std::vector<Interval>> fetches;
-  for (const Range& range : trace.ranges) {
-    if (is_fetch(range.name)) {
-      fetches[range.process].push_back(range.time);
-    }
+  for (const Span& fetch : spans_of(*window.trace, SpanKind::data_fetch)) {
+    fetches[fetch.process].push_back(fetch.time);
   }
   Nanos busy{};
   bool recorded = false;
@@ -84,33 +79,13 @@ std::optional<double> busy_share(const WaitedLoader& loader, const TraceView& wi
 
 }  // namespace
 
-Marker marker_of(std::string_view range_name) {
-  if (range_name == "DataLoader.__next__" || range_name.starts_with("enumerate(DataLoader)#")) {
-    return Marker::data_wait;
-  }
-  if (range_name == "DataLoader.fetch") {
-    return Marker::data_fetch;
-  }
-  if (range_name == wire::k_optimizer_step || range_name.starts_with("Optimizer.step#")) {
-    return Marker::optimizer_step;
-  }
-  if (range_name.starts_with(wire::k_profiler_step)) {
-    return Marker::profiler_step;
-  }
-  if (range_name == "torch.compile" || range_name.ends_with(" (dynamo_timed)")) {
-    return Marker::compile;
-  }
-  return Marker::none;
-}
-
 std::optional<LoaderSummary> summarise_loader(const TraceView& window) {
   const Trace& trace = *window.trace;
   const HookMarks marks(trace, "DataLoader ");
-  auto is_wait = marker_filter(trace.names, Marker::data_wait);
   // By process, mark and name.
   std::map<std::tuple<ProcessId, NameId, NameId>, Nanos> waits;
-  for (const Range& range : trace.ranges) {
-    if (is_wait(range.name) && window.owns(range.process, range.time.start)) {
+  for (const Span& range : spans_of(trace, SpanKind::data_wait)) {
+    if (window.owns(range.process, range.time.start)) {
       waits[{range.process, marks.subject_of(range), range.name}] += range.time.duration();
     }
   }

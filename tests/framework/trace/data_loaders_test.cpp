@@ -1,4 +1,4 @@
-#include "framework/trace/pytorch_marks.hpp"
+#include "framework/trace/data_loaders.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,8 +11,8 @@ namespace {
 
 Trace as_from_the_hook(const TraceBuilder& builder) {
   Trace trace = builder.build();
-  for (Range& mark : trace.marks) {
-    mark.domain = trace.names.intern(wire::k_own_domain);
+  for (Span& mark : trace.spans) {
+    mark.domain = mark.kind == SpanKind::mark ? trace.names.intern(wire::k_own_domain) : 0;
   }
   return trace;
 }

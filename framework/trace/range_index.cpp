@@ -1,12 +1,12 @@
-#include "reporters/stats/range_index.hpp"
+#include "framework/trace/range_index.hpp"
 
 #include <algorithm>
 #include <cstddef>
 
-namespace perfgate::tables {
+namespace perfgate {
 
 RangeIndex::RangeIndex(const Trace& trace) {
-  for (const Range& range : trace.ranges) {
+  for (const Span& range : ranges_of(trace)) {
     trees_[range.process].push_back({&range});
   }
   for (auto& [process, tree] : trees_) {
@@ -39,7 +39,7 @@ void RangeIndex::collect(std::span<const Node> tree, Nanos time, std::vector<Nam
     return;
   }
   collect(tree.first(middle), time, names);
-  const Range& range = *tree[middle].range;
+  const Span& range = *tree[middle].range;
   if (range.time.start <= time) {
     if (time < range.time.end) {
       names.push_back(range.name);
@@ -48,4 +48,4 @@ void RangeIndex::collect(std::span<const Node> tree, Nanos time, std::vector<Nam
   }
 }
 
-}  // namespace perfgate::tables
+}  // namespace perfgate
