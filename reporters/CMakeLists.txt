@@ -1,11 +1,16 @@
 perfgate_library(reporters
-  SOURCES actions.cpp blessing.cpp calibration.cpp check_text.cpp console.cpp console_sections.cpp
-          headline.cpp idle_text.cpp junit.cpp kernel_text.cpp markdown.cpp markdown_escape.cpp
-          markdown_parts.cpp rank_text.cpp reporter.cpp terminal.cpp text_table.cpp wording.cpp
-  USES model
-  PRIVATE deps::pugixml)
+  SOURCES check_text.cpp reporter.cpp wording.cpp
+          document/csv.cpp document/document.cpp document/draft.cpp document/json.cpp
+          document/markdown.cpp document/markdown_text.cpp document/table.cpp document/terminal.cpp
+          document/terminal_layout.cpp document/text.cpp
+          pages/annotations.cpp pages/baselines.cpp pages/comment.cpp pages/junit.cpp
+          pages/report.cpp
+          sections/checks.cpp sections/headline.cpp sections/idle.cpp sections/kernels.cpp
+          sections/ranks.cpp sections/remarks.cpp sections/timeline.cpp
+USES model
+  PRIVATE deps::pugixml nlohmann_json::nlohmann_json)
 
+add_subdirectory(document/html)
 add_subdirectory(export)
 add_subdirectory(forge)
-add_subdirectory(html)
 add_subdirectory(stats)

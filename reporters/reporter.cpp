@@ -2,9 +2,8 @@
 
 #include <array>
 
-#include "reporters/html/page.hpp"
-#include "reporters/junit.hpp"
-#include "reporters/markdown.hpp"
+#include "reporters/pages/junit.hpp"
+#include "reporters/pages/report.hpp"
 
 namespace perfgate {
 

@@ -84,10 +84,6 @@ std::string revision_text(const Revision& revision) {
                                  : revision.commit.substr(0, 7) + (revision.dirty ? "-dirty" : "");
 }
 
-std::string_view setting_text(std::string_view value) {
-  return value.empty() ? "(not set)" : value;
-}
-
 std::vector<const WorkloadReport*> worst_first(const std::vector<WorkloadReport>& workloads) {
   return highest_first(
       workloads, [](const WorkloadReport& w) { return std::pair(w.outcome, exit_code(w, false)); });

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "framework/model/report.hpp"
-#include "reporters/terminal.hpp"
+#include "reporters/document/text.hpp"
 
 // The words and the order that all reports share. Nothing here is escaped.
 
@@ -32,9 +32,6 @@ std::string workload_context(const WorkloadReport& workload);
 
 /// "3f2a9c1" or "3f2a9c1-dirty"; empty outside a repository.
 std::string revision_text(const Revision& revision);
-
-/// One side of a Difference: `value`, or "(not set)".
-std::string_view setting_text(std::string_view value);
 
 /// Equals keep their order, and checks that gate come before those that do not.
 std::vector<const WorkloadReport*> worst_first(const std::vector<WorkloadReport>& workloads);

@@ -8,7 +8,7 @@
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
 #include "framework/runner/process/interrupt.hpp"
-#include "reporters/blessing.hpp"
+#include "reporters/pages/baselines.hpp"
 
 namespace perfgate::cli {
 namespace {
@@ -33,7 +33,7 @@ int store_baselines(const BlessFlags& flags) {
   const Measured measured = flags.suites.empty() ? Measured::earlier : Measured::now;
   const std::vector<Blessing> blessings =
       bless(runs_to_bless(flags, store), measured, store, flags.reason, say);
-  print(render_blessings(blessings, stdout_colour()));
+  print(doc::blessing_page(blessings));
   return static_cast<int>(exit_code(blessings));
 }
 

@@ -7,7 +7,7 @@
 #include "framework/cli/console.hpp"
 #include "framework/pipeline/gate_run.hpp"
 #include "framework/runner/process/interrupt.hpp"
-#include "reporters/calibration.hpp"
+#include "reporters/pages/baselines.hpp"
 
 namespace perfgate::cli {
 namespace {
@@ -17,7 +17,7 @@ int calibrate_suites(const SuiteFlags& flags) {
   defer_interrupts();
   const std::vector<Calibration> calibrations =
       calibrate_gate(workloads, flags.out, ProgressLine().callback());
-  print(render_calibrations(calibrations, stdout_colour()));
+  print(doc::calibration_page(calibrations));
   const ExitCode code = exit_code(calibrations);
   if (code == ExitCode::passed) {
     say("'perfgate bless' stores these runs as baselines");

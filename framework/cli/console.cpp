@@ -59,6 +59,10 @@ void print(std::string_view text) {
   }
 }
 
+void print(const doc::Blocks& page) {
+  print(to_terminal(page, stdout_colour()));
+}
+
 void say(std::string_view text) {
   to_stderr(fmt::format("perfgate: {}\n", one_line(text)));
 }

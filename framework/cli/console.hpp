@@ -5,7 +5,7 @@
 
 #include "framework/model/trace.hpp"
 #include "framework/pipeline/measure.hpp"
-#include "reporters/terminal.hpp"
+#include "reporters/document/terminal.hpp"
 
 /// Results go to stdout; progress, warnings and errors to stderr.
 namespace perfgate::cli {
@@ -15,6 +15,7 @@ Colour stdout_colour();
 
 /// Throws an Error if stdout does not take it.
 void print(std::string_view text);
+void print(const doc::Blocks& page);
 
 /// "perfgate: `text`".
 void say(std::string_view text);

@@ -10,8 +10,7 @@
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
 #include "framework/formats/report_json.hpp"
-#include "reporters/console.hpp"
-#include "reporters/markdown.hpp"
+#include "reporters/pages/report.hpp"
 
 namespace perfgate::cli {
 namespace {

@@ -11,38 +11,31 @@
 #include "framework/doctor/opinion.hpp"
 #include "framework/model/report.hpp"
 #include "framework/runner/process/interrupt.hpp"
-#include "reporters/text_table.hpp"
 
 namespace perfgate::cli {
 namespace {
 
-constexpr std::size_t k_remark_width = 72;
-
-std::string render_opinion(const doctor::Opinion& opinion, Colour colour) {
+doc::Blocks opinion_page(const doctor::Opinion& opinion) {
   static constexpr std::array tones{Tone::good, Tone::warning, Tone::faint, Tone::bad};
-  TextTable table = TextTable::plain(3);
-  for (const doctor::Remark& remark : opinion.remarks) {
-    TextTable::Cell health{std::string(doctor::k_health_names.of(remark.health)),
-                           tones.at(static_cast<std::size_t>(remark.health))};
-    TextTable::Cell part{remark.part, Tone::strong};
-    for (const std::string& line : wrap(remark.state, k_remark_width)) {
-      table.add_row({std::exchange(health, {}), std::exchange(part, {}), {line}});
-    }
-    for (const std::string& line :
-         wrap(remark.remedy.empty() ? "" : "hint: " + remark.remedy, k_remark_width)) {
-      table.add_row({{}, {}, {line}});
+  doc::Table table{.columns = {{}, {}, {.place = doc::Column::Place::wrapped}}};
+  for (const auto& [part, health, state, remedy] : opinion.remarks) {
+    const Tone tone = tones.at(static_cast<std::size_t>(health));
+    table.rows.push_back(
+        {doc::Text(doctor::k_health_names.of(health), tone), doc::Text(part, Tone::strong), state});
+    if (!remedy.empty()) {
+      table.rows.push_back({{}, {}, "hint: " + remedy});
     }
   }
-  return table.render(colour) +
-         (opinion.can_gate ? "\nA GPU gate can work here.\n"
-                           : "\nA GPU gate cannot work here. Host workloads, recorded traces and "
-                             "reports need no GPU.\n");
+  return {std::move(table),
+          doc::Paragraph{opinion.can_gate ? "A GPU gate can work here."
+                                          : "A GPU gate cannot work here. Host workloads, recorded "
+                                            "traces and reports need no GPU."}};
 }
 
 int print_opinion(Nanos timeout) {
   defer_interrupts();
   const doctor::Opinion opinion = doctor::form_opinion(doctor::examine(timeout));
-  print(render_opinion(opinion, stdout_colour()));
+  print(opinion_page(opinion));
   return static_cast<int>(opinion.can_gate ? ExitCode::passed : ExitCode::invalid);
 }
 

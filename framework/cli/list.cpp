@@ -6,7 +6,6 @@
 #include "reporters/export/exporter.hpp"
 #include "reporters/reporter.hpp"
 #include "reporters/stats/stats.hpp"
-#include "reporters/text_table.hpp"
 
 namespace perfgate::cli {
 namespace {
@@ -21,38 +20,39 @@ std::string default_budget_text(const Metric& metric) {
          (least > 0 || cost > 0 ? "*" : "");
 }
 
+doc::Text entry(std::string_view name) {
+  return toned(doc::code(name), Tone::strong);
+}
+
 template <typename Descriptors>
-std::string list_of(const char* heading, const Descriptors& descriptors) {
-  TextTable table({{heading}, {"is"}});
+doc::Table list_of(const char* heading, const Descriptors& descriptors) {
+  doc::Table table{{doc::text_column(heading), doc::text_column("is")}};
   for (const auto& descriptor : descriptors) {
-    table.add_row(
-        {{std::string(descriptor.name), Tone::strong}, {std::string(descriptor.summary)}});
+    table.rows.push_back({entry(descriptor.name), std::string(descriptor.summary)});
   }
-  return "\n" + table.render(stdout_colour());
+  return table;
 }
 
 int list_all(const Program& /*none*/) {
-  TextTable metrics({{"metric"}, {"unit"}, {"default", TextTable::Align::right}, {"meaning"}});
+  doc::Table metrics{{doc::text_column("metric"), doc::text_column("unit"),
+                      doc::figure_column("default"), doc::text_column("meaning")}};
   for (const Metric& metric : all_metrics()) {
-    metrics.add_row({{std::string(metric.name), Tone::strong},
-                     {std::string(k_unit_names.of(metric.unit))},
-                     {default_budget_text(metric)},
-                     {(metric.is_counter() ? "Counter: " : "") + std::string(metric.summary)}});
+    metrics.rows.push_back(
+        {entry(metric.name), k_unit_names.of(metric.unit), default_budget_text(metric),
+         (metric.is_counter() ? "Counter: " : "") + std::string(metric.summary)});
   }
-  metrics.add_row({{"UNIT__NAME.sum", Tone::strong},
-                   {"number"},
-                   {},
-                   {"Any Perfworks counter; 'ncu --query-metrics' lists them"}});
-  TextTable reports({{"report"}, {"for"}});
-  reports.add_row({{"report.json", Tone::strong}, {"Scripts"}});
+  metrics.rows.push_back({entry("UNIT__NAME.sum"), doc::Text("number"), doc::Text(),
+                          doc::Text("Any Perfworks counter; 'ncu --query-metrics' lists them")});
+  doc::Table reports{{doc::text_column("report"), doc::text_column("for")},
+                     {{entry("report.json"), doc::Text("Scripts")}}};
   for (const Reporter& reporter : file_reporters()) {
-    reports.add_row({{std::string(reporter.file), Tone::strong}, {std::string(reporter.summary)}});
+    reports.rows.push_back({entry(reporter.file), reporter.summary});
   }
-  print(metrics.render(stdout_colour()) +
-        "* Or more, where that much costs too little time or memory to matter.\n\n" +
-        reports.render(stdout_colour()) + list_of("rule", diagnosis::all_rules()) +
-        list_of("input", all_importers()) + list_of("export", all_exporters()) +
-        list_of("stats report", all_stats_reports()));
+  print(doc::Blocks{
+      metrics,
+      doc::Caption{"* Or more, where that much costs too little time or memory to matter."},
+      reports, list_of("rule", diagnosis::all_rules()), list_of("input", all_importers()),
+      list_of("export", all_exporters()), list_of("stats report", all_stats_reports())});
   return 0;
 }
 

@@ -5,8 +5,8 @@
 #include "framework/cli/console.hpp"
 #include "framework/system/git.hpp"
 #include "framework/system/process.hpp"
-#include "reporters/actions.hpp"
-#include "reporters/console.hpp"
+#include "reporters/pages/annotations.hpp"
+#include "reporters/pages/report.hpp"
 
 namespace perfgate::cli {
 namespace {

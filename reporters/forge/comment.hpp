@@ -13,7 +13,7 @@ namespace perfgate::forge {
 struct Subject {
   std::string suite;
   std::string gpu;
-  /// Only those workloads, with overlong names cut.
+  /// Only those workloads, with overlong names and notes cut.
   Report report;
   /// Whether none of its checks gates, though others of the run do.
   bool report_only = false;

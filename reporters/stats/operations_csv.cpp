@@ -11,8 +11,8 @@
 #include "framework/system/atomic_file.hpp"
 #include "framework/trace/operations_by_start.hpp"
 #include "framework/trace/range_index.hpp"
+#include "reporters/document/csv.hpp"
 #include "reporters/stats/operation_text.hpp"
-#include "reporters/stats/render.hpp"
 
 namespace perfgate {
 namespace {
@@ -48,14 +48,14 @@ class OperationWriter {
  public:
   OperationWriter(const Trace& trace, AtomicFile& file)
       : trace_(&trace), file_(&file), ranges_(trace) {
-    pending_.append(k_operations_header).append(tables::k_csv_line_end);
+    pending_.append(k_operations_header).append(doc::k_csv_line_end);
   }
 
   void add(const Kernel& kernel) {
     std::string& names = kernel_names_[kernel.name];
     if (names.empty()) {
       const std::string& name = trace_->names[kernel.name];
-      names = tables::csv_field(name) + ',' + tables::csv_field(bare_name(name));
+      names = doc::csv_field(name) + ',' + doc::csv_field(bare_name(name));
     }
     add(kernel, {.kind = "kernel", .names = names, .shape = trace_->shapes[kernel.shape]});
   }
@@ -87,7 +87,7 @@ class OperationWriter {
                    unless_zero(work.correlation), fields.bytes ? fmt::to_string(*fields.bytes) : "",
                    fields.direction, fields.host_memory, shape_fields(fields.shape),
                    unless_zero(work.graph), ranges_field(work.process, launched), fields.count,
-                   tables::k_csv_line_end);
+                   doc::k_csv_line_end);
     if (pending_.size() >= flush_size) {
       flush();
     }
@@ -98,7 +98,7 @@ class OperationWriter {
     for (const NameId name : ranges_.open_at(process, launched)) {
       path.append(path.empty() ? "" : " > ").append(trace_->names[name]);
     }
-    return tables::csv_field(path);
+    return doc::csv_field(path);
   }
 
   const Trace* trace_;

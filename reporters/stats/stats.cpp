@@ -9,7 +9,8 @@
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
-#include "reporters/stats/render.hpp"
+#include "reporters/document/csv.hpp"
+#include "reporters/document/json.hpp"
 #include "reporters/stats/reports.hpp"
 
 namespace perfgate {
@@ -49,57 +50,85 @@ Reports choose_reports(const Trace& trace, const std::vector<std::string>& names
   return chosen;
 }
 
+/// A titled table for each section of `report` that has rows, and for the first in any case.
+void add_sections(doc::Blocks& page, std::string_view report, tables::Table table,
+                  std::size_t most_rows) {
+  for (tables::Section& section : table.sections) {
+    auto& [title, note, rows] = section;
+    if (rows.empty() && &section != table.sections.data()) {
+      continue;
+    }
+    doc::Group group{doc::Text(title) + (rows.empty() ? ": none" : ""), {doc::Caption{note}}};
+    const std::size_t hidden = rows.size() - std::min(rows.size(), most_rows);
+    rows.resize(rows.size() - hidden);
+    group.blocks.emplace_back(doc::Table{table.columns, std::move(rows)});
+    if (hidden > 0) {
+      group.blocks.emplace_back(doc::Caption{
+          fmt::format("{} not shown; --report {} lists all", counted(hidden, "more row"), report)});
+    }
+    page.emplace_back(std::move(group));
+  }
+}
+
 std::string terminal_stats(const tables::View& view, const Reports& reports,
                            const StatsRequest& request) {
-  std::string result;
+  doc::Blocks page;
   if (view.events.open) {
-    result = one_line(fmt::format("Window {}{}{}", to_string(request.window),
-                                  request.range.empty() ? "" : ", in ranges ", request.range)) +
-             '\n';
+    page.emplace_back(doc::Paragraph{"Window " + doc::code(to_string(request.window)) +
+                                     (request.range.empty() ? "" : ", in ranges ") +
+                                     doc::code(request.range)});
   }
   for (const StatsReport* report : reports) {
     const bool named = std::ranges::find(request.reports, report->name) != request.reports.end();
-    const std::size_t most_rows =
-        named ? std::numeric_limits<std::size_t>::max() : k_most_stats_rows;
-    result += result.empty() ? "" : "\n";
-    result += tables::to_terminal(report->build(view), {report->name, most_rows, request.colour});
+    add_sections(page, report->name, report->build(view),
+                 named ? std::numeric_limits<std::size_t>::max() : k_most_stats_rows);
   }
-  return result;
+  return to_terminal(page, request.colour);
+}
+
+doc::Table all_rows(tables::Table table) {
+  doc::Table whole{std::move(table.columns)};
+  for (tables::Section& section : table.sections) {
+    whole.rows = tables::joined(std::move(whole.rows), std::move(section.rows));
+  }
+  return whole;
 }
 
 std::string csv_stats(const tables::View& view, const Reports& reports) {
   std::string result;
   if (reports.size() == 1) {
-    tables::append_csv(result, reports.front()->build(view));
+    append_csv(result, all_rows(reports.front()->build(view)));
     return result;
   }
   for (const StatsReport* report : reports) {
-    result.append(report->name).append(tables::k_csv_line_end);
-    tables::append_csv(result, report->build(view));
-    result.append(tables::k_csv_line_end);
+    result.append(report->name).append(doc::k_csv_line_end);
+    append_csv(result, all_rows(report->build(view)));
+    result.append(doc::k_csv_line_end);
   }
   return result;
 }
 
-tables::Table losses_table(const Trace& trace) {
-  tables::Section section;
+doc::Table losses_table(const Trace& trace) {
+  doc::Table table{.columns = {{"cause"}, {"remedy"}}};
   for (const Problem& loss : trace.losses) {
-    section.rows.push_back({tables::text(loss.cause), tables::text(loss.remedy)});
+    table.rows.push_back({tables::text(loss.cause), tables::text(loss.remedy)});
   }
-  return tables::table_of({{"cause"}, {"remedy"}}, std::move(section));
+  return table;
 }
 
 std::string json_stats(const tables::View& view, const Reports& reports) {
   std::string result = "{\n  \"schema\": 1";
-  const auto add = [&](std::string_view key, const tables::Table& table) {
+  const auto add = [&](std::string_view key, const doc::Table& table, doc::JsonShape shape) {
     result += fmt::format(",\n  \"{}\": ", key);
-    tables::append_json(result, table);
+    append_json(result, table, shape);
   };
   if (!view.trace().losses.empty()) {
-    add("losses", losses_table(view.trace()));
+    add("losses", losses_table(view.trace()), doc::JsonShape::rows);
   }
   for (const StatsReport* report : reports) {
-    add(report->name, report->build(view));
+    tables::Table table = report->build(view);
+    const auto shape = table.is_mapping ? doc::JsonShape::mapping : doc::JsonShape::rows;
+    add(report->name, all_rows(std::move(table)), shape);
   }
   result += "\n}\n";
   return result;

@@ -8,7 +8,7 @@
 #include "framework/base/names.hpp"
 #include "framework/model/trace.hpp"
 #include "framework/model/window.hpp"
-#include "reporters/terminal.hpp"
+#include "reporters/document/terminal.hpp"
 
 /// Summary tables of one trace.
 namespace perfgate {

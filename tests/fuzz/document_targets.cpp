@@ -5,7 +5,7 @@
 #include "framework/formats/shard_json.hpp"
 #include "framework/gate/judge.hpp"
 #include "framework/suite/load.hpp"
-#include "reporters/console.hpp"
+#include "reporters/pages/report.hpp"
 #include "tests/fuzz/stages.hpp"
 #include "tests/fuzz/target.hpp"
 #include "tests/support/example_report.hpp"

@@ -6,7 +6,7 @@
 #include "framework/gate/judge.hpp"
 #include "framework/sampling/sample.hpp"
 #include "framework/trace/validity.hpp"
-#include "reporters/console.hpp"
+#include "reporters/pages/report.hpp"
 #include "reporters/reporter.hpp"
 #include "reporters/stats/stats.hpp"
 

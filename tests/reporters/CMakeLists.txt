@@ -1,9 +1,10 @@
 perfgate_test(reporters
-  SOURCES actions_test.cpp check_text_test.cpp console_test.cpp headline_test.cpp junit_test.cpp
-          kernel_text_test.cpp markdown_test.cpp reporter_test.cpp text_table_test.cpp
-  USES reporters
+  SOURCES check_text_test.cpp reporter_test.cpp document/markdown_test.cpp
+          document/terminal_test.cpp pages/annotations_test.cpp pages/junit_test.cpp
+          pages/report_test.cpp sections/headline_test.cpp sections/kernels_test.cpp
+USES reporters
   PRIVATE deps::pugixml)
 
+add_subdirectory(document/html)
 add_subdirectory(forge)
-add_subdirectory(html)
 add_subdirectory(stats)

@@ -15,7 +15,7 @@ TEST(FileReporters, EachMatchesTheGoldenFileOfItsName) {
   std::vector<std::string_view> files;
   for (const Reporter& reporter : file_reporters()) {
     files.push_back(reporter.file);
-    // The page is mostly style and script; tests/reporters/html looks at it in a browser.
+    // The page is mostly style and script; document/html looks at it in a browser.
     if (reporter.file != "report.html") {
       test::expect_golden(reporter.file, reporter.render(test::example_report()));
     }

@@ -5,8 +5,7 @@
 #include "framework/gate/judge.hpp"
 #include "framework/sampling/sample.hpp"
 #include "framework/trace/validity.hpp"
-#include "reporters/console.hpp"
-#include "reporters/markdown.hpp"
+#include "reporters/pages/report.hpp"
 #include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test::ranks {

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "framework/system/atomic_file.hpp"
-#include "reporters/stats/render.hpp"
+#include "reporters/document/csv.hpp"
 #include "tests/support/arbitrary_trace.hpp"
 #include "tests/support/trace_builder.hpp"
 
@@ -146,12 +146,12 @@ TEST(OperationsCsv, KeepsEveryRowOfATraceLargerThanItsBuffer) {
 
 TEST(CsvField, KeepsSpreadsheetsFromRunningText) {
   for (const std::string formula : {"=1", "+1", "-1", "@a", "\t1"}) {
-    EXPECT_EQ(tables::csv_field(formula), '\'' + formula);
+    EXPECT_EQ(doc::csv_field(formula), '\'' + formula);
   }
-  EXPECT_EQ(tables::csv_field("\r=1"), "' =1");
-  EXPECT_EQ(tables::csv_field("\x1b[0m=1"), "'=1");
-  EXPECT_EQ(tables::csv_field("a=1"), "a=1");
-  EXPECT_EQ(tables::csv_field(""), "");
+  EXPECT_EQ(doc::csv_field("\r=1"), "' =1");
+  EXPECT_EQ(doc::csv_field("\x1b[0m=1"), "'=1");
+  EXPECT_EQ(doc::csv_field("a=1"), "a=1");
+  EXPECT_EQ(doc::csv_field(""), "");
 }
 
 TEST(OperationsCsv, ABatchIsOneRowWithItsCount) {
