@@ -1,155 +1,221 @@
 #include "framework/formats/report_json.hpp"
 
-#include "framework/formats/json.hpp"
-#include "framework/formats/summaries_json.hpp"
+#include <limits>
 
+#include "framework/formats/document.hpp"
+#include "framework/formats/json_fields.hpp"
+
+// These are not in an unnamed namespace, where the templates of json_fields.hpp would not look.
 namespace perfgate {
-namespace {
 
-Json to_json(const Allowance& allowance) {
-  return {{"amount", json_number(allowance.amount)}, {"relative", allowance.relative}};
-}
+/// JSON has no infinity, so it is stored as null.
+constexpr double k_unbounded = std::numeric_limits<double>::infinity();
 
-Json to_json(const Bounds& bounds) {
+Json json_of(const Bounds& bounds) {
   return json_numbers({bounds.low, bounds.high});
 }
 
-Json to_json(const BaselineInfo& baseline) {
-  return {{"file", baseline.file}, {"revision", to_json(baseline.revision)},
-          {"date", baseline.date}, {"reason", baseline.reason},
-          {"runs", baseline.runs}, {"paired", baseline.paired}};
-}
-
-Json to_json(const Change& change);
-Json to_json(const Check& check);
-Json to_json(const Difference& difference);
-Json to_json(const Finding& finding);
-Json to_json(const IdleChange& idle);
-Json to_json(const KernelChange& kernel);
-Json to_json(const KernelDiff& diff);
-Json to_json(const RankChange& rank);
-Json to_json(const WorkloadReport& workload);
-
-template <typename Value>
-Json or_null(const std::optional<Value>& value) {
-  return value ? to_json(*value) : Json();
-}
-
-template <typename Value>
-Json list_of(const std::vector<Value>& values) {
-  Json list = Json::array();
-  for (const Value& value : values) {
-    list.push_back(to_json(value));
+void read_into(const JsonField& field, Bounds& bounds) {
+  const std::vector<JsonField> ends = field.items();
+  if (ends.size() != 2) {
+    field.reject("a pair of numbers");
   }
-  return list;
+  bounds = {ends[0].is_number() ? ends[0].number() : -k_unbounded,
+            ends[1].is_number() ? ends[1].number() : k_unbounded};
 }
 
-Json to_json(const Change& change) {
-  return {{"estimate", json_number(change.estimate)},
-          {"relative", change.relative},
-          {"interval", or_null(change.interval)}};
+Json json_of(const Scope& scope) {
+  return to_string(scope);
 }
 
-Json to_json(const Check& check) {
-  const Budget& budget = check.budget;
-  return {{"metric", budget.metric},
-          {"scope", to_string(budget.scope)},
-          {"verdict", k_verdict_names.of(check.verdict)},
-          {"undecided", check.undecided ? Json(k_undecided_names.of(*check.undecided)) : Json()},
-          {"baseline", json_number(check.baseline)},
-          {"current", json_number(check.current)},
-          {"unit", k_unit_names.of(check.unit)},
-          {"change", or_null(check.change)},
-          {"note", check.note},
-          {"deciding_runs", json_number(check.deciding_runs)},
-          {"deciding_limit", or_null(check.deciding_limit)},
-          {"budget",
-           {{"max", json_number(budget.max)},
-            {"min", json_number(budget.min)},
-            {"max_increase", or_null(budget.max_increase)},
-            {"max_decrease", or_null(budget.max_decrease)},
-            {"gate", budget.gate},
-            {"file", budget.place.file},
-            {"line", budget.place.line},
-            {"column", budget.place.column}}},
-          {"run_kind", k_run_kind_names.of(check.kind)},
-          {"baseline_samples", json_numbers(check.baseline_samples)},
-          {"current_samples", json_numbers(check.current_samples)}};
+void read_into(const JsonField& field, Scope& scope) {
+  const std::optional<Scope> parsed = parse_scope(field.text());
+  if (!parsed) {
+    field.reject("a scope");
+  }
+  scope = *parsed;
 }
 
-Json to_json(const Difference& difference) {
-  return {{"what", difference.what},
-          {"baseline", difference.baseline},
-          {"current", difference.current}};
+void read_into(const JsonField& field, std::vector<double>& samples) {
+  samples = field.numbers();
 }
 
-Json to_json(const Finding& finding) {
-  return {{"rule", finding.rule},           {"summary", finding.summary},
-          {"headline", finding.headline},   {"evidence", finding.evidence},
-          {"next_step", finding.next_step}, {"share", json_number(finding.share)},
-          {"likely", finding.likely},       {"symptoms", finding.symptoms}};
+void read_into(const JsonField& field, std::map<std::string, double>& figures) {
+  figures = field.named_numbers();
 }
 
-Json to_json(const IdleChange& idle) {
-  return {{"cause", k_idle_cause_names.of(idle.cause)},
-          {"range", idle.range},
-          {"baseline_ns", json_number(idle.baseline)},
-          {"current_ns", json_number(idle.current)}};
+void read_into(const JsonField& field, Revision& revision) {
+  revision = read_revision(field);
 }
 
-Json to_json(const KernelChange& kernel) {
-  return {{"change", k_kernel_change_names.of(kernel.kind)},
-          {"name", kernel.name},
-          {"label", kernel.label},
-          {"baseline_ns", json_number(kernel.baseline_time)},
-          {"current_ns", json_number(kernel.current_time)},
-          {"baseline_count", json_number(kernel.baseline_count)},
-          {"current_count", json_number(kernel.current_count)}};
+void read_into(const JsonField& field, Environment& environment) {
+  environment = read_environment(field);
 }
 
-Json to_json(const KernelDiff& diff) {
-  return {{"changes", list_of(diff.changes)}, {"unchanged", diff.unchanged}};
+void read_into(const JsonField& field, Problem& problem) {
+  problem = read_problem(field);
 }
 
-Json to_json(const RankChange& rank) {
-  Json json = perfgate::to_json(rank.seat);
-  json.update({{"slowest", rank.slowest}, {"baseline", rank.baseline}, {"current", rank.current}});
-  return json;
+void read_into(const JsonField& field, Check& check) {
+  read_into<Check>(field, check);
+  if (check.change && !field["change"].find("estimate")) {
+    check.change->estimate = check.current < check.baseline ? -k_unbounded : k_unbounded;
+  }
 }
 
-Json to_json(const WorkloadReport& workload) {
-  return {{"suite", workload.suite},
-          {"name", workload.name},
-          {"gpu", workload.gpu},
-          {"suite_file", workload.suite_file},
-          {"outcome", k_verdict_names.of(workload.outcome)},
-          {"runs", workload.runs},
-          {"light_runs", workload.light_runs},
-          {"counter_runs", workload.counter_runs},
-          {"probe_overhead", json_number(workload.probe_overhead)},
-          {"elapsed_ns", workload.elapsed.count()},
-          {"problem", or_null(workload.problem)},
-          {"checks", list_of(workload.checks)},
-          {"findings", list_of(workload.findings)},
-          {"kernel_diff", or_null(workload.kernels)},
-          {"idle", list_of(workload.idle)},
-          {"ranks", list_of(workload.ranks)},
-          {"differences", list_of(workload.differences)},
-          {"notes", workload.notes},
-          {"environment", to_json(workload.environment)},
-          {"baseline", or_null(workload.baseline)}};
+void read_into(const JsonField& field, Finding& finding) {
+  read_into<Finding>(field, finding);
+  if (!finding.summary.starts_with(finding.headline)) {
+    field["headline"].reject("the start of its summary");
+  }
 }
 
-}  // namespace
+void describe(auto& field, Stored<Allowance> auto& allowance) {
+  field("amount", allowance.amount);
+  field("relative", allowance.relative);
+}
+
+void describe(auto& field, Stored<Change> auto& change) {
+  field.or_default("estimate", change.estimate);
+  field("relative", change.relative);
+  field("interval", change.interval);
+}
+
+/// Its metric and scope are stored with the check.
+void describe(auto& field, Stored<Budget> auto& budget) {
+  field("max", budget.max);
+  field("min", budget.min);
+  field("max_increase", budget.max_increase);
+  field("max_decrease", budget.max_decrease);
+  field("gate", budget.gate);
+  field("file", budget.place.file);
+  field("line", budget.place.line);
+  field("column", budget.place.column);
+}
+
+void describe(auto& field, Stored<Check> auto& check) {
+  field("metric", check.budget.metric);
+  field("scope", check.budget.scope);
+  field("verdict", check.verdict, k_verdict_names);
+  field("undecided", check.undecided, k_undecided_names);
+  field("baseline", check.baseline);
+  field("current", check.current);
+  field("unit", check.unit, k_unit_names);
+  field("change", check.change);
+  field("note", check.note);
+  field("deciding_runs", check.deciding_runs);
+  field("deciding_limit", check.deciding_limit);
+  field("budget", check.budget);
+  field("run_kind", check.kind, k_run_kind_names);
+  field("baseline_samples", check.baseline_samples);
+  field("current_samples", check.current_samples);
+}
+
+void describe(auto& field, Stored<Finding> auto& finding) {
+  field("rule", finding.rule);
+  field("summary", finding.summary);
+  field("headline", finding.headline);
+  field("evidence", finding.evidence);
+  field("next_step", finding.next_step);
+  field("share", finding.share);
+  field("likely", finding.likely);
+  field("symptoms", finding.symptoms);
+}
+
+void describe(auto& field, Stored<KernelChange> auto& kernel) {
+  field("change", kernel.kind, k_kernel_change_names);
+  field("name", kernel.name);
+  field("label", kernel.label);
+  field("baseline_ns", kernel.baseline_time);
+  field("current_ns", kernel.current_time);
+  field("baseline_count", kernel.baseline_count);
+  field("current_count", kernel.current_count);
+}
+
+void describe(auto& field, Stored<KernelDiff> auto& diff) {
+  field("changes", diff.changes);
+  field("unchanged", diff.unchanged);
+}
+
+void describe(auto& field, Stored<IdleChange> auto& idle) {
+  field("cause", idle.cause, k_idle_cause_names);
+  field("range", idle.range);
+  field("baseline_ns", idle.baseline);
+  field("current_ns", idle.current);
+}
+
+void describe(auto& field, Stored<RankChange> auto& rank) {
+  field("rank", rank.seat.rank);
+  field("device", rank.seat.device);
+  field("slowest", rank.slowest);
+  field("baseline", rank.baseline);
+  field("current", rank.current);
+}
+
+void describe(auto& field, Stored<Difference> auto& difference) {
+  field("what", difference.what);
+  field("baseline", difference.baseline);
+  field("current", difference.current);
+}
+
+void describe(auto& field, Stored<BaselineInfo> auto& baseline) {
+  field("file", baseline.file);
+  field("revision", baseline.revision);
+  field("date", baseline.date);
+  field("reason", baseline.reason);
+  field("runs", baseline.runs);
+  field("paired", baseline.paired);
+}
+
+void describe(auto& field, Stored<WorkloadReport> auto& workload) {
+  field("suite", workload.suite);
+  field("name", workload.name);
+  field("gpu", workload.gpu);
+  field.or_default("suite_file", workload.suite_file);
+  field("outcome", workload.outcome, k_verdict_names);
+  field("runs", workload.runs);
+  field("light_runs", workload.light_runs);
+  field.or_default("counter_runs", workload.counter_runs);
+  field("probe_overhead", workload.probe_overhead);
+  field("elapsed_ns", workload.elapsed);
+  field("problem", workload.problem);
+  field("checks", workload.checks);
+  field("findings", workload.findings);
+  field("kernel_diff", workload.kernels);
+  field("idle", workload.idle);
+  field.or_default("ranks", workload.ranks);
+  field("differences", workload.differences);
+  field("notes", workload.notes);
+  field("environment", workload.environment);
+  field("baseline", workload.baseline);
+}
+
+void describe(auto& field, Stored<Report> auto& report) {
+  field("outcome", report.outcome, k_verdict_names);
+  field("strict", report.strict);
+  field.or_default("baselines_from", report.baselines_from);
+  field("revision", report.revision);
+  field("workloads", report.workloads);
+}
 
 std::string format_report(const Report& report) {
-  return format_json({{"schema", k_report_schema},
-                      {"outcome", k_verdict_names.of(report.outcome)},
-                      {"exit_code", static_cast<int>(exit_code(report))},
-                      {"strict", report.strict},
-                      {"baselines_from", report.baselines_from},
-                      {"revision", to_json(report.revision)},
-                      {"workloads", list_of(report.workloads)}});
+  // The outcome's place is kept, so that it comes before the exit code.
+  FieldWriter fields{{{"schema", k_report_schema},
+                      {"outcome", nullptr},
+                      {"exit_code", static_cast<int>(exit_code(report))}}};
+  describe(fields, report);
+  return format_json(fields.object);
+}
+
+Report parse_report(std::string_view text, const Path& file) {
+  constexpr DocumentKind kind{
+      "report", k_report_schema,
+      "use the report.json that 'perfgate run' wrote, or run the suite again"};
+  return read_document(text, file, kind, [](const JsonField& root) {
+    Report report;
+    read_into(root, report);
+    return report;
+  });
 }
 
 }  // namespace perfgate

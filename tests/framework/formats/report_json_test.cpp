@@ -1,9 +1,10 @@
+#include "framework/formats/report_json.hpp"
+
 #include <gmock/gmock.h>
 
 #include <limits>
 
 #include "framework/base/text.hpp"
-#include "framework/formats/report_json.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/example_report.hpp"
 
@@ -15,7 +16,7 @@ std::string error_after(std::string_view from, std::string_view to) {
   return error_of([&] { parse_report(text, "report.json"); });
 }
 
-TEST(ReportReader, ReadsBackEveryField) {
+TEST(ReportJson, ReadsBackEveryField) {
   Report report = example_report();
   report.strict = true;
   report.baselines_from = "main";
@@ -34,7 +35,7 @@ TEST(ReportReader, ReadsBackEveryField) {
   EXPECT_EQ(parse_report(format_report(report), "report.json"), report);
 }
 
-TEST(ReportReader, ReadsBackAChangeFromZero) {
+TEST(ReportJson, ReadsBackAChangeFromZero) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   for (const double current : {4.0, -4.0}) {
     const Report report = report_with({workload_with(
@@ -45,7 +46,7 @@ TEST(ReportReader, ReadsBackAChangeFromZero) {
   }
 }
 
-TEST(ReportReader, SaysWhatIsDamaged) {
+TEST(ReportJson, SaysWhatIsDamaged) {
   using testing::HasSubstr;
   EXPECT_THAT(error_after("\"strict\"", "\"other\""),
               HasSubstr("report.json: this report is damaged: 'strict' is missing | use the"));
@@ -57,7 +58,15 @@ TEST(ReportReader, SaysWhatIsDamaged) {
   EXPECT_THAT(error_of([] { parse_report("{\"schema\": 1,", "r"); }), HasSubstr("cut short"));
 }
 
-TEST(ReportReader, RefusesANewerFormat) {
+TEST(ReportJson, PassesOverUnknownFieldsAndDoesWithoutLateOnes) {
+  const std::string text = format_report(example_report());
+  const std::string with_more = replace_all(text, "{\n", R"({"later": [{"a": 1}],)");
+  EXPECT_EQ(parse_report(with_more, "report.json"), example_report());
+  EXPECT_EQ(parse_report(replace_all(text, R"("ranks": [],)", ""), "report.json"),
+            example_report());
+}
+
+TEST(ReportJson, RefusesANewerFormat) {
   EXPECT_THROW(parse_report(R"({"schema": 2})", "report.json"), NewerFormat);
 }
 
