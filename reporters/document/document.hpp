@@ -23,6 +23,9 @@ struct Banner {
   Text title;
   Tone tone = Tone::plain;
   std::vector<std::string> clauses;
+
+  /// The clauses on one line, without a full stop.
+  std::string sentence() const;
 };
 
 struct Paragraph {

@@ -1,7 +1,6 @@
 #include "reporters/document/markdown.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>
@@ -26,9 +25,8 @@ class Markdown {
   explicit Markdown(Importance importance) : importance_(importance) {}
 
   Draft operator()(const Banner& banner) const {
-    const std::string result = fmt::format("{}.", fmt::join(banner.clauses, "; "));
-    return row(fmt::format("## {}{}\n\n**Result:** {}\n\n", k_icons.of(banner.tone),
-                           markdown_text(banner.title), markdown_text(result)));
+    return row(fmt::format("## {}{}\n\n**Result:** {}.\n\n", k_icons.of(banner.tone),
+                           markdown_text(banner.title), markdown_text(banner.sentence())));
   }
 
   Draft operator()(const Paragraph& paragraph) const {

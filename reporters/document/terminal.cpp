@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "framework/base/names.hpp"
 #include "framework/base/text.hpp"

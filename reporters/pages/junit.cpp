@@ -1,10 +1,8 @@
 #include "reporters/pages/junit.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <pugixml.hpp>
 
-#include <algorithm>
 #include <chrono>
 #include <set>
 #include <sstream>
@@ -30,12 +28,6 @@ struct JunitCase {
   std::string message;
   /// Already printable.
   std::string body;
-};
-
-struct JunitSuite {
-  std::string name;
-  Nanos time{};
-  std::vector<JunitCase> cases;
 };
 
 CaseResult result_of(const Check& check, bool strict) {
@@ -74,38 +66,21 @@ JunitCase case_of(const Check& check, const std::string& if_failed, bool strict)
   return test;
 }
 
-JunitSuite suite_of(const Report& report, const WorkloadReport& workload) {
-  JunitSuite suite{.name = workload_title(report, workload), .time = workload.elapsed};
+std::vector<JunitCase> cases_of(const WorkloadReport& workload, bool strict) {
   const std::string explained = explanation(workload);
+  std::vector<JunitCase> cases;
   if (workload.problem) {
-    suite.cases.push_back(
+    cases.push_back(
         {"measurement", CaseResult::error, "invalid", workload.problem->cause, explained});
   }
   for (const Check* check : worst_first(workload.checks)) {
-    suite.cases.push_back(case_of(*check, explained, report.strict));
+    cases.push_back(case_of(*check, explained, strict));
   }
-  if (suite.cases.empty()) {
-    suite.cases.push_back(
+  if (cases.empty()) {
+    cases.push_back(
         {"measurement", CaseResult::skipped, "unchecked", "the workload has no checks", explained});
   }
-  return suite;
-}
-
-std::vector<JunitSuite> suites_of(const Report& report) {
-  std::vector<JunitSuite> suites;
-  bool shows_failure = false;
-  for (const WorkloadReport* workload : worst_first(report.workloads)) {
-    for (const JunitCase& test : suites.emplace_back(suite_of(report, *workload)).cases) {
-      shows_failure = shows_failure || test.result >= CaseResult::failure;
-    }
-  }
-  // A gate that checked nothing fails, and no case of its own says so.
-  if (exit_code(report) != ExitCode::passed && !shows_failure) {
-    const std::string reasons = fmt::format("{}", fmt::join(headline(report).clauses, "; "));
-    const JunitCase gate{"gate", CaseResult::error, "unchecked", reasons, body_line(reasons)};
-    suites.insert(suites.begin(), {.name = "perfgate", .cases = {gate}});
-  }
-  return suites;
+  return cases;
 }
 
 /// GitLab drops cases of the same name, and names that differ may not once they are printable.
@@ -122,10 +97,14 @@ void set_attribute(pugi::xml_node node, const char* name, std::string_view value
   node.append_attribute(name) = one_line(value).c_str();
 }
 
-void set_totals(pugi::xml_node node, const std::vector<CaseResult>& results, Nanos time) {
-  node.append_attribute("tests") = results.size();
-  node.append_attribute("failures") = std::ranges::count(results, CaseResult::failure);
-  node.append_attribute("errors") = std::ranges::count(results, CaseResult::error);
+std::size_t count_of(const char* element, pugi::xml_node node) {
+  return node.select_nodes(fmt::format(".//{}", element).c_str()).size();
+}
+
+void set_totals(pugi::xml_node node, Nanos time) {
+  node.append_attribute("tests") = count_of("testcase", node);
+  node.append_attribute("failures") = count_of("failure", node);
+  node.append_attribute("errors") = count_of("error", node);
   set_attribute(node, "time", fmt::format("{:.3f}", std::chrono::duration<double>(time).count()));
 }
 
@@ -150,26 +129,33 @@ std::string render_junit(const Report& report) {
 
   std::set<std::string> suite_names;
   std::set<std::string> case_names;
-  std::vector<CaseResult> all_results;
-  Nanos total_time{};
-  for (const JunitSuite& suite : suites_of(report)) {
-    const std::string name = unique_name(suite.name, suite_names);
-    pugi::xml_node node = root.append_child("testsuite");
+  const auto write_suite = [&](pugi::xml_node node, std::string_view title, Nanos time,
+                               const std::vector<JunitCase>& cases) {
+    const std::string name = unique_name(title, suite_names);
     set_attribute(node, "name", name);
-    std::vector<CaseResult> results;
-    for (const JunitCase& test : suite.cases) {
+    for (const JunitCase& test : cases) {
       pugi::xml_node child = node.append_child("testcase");
       set_attribute(child, "classname", name);
       set_attribute(child, "name", unique_name(name + ": " + test.name, case_names));
       write_result(child, test);
-      results.push_back(test.result);
     }
-    set_totals(node, results, suite.time);
-    node.append_attribute("skipped") = std::ranges::count(results, CaseResult::skipped);
-    all_results.insert(all_results.end(), results.begin(), results.end());
-    total_time += suite.time;
+    set_totals(node, time);
+    node.append_attribute("skipped") = count_of("skipped", node);
+  };
+  Nanos total_time{};
+  for (const WorkloadReport* workload : worst_first(report.workloads)) {
+    write_suite(root.append_child("testsuite"), workload_title(report, *workload),
+                workload->elapsed, cases_of(*workload, report.strict));
+    total_time += workload->elapsed;
   }
-  set_totals(root, all_results, total_time);
+  // A gate that checked nothing fails, and no case of its own says so.
+  if (exit_code(report) != ExitCode::passed &&
+      count_of("failure", root) + count_of("error", root) == 0) {
+    const std::string reasons = headline(report).sentence();
+    write_suite(root.prepend_child("testsuite"), "perfgate", {},
+                {{"gate", CaseResult::error, "unchecked", reasons, body_line(reasons)}});
+  }
+  set_totals(root, total_time);
 
   std::ostringstream text;
   document.save(text, "  ");

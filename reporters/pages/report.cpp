@@ -46,8 +46,8 @@ Blocks all_sections(const Topic& topic) {
 Block workload_group(const Report& report, const WorkloadReport& workload, Blocks blocks) {
   const Tone tone = outcome_tone(workload, report.strict);
   const bool passed = tone == Tone::good;
-  for (auto& [content, importance] : blocks) {
-    if (passed) {
+  if (passed) {
+    for (auto& [content, importance] : blocks) {
       importance = importance >= Importance::cause ? Importance::passed : Importance::detail;
     }
   }

@@ -74,7 +74,7 @@ class Page {
     title_ = title_.empty() ? escape(banner.title.plain()) : title_;
     return fmt::format("<header><h1 class='{}'>{}</h1><p>{}.</p></header>\n",
                        k_tone_classes.of(banner.tone), escape(banner.title.plain()),
-                       escape(fmt::format("{}", fmt::join(banner.clauses, "; "))));
+                       escape(banner.sentence()));
   }
 
   std::string operator()(const doc::Paragraph& paragraph) const {

@@ -1,6 +1,5 @@
 #include "reporters/sections/headline.hpp"
 
-#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "tests/reporters/reports.hpp"
@@ -10,7 +9,7 @@ namespace {
 
 std::string headline_of(const Report& report) {
   const doc::Banner top = headline(report);
-  return fmt::format("{}: {}", top.word, fmt::join(top.clauses, "; "));
+  return top.word + ": " + top.sentence();
 }
 
 TEST(Headline, CountsTheChecksAndNamesTheFirstWorkloads) {
