@@ -90,6 +90,15 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::vector<std::string_view> split_at_any(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  for (std::size_t at = 0; (at = text.find_first_not_of(separators)) != std::string_view::npos;) {
+    parts.push_back(text.substr(at, text.find_first_of(separators, at) - at));
+    text.remove_prefix(at + parts.back().size());
+  }
+  return parts;
+}
+
 bool glob_match(std::string_view pattern, std::string_view text) {
   // Only the latest star is ever revisited, so no pattern takes exponential time.
   std::size_t p = 0;

@@ -23,6 +23,9 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 /// The parts of `text` between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// The parts of `text` between any of the bytes in `separators`, but for empty ones.
+std::vector<std::string_view> split_at_any(std::string_view text, std::string_view separators);
+
 /// Whether all of `text` matches `pattern`. `*` is any run of bytes and `?` any one. Everything
 /// else stands for itself, because kernel and benchmark names are full of brackets and slashes.
 bool glob_match(std::string_view pattern, std::string_view text);

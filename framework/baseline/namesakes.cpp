@@ -5,17 +5,29 @@
 
 namespace perfgate {
 
+Namesakes::Namesakes(const Path& baselines)
+    : home_(git_root(baselines).value_or(real_path(baselines).parent_path())) {}
+
+std::string Namesakes::stored_name(const std::string& suite_file) const {
+  const Path file = real_path(suite_file);
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(file, ignored) && !git_root(file.parent_path())
+             ? file.lexically_relative(home_).string()
+             : suite_file;
+}
+
 std::optional<std::string> Namesakes::other_owner(const Run& baseline, const Run& run) {
-  if (run.suite_file.empty() || baseline.suite_file == run.suite_file) {
+  const std::string own = stored_name(run.suite_file);
+  if (own.empty() || baseline.suite_file == own) {
     return std::nullopt;
   }
   std::error_code ignored;
-  Path root = project_root(".");
-  if (!std::filesystem::exists(root / run.suite_file, ignored)) {
-    root = project_root(baselines_);
+  Path root = git_root(".").value_or(home_);
+  if (own != run.suite_file || !std::filesystem::exists(root / own, ignored)) {
+    root = home_;
   }
   if (!baseline.suite_file.empty() &&
-      !std::filesystem::equivalent(root / baseline.suite_file, root / run.suite_file, ignored)) {
+      !std::filesystem::equivalent(root / baseline.suite_file, root / own, ignored)) {
     // It may need variables that only its own job sets.
     const std::optional<Commands>& commands = commands_in(root / baseline.suite_file);
     if (!commands || commands->contains({baseline.suite, baseline.workload})) {
@@ -24,7 +36,7 @@ std::optional<std::string> Namesakes::other_owner(const Run& baseline, const Run
   }
   const auto owner =
       baseline.command == run.command ? std::nullopt : owner_by_command(baseline, root);
-  return owner == run.suite_file ? std::nullopt : owner;
+  return owner == own ? std::nullopt : owner;
 }
 
 const std::optional<Namesakes::Commands>& Namesakes::commands_in(const Path& file) {

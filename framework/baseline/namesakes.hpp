@@ -15,7 +15,11 @@ namespace perfgate {
 class Namesakes {
  public:
   /// `baselines` is the store's folder.
-  explicit Namesakes(Path baselines) : baselines_(std::move(baselines)) {}
+  explicit Namesakes(const Path& baselines);
+
+  /// What the store calls a `suite_file` that `path_in_project` gave. Outside git that depends on
+  /// the current folder, so there it starts from the folder that holds the store.
+  std::string stored_name(const std::string& suite_file) const;
 
   /// The suite file, other than that of `run`, to which `baseline` belongs. It must still define
   /// the workload, and be the one that the baseline names. Where that names none or one that has
@@ -30,7 +34,8 @@ class Namesakes {
   const std::optional<Commands>& commands_in(const Path& file);
   std::optional<std::string> owner_by_command(const Run& baseline, const Path& root);
 
-  Path baselines_;
+  /// The root of the project that holds the store.
+  Path home_;
   std::map<Path, std::optional<Commands>> suites_;
   std::optional<std::vector<Path>> candidates_;
 };

@@ -37,6 +37,12 @@ BaselineStore BaselineStore::under(const std::string& suite, const std::string& 
   return store;
 }
 
+BaselineStore BaselineStore::copy_at(Path folder) const {
+  BaselineStore store = *this;
+  store.folder_ = std::move(folder);
+  return store;
+}
+
 Path BaselineStore::file_for(const Run& run) const {
   const auto [suite, workload] = former_names_.value_or(std::pair(run.suite, run.workload));
   return folder_ / safe_file_name(suite) / safe_file_name(run.gpu) /
@@ -106,7 +112,9 @@ void BaselineStore::save(const Run& run) const {
     throw std::logic_error("an invalid run was offered as a baseline");
   }
   remove_stale_drafts(file_for(run));
-  write_file(file_for(run), format_run(run));
+  Run stored = run;
+  stored.suite_file = namesakes_->stored_name(run.suite_file);
+  write_file(file_for(run), format_run(stored));
 }
 
 }  // namespace perfgate

@@ -31,6 +31,9 @@ class BaselineStore {
   /// This store for a workload whose baselines lie under the names that it had before.
   BaselineStore under(const std::string& suite, const std::string& workload) const;
 
+  /// This store as another checkout of the project has it, in `folder`.
+  BaselineStore copy_at(Path folder) const;
+
   const Path& folder() const { return folder_; }
   Path file_for(const Run& run) const;
 

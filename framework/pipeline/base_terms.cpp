@@ -81,7 +81,7 @@ BaseTerms::BaseTerms(const std::string& ref, bool accepted, const std::vector<Wo
     : tree_("--baselines-from", ref, workloads),
       accepted_(accepted),
       own_(own),
-      base_(tree_.rebased(without_following(own.folder()))) {}
+      base_(own.copy_at(tree_.rebased(without_following(own.folder())))) {}
 
 Workload BaseTerms::binding(Workload head) {
   const Title title{head.suite, head.name};

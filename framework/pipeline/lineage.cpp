@@ -9,18 +9,24 @@
 #include "framework/pipeline/paired/file_kinds.hpp"
 #include "framework/pipeline/selection.hpp"
 #include "framework/suite/load.hpp"
+#include "framework/system/file_pattern.hpp"
 
 namespace perfgate {
 namespace {
 
-/// Equal for workloads that run the same.
-std::string work_of(const Workload& workload) {
-  std::vector<std::string> words = workload.command.argv;
-  words.push_back(workload.traces);
+/// The parts of a workload's command and variables that may each be a path.
+std::vector<std::string> words_of(const Workload& workload) {
+  std::vector<std::string> texts = workload.command.argv;
   for (const auto& [name, setting] : workload.env) {
-    words.push_back(name + "=" + setting.value);
+    texts.push_back(name + "=" + setting.value);
   }
-  return shell_join(words);
+  std::vector<std::string> words;
+  for (const std::string& text : texts) {
+    for (const std::string_view word : split_at_any(text, k_around_paths)) {
+      words.push_back(replace_all(word, "$PWD", "."));
+    }
+  }
+  return words;
 }
 
 std::ptrdiff_t parts_in_common(const Path& a, const Path& b) {
@@ -54,9 +60,10 @@ const std::vector<std::string>& Lineage::removed_beside(const Workload& head) {
   }
   // A new file may stand in for any that has gone.
   if (suite_at(Side::base, own).empty()) {
-    for (const auto& [name, former] : departed().by_name) {
-      if (!std::filesystem::exists(roots_.head / file_of(Side::base, *former))) {
-        files.insert(file_of(Side::base, *former));
+    for (const auto& [name, former] : departed()) {
+      if (const Path file = file_of(Side::base, *former.workload);
+          !std::filesystem::exists(roots_.head / file)) {
+        files.insert(file);
       }
     }
   }
@@ -98,6 +105,27 @@ Path Lineage::file_of(Side side, const Workload& workload) const {
   return (workload.folder / Path(workload.place.file).filename()).lexically_relative(roots_[side]);
 }
 
+Lineage::Work Lineage::work_of(Side side, const Workload& workload) const {
+  const auto in_head = [&](const Path& folder) {
+    return roots_.head / folder.lexically_relative(roots_[side]);
+  };
+  Work work;
+  for (const std::string& word : words_of(workload)) {
+    work.push_back({word, {real_path(in_head(workload.cwd) / word)}});
+  }
+  if (!workload.traces.empty()) {
+    Word& traces = work.emplace_back(Word{workload.traces});
+    for (const Path& file : matching_files(in_head(workload.folder), workload.traces)) {
+      traces.leads_to.insert(real_path(file));
+    }
+    // A setup may be yet to record them.
+    if (traces.leads_to.empty()) {
+      traces.leads_to = {real_path(in_head(workload.folder) / workload.traces)};
+    }
+  }
+  return work;
+}
+
 const Lineage::Departed& Lineage::departed() {
   if (departed_) {
     return *departed_;
@@ -116,8 +144,7 @@ const Lineage::Departed& Lineage::departed() {
   for (const Path& file : files) {
     for (const auto& [name, workload] : sound_suite_at(Side::base, file)) {
       if (!sound_suite_at(Side::head, file).contains(name)) {
-        found.by_name.emplace(name, &workload);
-        found.by_work.emplace(work_of(workload), &workload);
+        found.emplace(name, Former{&workload, work_of(Side::base, workload)});
       }
     }
   }
@@ -127,29 +154,36 @@ const Lineage::Departed& Lineage::departed() {
 const Workload* Lineage::likeliest_departed(const Workload& head) {
   const Workload* best = nullptr;
   std::tuple<bool, bool, bool, std::ptrdiff_t> best_likeness;
-  const auto consider = [&](const Index::value_type& entry) {
-    const Workload& former = *entry.second;
-    const Path file = file_of(Side::base, former);
-    const bool same_name = former.name == head.name;
-    const bool same_suite = former.suite == head.suite;
-    const bool same_work = work_of(former) == work_of(head);
-    const bool same_place =
-        former.cwd.lexically_relative(roots_.base) == head.cwd.lexically_relative(roots_.head);
+  const Work work = work_of(Side::head, head);
+  const auto consider = [&](const Departed::value_type& entry) {
+    const auto& [former, its_work] = entry.second;
+    const bool same_name = former->name == head.name;
+    const bool same_work = std::ranges::equal(its_work, work, [](const Word& a, const Word& b) {
+      return a.written == b.written || a.leads_to == b.leads_to;
+    });
+    if (!same_name && !same_work) {
+      return;
+    }
+    const Path file = file_of(Side::base, *former);
+    const bool same_suite = former->suite == head.suite;
+    const bool path_was_respelled =
+        same_work && !std::ranges::equal(its_work, work, {}, &Word::written, &Word::written);
+    const bool same_place = path_was_respelled || former->cwd.lexically_relative(roots_.base) ==
+                                                      head.cwd.lexically_relative(roots_.head);
     // Projects that stay apart may each have a "train", or a "./bench".
     const bool is_related = (same_name && (same_suite || same_work)) || (same_work && same_place) ||
                             !std::filesystem::exists(roots_.head / file);
     const std::tuple likeness(same_name, same_suite, same_work,
                               parts_in_common(file, file_of(Side::head, head)));
     if (is_related && (best == nullptr || likeness > best_likeness)) {
-      best = &former;
+      best = former;
       best_likeness = likeness;
     }
   };
-  const auto [first_named, end_named] = departed().by_name.equal_range(head.name);
+  const auto [first_named, end_named] = departed().equal_range(head.name);
   std::for_each(first_named, end_named, consider);
   if (best == nullptr) {
-    const auto [first_alike, end_alike] = departed().by_work.equal_range(work_of(head));
-    std::for_each(first_alike, end_alike, consider);
+    std::ranges::for_each(departed(), consider);
   }
   return best;
 }

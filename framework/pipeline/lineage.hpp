@@ -28,19 +28,29 @@ class Lineage {
 
  private:
   using ByName = std::map<std::string, Workload>;
-  using Index = std::multimap<std::string, const Workload*>;
 
-  /// The workloads that have left their files, by name and by what they do.
-  struct Departed {
-    Index by_name;
-    Index by_work;
+  /// A part of what a workload runs or reads. A move changes either its text or its meaning as a
+  /// path, so work is the same if each word keeps one of the two.
+  struct Word {
+    std::string written;
+    /// The files that it would name in the head's tree.
+    std::set<Path> leads_to;
   };
+  using Work = std::vector<Word>;
+
+  struct Former {
+    const Workload* workload;
+    Work work;
+  };
+  /// The workloads that have left their files, by name.
+  using Departed = std::multimap<std::string, Former>;
 
   /// Empty if there is no such file.
   const ByName& suite_at(Side side, const Path& relative);
   /// Also empty if it is no suite, or has a mistake.
   const ByName& sound_suite_at(Side side, const Path& relative);
   Path file_of(Side side, const Workload& workload) const;
+  Work work_of(Side side, const Workload& workload) const;
   const Departed& departed();
   const Workload* likeliest_departed(const Workload& head);
   const std::set<const Workload*>& succeeded();

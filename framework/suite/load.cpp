@@ -94,14 +94,6 @@ std::string suite_name(const Outline& outline, const Path& file, const Variables
   return name;
 }
 
-/// Links are resolved, so that `..` in a `cwd` leads where the system would take it.
-Path folder_of(const Path& file) {
-  const Path folder = std::filesystem::absolute(file).parent_path();
-  std::error_code failed;
-  const Path resolved = std::filesystem::canonical(folder, failed);
-  return failed ? folder.lexically_normal() : resolved;
-}
-
 std::vector<Recipe> read_recipes(const Outline& outline, Quota& quota) {
   std::vector<Recipe> recipes;
   std::size_t total = 0;
@@ -145,7 +137,8 @@ Suite read_suite(const toml::table& document, const Path& file, const Variables&
   Quota quota;
   Suite result{.name = suite_name(outline, file, environment, quota), .file = file};
   outline.defaults.base.suite = result.name;
-  outline.defaults.base.folder = folder_of(file);
+  // Links are resolved, so that `..` in a `cwd` leads where the system would take it.
+  outline.defaults.base.folder = real_path(file.parent_path());
   for (const Recipe& recipe : read_recipes(outline, quota)) {
     const std::size_t count = count_combinations(recipe.matrix, k_max_workloads);
     for (std::size_t index = 0; index < count; ++index) {

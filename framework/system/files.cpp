@@ -58,6 +58,13 @@ void check_whole_size(std::uintmax_t size, const Path& path) {
   }
 }
 
+Path real_path(const Path& path) {
+  const Path whole = std::filesystem::current_path() / path;
+  std::error_code failed;
+  const Path real = std::filesystem::weakly_canonical(whole, failed);
+  return ((failed ? whole.lexically_normal() : real) / "").parent_path();
+}
+
 Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
 
 Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {

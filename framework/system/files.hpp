@@ -30,6 +30,9 @@ inline constexpr std::size_t k_largest_whole_file = std::size_t{512} << 20U;
 /// Throws an Error that names `path` if `size` is more than that.
 void check_whole_size(std::uintmax_t size, const Path& path);
 
+/// `path` as an absolute one without links, dots or a last slash, as far as it can be followed.
+Path real_path(const Path& path);
+
 /// Owns a file descriptor; a negative one stands for none.
 class Descriptor {
  public:

@@ -7,8 +7,7 @@ namespace perfgate {
 
 std::optional<Path> git_root(const Path& folder) {
   std::error_code ignored;
-  for (Path at = std::filesystem::weakly_canonical(std::filesystem::absolute(folder), ignored);;
-       at = at.parent_path()) {
+  for (Path at = real_path(folder);; at = at.parent_path()) {
     if (std::filesystem::exists(at / ".git", ignored)) {
       return at;
     }
@@ -23,7 +22,7 @@ Path project_root(const Path& folder) {
 }
 
 std::string path_in_project(const Path& file) {
-  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(file));
+  const Path real = real_path(file);
   return real.lexically_proximate(project_root(real.parent_path())).string();
 }
 

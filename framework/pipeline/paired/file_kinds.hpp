@@ -2,12 +2,16 @@
 
 #include <cstddef>
 #include <optional>
+#include <string_view>
 
 #include "framework/system/files.hpp"
 
 /// What a file that a workload used is, as far as its path and contents tell. None of these throws
 /// for a file that is gone or cannot be read.
 namespace perfgate {
+
+/// What may stand beside a path in a shell's command, a flag or a search path.
+inline constexpr std::string_view k_around_paths = " \t\n'\"=:;&|()<>,";
 
 /// Whether `path` is `root` or lies below it, by their spelling.
 bool lies_within(const Path& path, const Path& root);

@@ -21,8 +21,7 @@ Variables variables_of(const Workload& workload) {
 
 /// The twin of `path`, if that is in the other tree and in no environment that both sides share.
 std::optional<Path> own_twin(const Path& path, Side side, const TreePair& trees) {
-  std::error_code ignored;
-  const Path real = std::filesystem::weakly_canonical(path, ignored);
+  const Path real = real_path(path);
   if (!path.is_absolute() || trees.owner(real) != opposite(side) ||
       is_installed(real, trees.root(opposite(side)))) {
     return std::nullopt;
@@ -86,15 +85,14 @@ std::vector<Path> named_paths(const Workload& workload) {
   if (workload.command.argv.empty()) {
     return {};
   }
-  constexpr std::string_view separators = " \t\n'\"=:;&|()<>,";
   std::vector<Path> paths{program_of(workload)};
   for (const std::string& word : workload.command.argv) {
     if (word.starts_with('/')) {
       paths.emplace_back(word);
     }
-    for (std::size_t at = word.find('/'); at != std::string::npos; at = word.find('/', at + 1)) {
-      if (at == 0 || separators.find(word[at - 1]) != std::string_view::npos) {
-        paths.emplace_back(word.substr(at, word.find_first_of(separators, at) - at));
+    for (const std::string_view part : split_at_any(word, k_around_paths)) {
+      if (part.starts_with('/')) {
+        paths.emplace_back(part);
       }
     }
   }

@@ -61,6 +61,32 @@ TEST_F(MovedSuite, KeepsTheTermsOfAWorkloadThatLeavesAFileBehind) {
   expect_the_bases_terms("t.toml");
 }
 
+TEST_F(MovedSuite, KeepsItsTermsUnderNewNamesThoughItsPatternIsRespelled) {
+  move_to("ci/t.toml", "renamed", "../[w]");
+  expect_the_bases_terms("ci/t.toml");
+}
+
+TEST_F(MovedSuite, KeepsItsTermsUnderNewNamesThoughThePathsInItsCommandAreRespelled) {
+  const auto suite = [](const std::string& name, const std::string& top, const std::string& limit) {
+    return "[[workload]]\nname = '" + name + "'\nsource = 'file'\nruns = 3\nenv.TOP = '" + top +
+           "'\ncommand = ': --out=" + top + "/absent; cp $PWD/" + top +
+           "/w/2.trace $PERFGATE_RESULTS'\nbudgets.kernel_time.max_increase = '" + limit + "'\n";
+  };
+  box.write("s.toml", suite("w", ".", "5%"));
+  ASSERT_THAT(box.sh("perfgate bless s.toml && git commit -qam c"), Exits(0));
+  box.write("s.toml", recorded("another"));
+  box.write("ci/t.toml", suite("renamed", "..", "90%"));
+  expect_the_bases_terms("ci/t.toml");
+}
+
+TEST_F(MovedSuite, LendsNoTermsToAWorkloadWithOtherNamesAndFiles) {
+  move_to("ci/t.toml", "renamed", "../other");
+  record_times("other", {499, 500, 500, 501});
+  EXPECT_THAT(box.sh("perfgate bless ci/t.toml && perfgate run ci/t.toml --baselines-from trunk"),
+              Exits(0));
+  EXPECT_THAT(box.workload().at("notes").dump(), HasSubstr("removes s/w from the gate"));
+}
+
 TEST_F(MovedSuite, IsPairedWithWhatItWas) {
   move_to("ci/t.toml", "w", "../now");
   record_times("now", {249, 250, 250, 251});
@@ -117,6 +143,46 @@ TEST_F(Namesakes, AreToldApartByTheCommandIfTheBaselineNamesNoFile) {
   EXPECT_THAT(perfgate("bless b/s.toml"), Exits(2));
   box.write("s.toml", suite(": edited"));
   EXPECT_THAT(perfgate("run s.toml"), Exits(0));
+}
+
+/// `p/a/s.toml` has its baseline in `p/bl`, and `p/b/s.toml` has the same names.
+class NamesakesOutsideGit : public RecordedTest {
+ protected:
+  void SetUp() override {
+    for (const std::string folder : {"p/a/", "p/b/"}) {
+      box.write(folder + "s.toml", recorded("w"));
+      record_times(folder + "w", {99, 100, 100, 101});
+    }
+    ASSERT_THAT(in("p/a", "bless"), Exits(0));
+  }
+
+  Outcome in(const std::string& folder, const std::string& command) const {
+    return box.sh("cd " + folder + " && perfgate " + command + " s.toml --baselines ../bl/");
+  }
+};
+
+TEST_F(NamesakesOutsideGit, NeverShareABaseline) {
+  for (const char* command : {"bless", "run"}) {
+    const Outcome outcome = in("p/b", command);
+    EXPECT_THAT(outcome, Exits(2));
+    EXPECT_THAT(outcome.out, HasSubstr("the baseline of a/s.toml"));
+  }
+  EXPECT_THAT(box.sh("perfgate run p/a/s.toml --baselines p/bl"), Exits(0));
+  EXPECT_THAT(box.sh("perfgate run p/b/s.toml --baselines p/bl"), Exits(2));
+  EXPECT_THAT(box.sh("cd p/b && ln -s ../bl baselines && perfgate run s.toml"), Exits(2));
+}
+
+TEST_F(NamesakesOutsideGit, KeepTheirOwnInACopyOfTheProject) {
+  box.sh("cp -r p copy");
+  EXPECT_THAT(in("copy/a", "run"), Exits(0));
+  EXPECT_THAT(in("copy/b", "run"), Exits(2));
+  EXPECT_THAT(box.sh("cd copy && perfgate run a/s.toml --baselines bl --baselines-from ../p"),
+              Exits(0));
+}
+
+TEST_F(NamesakesOutsideGit, KeepABaselineWhenTheyMove) {
+  box.sh("mv p/a p/moved");
+  EXPECT_THAT(in("p/moved", "run"), Exits(0));
 }
 
 }  // namespace
