@@ -33,21 +33,25 @@ Escape percent_escape(std::string_view text) {
   return byte ? Escape{{static_cast<char>(*byte)}, 3} : Escape{"%", 1};
 }
 
-Escape backslash_escape(std::string_view text) {
+Escape json_escape(std::string_view text) {
   if (const auto unit = hex_after("\\u", 4, text)) {
     const std::uint32_t next = hex_after("\\u", 4, text.substr(6)).value_or(0);
-    const bool is_pair = (*unit & 0xFC00U) == 0xD800 && (next & 0xFC00U) == 0xDC00;
-    return is_pair ? Escape{to_utf8(0x10000 + ((*unit & 0x3FFU) << 10U | (next & 0x3FFU))), 12}
-                   : Escape{to_utf8(*unit), 6};
+    if ((*unit & 0xFC00U) == 0xD800 && (next & 0xFC00U) == 0xDC00) {
+      return {to_utf8(0x10000 + ((*unit & 0x3FFU) << 10U | (next & 0x3FFU))), 12};
+    }
+    const bool is_half_a_pair = (*unit & 0xF800U) == 0xD800;
+    return {is_half_a_pair ? "\uFFFD" : to_utf8(*unit), 6};
   }
+  const std::size_t at = std::string_view("\"\\/bfnrt").find_first_of(text.substr(1, 1));
+  return at == std::string_view::npos ? Escape{"\\", 1} : Escape{{"\"\\/\b\f\n\r\t"[at]}, 2};
+}
+
+Escape backslash_escape(std::string_view text) {
   if (const auto byte = hex_after("\\x", 2, text)) {
     return {{static_cast<char>(*byte)}, 4};
   }
-  if (text.size() == 1) {
-    return {"\\", 1};
-  }
-  const std::size_t control = std::string_view("bfnrt").find(text[1]);
-  return {{control == std::string_view::npos ? text[1] : "\b\f\n\r\t"[control]}, 2};
+  const Escape escape = json_escape(text);
+  return escape.length == 1 && text.size() > 1 ? Escape{{text[1]}, 2} : escape;
 }
 
 Unescaped unescape(std::string_view text, char introducer, Escape (*read)(std::string_view)) {
@@ -76,6 +80,16 @@ Unescaped without_percent_escapes(std::string_view text) {
 
 Unescaped without_backslash_escapes(std::string_view text) {
   return unescape(text, '\\', backslash_escape);
+}
+
+std::string without_json_escapes(std::string_view text) {
+  std::string result;
+  for (std::size_t at = 0; (at = text.find('\\')) != std::string_view::npos;) {
+    const Escape escape = json_escape(text.substr(at));
+    result.append(text.substr(0, at)).append(escape.meaning);
+    text.remove_prefix(at + escape.length);
+  }
+  return result.append(text);
 }
 
 std::vector<std::string> base64_traces(std::string_view value) {

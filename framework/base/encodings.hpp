@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// The ways in which programs respell a value when they print it.
+// The ways in which programs respell text when they print it.
 
 namespace perfgate {
 
@@ -21,6 +21,9 @@ Unescaped without_percent_escapes(std::string_view text);
 
 /// Resolves the backslash escapes of JSON, Python and shells.
 Unescaped without_backslash_escapes(std::string_view text);
+
+/// The contents of a JSON string as UTF-8. A backslash that starts no escape stands for itself.
+std::string without_json_escapes(std::string_view text);
 
 /// What the base64 of any text that holds `value` contains: one of these, which differ in where
 /// `value` lies in a group of three bytes, and in their alphabet.

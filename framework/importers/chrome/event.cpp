@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "framework/importers/chrome/json_text.hpp"
+#include "framework/importers/chrome/decimal.hpp"
 #include "framework/importers/chrome/merged_ranks.hpp"
 
 namespace perfgate::chrome {

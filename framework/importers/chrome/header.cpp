@@ -10,7 +10,7 @@
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/formats/versions.hpp"
-#include "framework/importers/chrome/json_text.hpp"
+#include "framework/importers/chrome/decimal.hpp"
 
 namespace perfgate::chrome {
 namespace {

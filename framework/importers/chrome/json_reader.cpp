@@ -7,8 +7,8 @@
 #include <cstring>
 #include <utility>
 
+#include "framework/base/encodings.hpp"
 #include "framework/base/error.hpp"
-#include "framework/importers/chrome/json_text.hpp"
 
 namespace perfgate::chrome {
 namespace {
@@ -155,7 +155,7 @@ std::string_view JsonReader::read_string() {
     if (*stop == '"') {
       const std::string_view contents(at_ + 1, size - 1);
       at_ += size + 1;
-      return escaped ? std::string_view(unescaped_ = unescape(contents)) : contents;
+      return escaped ? std::string_view(unescaped_ = without_json_escapes(contents)) : contents;
     }
     if (*stop == '\\' && stop + 1 != end_) {
       escaped = true;

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "framework/base/error.hpp"
+#include "framework/importers/chrome/decimal.hpp"
 #include "framework/importers/chrome/event.hpp"
-#include "framework/importers/chrome/json_text.hpp"
 #include "framework/importers/common/copy_names.hpp"
 #include "framework/model/cupti_codes.hpp"
 

@@ -3,7 +3,8 @@
 
 #include <string>
 
-#include "framework/importers/chrome/json_text.hpp"
+#include "framework/base/encodings.hpp"
+#include "framework/importers/chrome/decimal.hpp"
 #include "framework/importers/common/input.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "tests/framework/importers/chrome/files.hpp"
@@ -38,9 +39,9 @@ TEST(Decimals, OtherTextAndOverflowGiveNothing) {
 }
 
 TEST(JsonStrings, EscapesBecomeUtf8AndStrayBackslashesStay) {
-  EXPECT_EQ(chrome::unescape(R"(\"\\\/\n\u00f6\ud83d\ude00)"), "\"\\/\nö😀");
-  EXPECT_EQ(chrome::unescape(R"(\ud83d \ude00)"), "\uFFFD \uFFFD");
-  EXPECT_EQ(chrome::unescape(R"(C:\Users\users)"), R"(C:\Users\users)");
+  EXPECT_EQ(without_json_escapes(R"(\"\\\/\n\u00f6\ud83d\ude00)"), "\"\\/\nö😀");
+  EXPECT_EQ(without_json_escapes(R"(\ud83d \ude00)"), "\uFFFD \uFFFD");
+  EXPECT_EQ(without_json_escapes(R"(C:\Users\users)"), R"(C:\Users\users)");
 }
 
 TEST(ChromeJson, KinetosDeparturesFromJsonAreAccepted) {

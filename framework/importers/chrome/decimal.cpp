@@ -1,6 +1,4 @@
-#include "framework/importers/chrome/json_text.hpp"
-
-#include <rapidjson/encodings.h>
+#include "framework/importers/chrome/decimal.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -36,34 +34,6 @@ std::optional<int> parse_exponent(std::string_view text) {
   return error == std::errc() && end == text.end() ? std::optional<int>(exponent) : std::nullopt;
 }
 
-/// Removes a `\uXXXX` between `low` and `high` from the front of `text`.
-std::optional<unsigned> take_code_unit(std::string_view& text, unsigned low, unsigned high) {
-  unsigned unit = 0;
-  if (text.size() < 6 || !text.starts_with("\\u") ||
-      std::from_chars(text.begin() + 2, text.begin() + 6, unit, 16).ptr != text.begin() + 6 ||
-      unit < low || unit > high) {
-    return std::nullopt;
-  }
-  text.remove_prefix(6);
-  return unit;
-}
-
-std::optional<unsigned> take_code_point(std::string_view& text) {
-  constexpr unsigned replacement = 0xFFFD;
-  if (const auto first = take_code_unit(text, 0xD800, 0xDBFF)) {
-    const auto second = take_code_unit(text, 0xDC00, 0xDFFF);
-    return second ? 0x10000 + ((*first - 0xD800) << 10U) + (*second - 0xDC00) : replacement;
-  }
-  return take_code_unit(text, 0xDC00, 0xDFFF) ? replacement : take_code_unit(text, 0, 0xFFFF);
-}
-
-/// A string as one of RapidJSON's output streams.
-struct Appender {
-  std::string* text;
-
-  void Put(char byte) const { text->push_back(byte); }  // NOLINT(readability-identifier-naming)
-};
-
 }  // namespace
 
 std::optional<std::int64_t> parse_decimal(std::string_view text, int shift) {
@@ -90,26 +60,6 @@ std::optional<std::int64_t> parse_decimal(std::string_view text, int shift) {
   }
   value += length >= 0 && digit(length) >= 5 ? 1 : 0;
   return negative ? -value : value;
-}
-
-std::string unescape(std::string_view contents) {
-  constexpr std::string_view letters = "\"\\/bfnrt";
-  constexpr std::string_view meanings = "\"\\/\b\f\n\r\t";
-  std::string text;
-  Appender appender{&text};
-  while (!contents.empty()) {
-    const bool escape = contents.size() > 1 && contents[0] == '\\';
-    if (const auto at = escape ? letters.find(contents[1]) : letters.size(); at < letters.size()) {
-      text += meanings[at];
-      contents.remove_prefix(2);
-    } else if (const auto point = escape ? take_code_point(contents) : std::nullopt) {
-      rapidjson::UTF8<>::Encode(appender, *point);
-    } else {
-      text += contents.front();
-      contents.remove_prefix(1);
-    }
-  }
-  return text;
 }
 
 }  // namespace perfgate::chrome

@@ -2,10 +2,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <string_view>
 
-/// What the text of one JSON token stands for.
 namespace perfgate::chrome {
 
 /// Numbers of this size and more are refused, so that the sum or difference of two cannot overflow.
@@ -15,8 +13,5 @@ inline constexpr std::int64_t k_number_limit = std::int64_t{1} << 62U;
 /// A decimal number times ten to the power `shift`, rounded to the nearest integer. It never passes
 /// through a double, which cannot hold the epoch in nanoseconds. Nothing if `text` is no number.
 std::optional<std::int64_t> parse_decimal(std::string_view text, int shift = 0);
-
-/// A string's contents as UTF-8. A backslash that starts no escape stands for itself.
-std::string unescape(std::string_view contents);
 
 }  // namespace perfgate::chrome
