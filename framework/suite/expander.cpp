@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <vector>
 
 #include "framework/base/text.hpp"
@@ -12,6 +11,8 @@ namespace perfgate::suite_file {
 namespace {
 
 constexpr int k_max_nesting = 16;
+/// Linux starts no program with a longer argument or variable.
+constexpr std::size_t k_max_value_size = std::size_t{128} * 1024;
 constexpr std::size_t k_max_variable_name_size = 200;
 constexpr auto k_reference_hint =
     "write ${NAME} or ${NAME:-default}; to pass ${ on to the shell, write $${";
@@ -36,11 +37,8 @@ std::optional<std::size_t> closing_brace(std::string_view text) {
 
 }  // namespace
 
-Expander::Expander(const Variables& matrix, const Variables& environment, Quota& quota)
-    : matrix_(&matrix),
-      environment_(&environment),
-      secrets_(Secrets(environment).for_names()),
-      quota_(&quota) {}
+Expander::Expander(const Variables& matrix, const Variables& environment)
+    : matrix_(&matrix), environment_(&environment), secrets_(Secrets(environment).for_names()) {}
 
 Expander Expander::with_env(const std::map<std::string, Setting>& env) const {
   Expander result = *this;
@@ -84,6 +82,10 @@ void Expander::append(std::string_view text, const Place& place, int depth,
       result.shown += literal;
       text.remove_prefix(escaped ? 3 : literal.size());
     }
+    if (result.value.size() > k_max_value_size) {
+      fail(place, "this is longer than 128 KiB, with its variables written out",
+           "move long text into a script or a file");
+    }
   }
 }
 
@@ -112,7 +114,6 @@ void Expander::append_reference(std::string_view body, const Place& place, int d
     result.shown += hidden ? fmt::format("${{{}}}", name) : fallback.shown;
     result.axes.merge(fallback.axes);
   } else if (found) {
-    quota_->spend(std::max(found->value.size(), found->shown.size()), place);
     result.value += found->value;
     result.shown += found->shown;
   } else {

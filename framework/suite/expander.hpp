@@ -8,7 +8,6 @@
 
 #include "framework/model/suite.hpp"
 #include "framework/suite/located.hpp"
-#include "framework/suite/quota.hpp"
 #include "framework/system/process.hpp"
 #include "framework/system/secrets.hpp"
 
@@ -26,13 +25,13 @@ struct Expansion {
 /// Expands `${NAME}` and `${NAME:-default}`. What it is given must outlive it.
 class Expander {
  public:
-  Expander(const Variables& matrix, const Variables& environment, Quota& quota);
+  Expander(const Variables& matrix, const Variables& environment);
 
   /// One that also sees a workload's `env`, after the matrix and before the environment.
   Expander with_env(const std::map<std::string, Setting>& env) const;
 
-  /// Throws an Error for a malformed reference, an unset variable with no default, or values
-  /// beyond the quota.
+  /// Throws an Error for a malformed reference, an unset variable with no default, or a result
+  /// that is too long.
   Expansion expand(const Text& text) const;
 
   /// `expand` for text that baselines and reports hold in full, so that a secret is an Error too.
@@ -49,7 +48,6 @@ class Expander {
   const std::map<std::string, Setting>* env_ = nullptr;
   const Variables* environment_;
   Secrets secrets_;
-  Quota* quota_;
 };
 
 }  // namespace perfgate::suite_file

@@ -18,41 +18,27 @@ namespace perfgate::suite_file {
 namespace {
 
 constexpr std::size_t k_max_workloads = 10'000;
+constexpr std::size_t k_max_suite_size = std::size_t{64} * 1024 * 1024;
 
-std::size_t size_of(const toml::node& node) {
-  std::size_t size = Quota::k_value_size;
-  if (const auto* text = node.as_string()) {
-    size += text->get().size();
-  } else if (const auto* array = node.as_array()) {
+/// About what `node` takes in memory, if all of it but a matrix is copied into `workloads`.
+std::size_t size_of(const toml::node& node, std::size_t workloads) {
+  std::size_t size = workloads * (32 + node.value_or(std::string_view()).size());
+  if (const auto* array = node.as_array()) {
     for (const toml::node& element : *array) {
-      size += size_of(element);
+      size += size_of(element, workloads);
     }
   } else if (const auto* table = node.as_table()) {
     for (const auto& [key, value] : *table) {
-      size += key.length() + size_of(value);
+      size += workloads * key.length() + size_of(value, key == "matrix" ? 1 : workloads);
     }
   }
   return size;
-}
-
-/// What a `[[workload]]` or `[defaults]` table takes of the Quota.
-struct TableSize {
-  std::size_t matrix = 0;
-  /// All else, which each combination repeats.
-  std::size_t repeated = 0;
-};
-
-TableSize table_size(const Entry& table) {
-  const toml::node* matrix = table.node().as_table()->get("matrix");
-  const std::size_t matrix_size = matrix != nullptr ? size_of(*matrix) : 0;
-  return {.matrix = matrix_size, .repeated = size_of(table.node()) - matrix_size};
 }
 
 /// A suite file's top level.
 struct Outline {
   std::optional<Text> name;
   Recipe defaults;
-  TableSize defaults_size;
   std::vector<Entry> workloads;
 };
 
@@ -63,7 +49,6 @@ Outline read_outline(const toml::table& document) {
       outline.name = entry.text(R"(write name = "train")");
     } else if (entry.key() == "defaults") {
       outline.defaults = read_defaults(entry);
-      outline.defaults_size = table_size(entry);
     } else if (entry.key() == "workload" && entry.node().is_table()) {
       fail(entry.value_place(), "[workload] is a single table, but a suite has a list of workloads",
            "start each workload with [[workload]], in double brackets");
@@ -82,35 +67,27 @@ Outline read_outline(const toml::table& document) {
   return outline;
 }
 
-std::string suite_name(const Outline& outline, const Path& file, const Variables& environment,
-                       Quota& quota) {
+std::string suite_name(const Outline& outline, const Path& file, const Variables& environment) {
   if (!outline.name) {
     check_name(file.stem().string(), {file.string()});
     return file.stem().string();
   }
   const Variables no_matrix;
-  std::string name = Expander(no_matrix, environment, quota).expand_public(*outline.name).value;
+  std::string name = Expander(no_matrix, environment).expand_public(*outline.name).value;
   check_name(name, outline.name->place);
   return name;
 }
 
-std::vector<Recipe> read_recipes(const Outline& outline, Quota& quota) {
-  std::vector<Recipe> recipes;
-  std::size_t total = 0;
-  for (const Entry& table : outline.workloads) {
-    recipes.push_back(read_workload(table, outline.defaults));
-    const std::size_t count = count_combinations(recipes.back().matrix, k_max_workloads);
-    total += count;
-    if (total > k_max_workloads) {
-      fail(table.value_place(),
-           fmt::format("this takes the suite beyond {} workloads", k_max_workloads),
-           "a matrix makes one for each combination: drop values, or split the suite");
-    }
-    for (const TableSize& size : {outline.defaults_size, table_size(table)}) {
-      quota.spend(size.matrix + count * size.repeated, table.value_place());
-    }
+/// Defaults and matrices multiply a suite, so that a small file could fill the memory.
+void check_size(std::size_t workloads, std::size_t bytes, const Place& place) {
+  if (workloads > k_max_workloads) {
+    fail(place, fmt::format("this takes the suite beyond {} workloads", k_max_workloads),
+         "a matrix makes one for each combination: drop values, or split the suite");
   }
-  return recipes;
+  if (bytes > k_max_suite_size) {
+    fail(place, "this takes the suite beyond 64 MiB, with defaults and matrices written out",
+         "move long text into a script, or split the suite");
+  }
 }
 
 void check_unique_names(const std::vector<Workload>& workloads) {
@@ -134,16 +111,20 @@ Suite read_suite(const toml::table& document, const Path& file, const Variables&
     fail({file.string(), 1, 1}, "the suite has no workloads",
          "add a [[workload]] with a name and a command");
   }
-  Quota quota;
-  Suite result{.name = suite_name(outline, file, environment, quota), .file = file};
+  Suite result{.name = suite_name(outline, file, environment), .file = file};
   outline.defaults.base.suite = result.name;
   // Links are resolved, so that `..` in a `cwd` leads where the system would take it.
   outline.defaults.base.folder = real_path(file.parent_path());
-  for (const Recipe& recipe : read_recipes(outline, quota)) {
+  const toml::node* defaults = document.get("defaults");
+  std::size_t bytes = 0;
+  for (const Entry& table : outline.workloads) {
+    const Recipe recipe = read_workload(table, outline.defaults);
     const std::size_t count = count_combinations(recipe.matrix, k_max_workloads);
+    bytes += size_of(table.node(), count) + (defaults != nullptr ? size_of(*defaults, count) : 0);
+    check_size(result.workloads.size() + count, bytes, table.value_place());
     for (std::size_t index = 0; index < count; ++index) {
       result.workloads.push_back(
-          make_workload(recipe, combination(recipe.matrix, index), environment, quota));
+          make_workload(recipe, combination(recipe.matrix, index), environment));
     }
   }
   check_unique_names(result.workloads);

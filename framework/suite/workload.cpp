@@ -110,13 +110,12 @@ void check_name(const std::string& name, const Place& place) {
   }
 }
 
-Workload make_workload(const Recipe& recipe, const Variables& combination, Variables environment,
-                       Quota& quota) {
+Workload make_workload(const Recipe& recipe, const Variables& combination, Variables environment) {
   if (recipe.base.source == Source::file) {
     // Each run has a path of its own, so the runner fills this one in.
     environment[k_results_variable] = fmt::format("${{{}}}", k_results_variable);
   }
-  const Expander expander(combination, environment, quota);
+  const Expander expander(combination, environment);
   Workload workload = recipe.base;
   workload.name = make_name(recipe, combination, expander);
   for (const auto& [name, text] : recipe.env) {

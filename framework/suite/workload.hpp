@@ -3,7 +3,6 @@
 #include <string>
 
 #include "framework/model/suite.hpp"
-#include "framework/suite/quota.hpp"
 #include "framework/suite/recipe.hpp"
 #include "framework/system/process.hpp"
 
@@ -13,7 +12,6 @@ namespace perfgate::suite_file {
 void check_name(const std::string& name, const Place& place);
 
 /// The workload for one `combination` of a recipe's matrix. `recipe.base` must have its folder.
-Workload make_workload(const Recipe& recipe, const Variables& combination, Variables environment,
-                       Quota& quota);
+Workload make_workload(const Recipe& recipe, const Variables& combination, Variables environment);
 
 }  // namespace perfgate::suite_file

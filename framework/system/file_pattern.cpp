@@ -1,13 +1,9 @@
 #include "framework/system/file_pattern.hpp"
 
-#include <dirent.h>
 #include <fmt/format.h>
 #include <glob.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <span>
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
@@ -17,7 +13,6 @@ namespace {
 
 constexpr std::size_t k_max_pattern_size = 4096;
 constexpr std::size_t k_max_alternatives = 10'000;
-constexpr std::size_t k_max_names_searched = 500'000;
 
 /// How many patterns the braces stand for, or some number above the limit.
 std::size_t count_alternatives(std::string_view pattern) {
@@ -43,34 +38,6 @@ std::size_t count_alternatives(std::string_view pattern) {
   return open.front().since_comma;
 }
 
-/// glob(3) has no limit of its own, and hands its callbacks no context.
-thread_local std::size_t names_searched = 0;
-
-/// Counts one name. Beyond the limit, the disk seems empty.
-bool may_search() {
-  errno = ENOENT;
-  return ++names_searched <= k_max_names_searched;
-}
-
-glob_t bounded_search() {
-  names_searched = 0;
-  glob_t search{};
-  search.gl_opendir = [](const char* path) -> void* {
-    return may_search() ? ::opendir(path) : nullptr;
-  };
-  search.gl_readdir = [](void* folder) {
-    return may_search() ? ::readdir(static_cast<DIR*>(folder)) : nullptr;
-  };
-  search.gl_closedir = [](void* folder) { ::closedir(static_cast<DIR*>(folder)); };
-  search.gl_stat = [](const char* path, struct stat* status) {
-    return may_search() ? ::stat(path, status) : -1;
-  };
-  search.gl_lstat = [](const char* path, struct stat* status) {
-    return may_search() ? ::lstat(path, status) : -1;
-  };
-  return search;
-}
-
 std::string as_literal_pattern(const Path& path) {
   std::string pattern;
   for (const char c : path.native()) {
@@ -78,24 +45,6 @@ std::string as_literal_pattern(const Path& path) {
     pattern += c;
   }
   return pattern;
-}
-
-/// What glob(3) finds, in no order.
-std::vector<Path> expand_file_pattern(const Path& folder, const std::string& pattern) {
-  const std::string place = (folder / ellipsize(pattern, 80)).string();
-  at_place(place, [&] { check_file_pattern(pattern); });
-  glob_t search = bounded_search();
-  ::glob((Path(as_literal_pattern(folder)) / pattern).c_str(),
-         GLOB_NOSORT | GLOB_BRACE | GLOB_ALTDIRFUNC, nullptr, &search);
-  const bool gave_up = names_searched > k_max_names_searched;
-  const std::span names(search.gl_pathv, gave_up ? 0 : search.gl_pathc);
-  std::vector<Path> paths(names.begin(), names.end());
-  ::globfree(&search);
-  if (gave_up) {
-    throw Error(place, fmt::format("the pattern searches more than {} names", k_max_names_searched),
-                "name the folder that holds the files, with fewer wildcards before it");
-  }
-  return paths;
 }
 
 }  // namespace
@@ -116,7 +65,12 @@ std::vector<Path> matching_files(const Path& folder, const std::string& pattern)
   if (std::filesystem::is_regular_file(folder / pattern, ignored)) {
     return {folder / pattern};
   }
-  std::vector<Path> files = expand_file_pattern(folder, pattern);
+  at_place((folder / ellipsize(pattern, 80)).string(), [&] { check_file_pattern(pattern); });
+  glob_t found{};
+  ::glob((Path(as_literal_pattern(folder)) / pattern).c_str(), GLOB_NOSORT | GLOB_BRACE, nullptr,
+         &found);
+  std::vector<Path> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  ::globfree(&found);
   std::erase_if(files,
                 [&](const Path& file) { return std::filesystem::is_directory(file, ignored); });
   std::ranges::sort(files);

@@ -42,7 +42,7 @@ TEST(SuiteLimits, DoNotCountWhatIsInStringsAndComments) {
   }
 }
 
-TEST(SuiteLimits, RefuseWhatMultipliesBeyondTheQuota) {
+TEST(SuiteLimits, RefuseWhatMultipliesBeyondTheirSize) {
   const std::string long_setup = "setup = [" + times(20'000, "'',") + "]\n";
   std::string overriding = "[defaults]\n" + long_setup;
   for (int i = 0; i < 200; ++i) {
@@ -53,7 +53,7 @@ TEST(SuiteLimits, RefuseWhatMultipliesBeyondTheQuota) {
   expect_mistakes("", {
                           {workload_with(long_setup + largest_matrix()), "1:1", "64 MiB", "split"},
                           {overriding, "419:1", "64 MiB", "split"},
-                          {workload_with(variables), "4:9", "64 MiB", "script"},
+                          {workload_with(variables), "4:9", "128 KiB", "script"},
                       });
 }
 

@@ -84,14 +84,13 @@ TEST_F(Files, MatchOnceEachInOrderWhateverTheirFolderIsCalled) {
   EXPECT_THAT(matching_files(odd, "*.none"), ElementsAre());
 }
 
-TEST_F(Files, AreNotSearchedForWithoutEnd) {
-  for (int i = 0; i < 1000; ++i) {
-    make_writable_folder(folder / std::to_string(i));
+TEST_F(Files, AreNotSearchedForByAPatternWhoseBracesExplode) {
+  std::string pattern;
+  for (int i = 0; i < 40; ++i) {
+    pattern += "{a,b}";
   }
-  EXPECT_THAT(error_of([&] { matching_files(folder, "*/../*/../*/../*/none*"); }),
-              testing::HasSubstr("searches more than 500000 names"));
-  write_file(folder / "7/found", "");
-  EXPECT_THAT(matching_files(folder, "*/f*"), ElementsAre(folder / "7/found"));
+  EXPECT_THAT(error_of([&] { matching_files(folder, pattern); }),
+              testing::HasSubstr("more than 10000 alternatives"));
 }
 
 TEST_F(Files, MayHaveTheLongestName) {
