@@ -16,6 +16,7 @@ function(share_precompiled_headers target)
 endfunction()
 
 # perfgate_test(NAME SOURCES ... USES ... [PRIVATE ...] [LABEL ...]) declares NAME_test.
+# The label is cpu, gpu, or program for tests that start perfgate and suit ci/package-test.
 function(perfgate_test name)
   cmake_parse_arguments(arg "" "LABEL" "SOURCES;USES;PRIVATE" ${ARGN})
   if(NOT arg_LABEL)

@@ -5,7 +5,7 @@ perfgate_ship(hazard_workload checks COMPONENT checks)
 
 perfgate_library(hazards SOURCES hazards.cpp USES test_support)
 target_compile_options(perfgate_hazards PRIVATE -O0)
-perfgate_test(hazards SOURCES stand_in_test.cpp USES hazards)
+perfgate_test(hazards SOURCES stand_in_test.cpp USES hazards LABEL program)
 add_dependencies(hazards_test hazard_workload perfgate stand_in_clock stand_in_cuda stand_in_disk)
 
 # The probe that ships must load into programs without a sanitizer's runtime, so it is built again,

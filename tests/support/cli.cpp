@@ -27,8 +27,10 @@ Sandbox::Sandbox() : variables_(current_variables()) {
   variables_["GIT_CONFIG_NOSYSTEM"] = "1";
   variables_["GIT_AUTHOR_NAME"] = variables_["GIT_COMMITTER_NAME"] = "test";
   variables_["GIT_AUTHOR_EMAIL"] = variables_["GIT_COMMITTER_EMAIL"] = "test@example.com";
+  const auto prefix = variables_.find("PERFGATE_TEST_PREFIX");
+  const Path bin = prefix != variables_.end() ? Path(prefix->second) / "bin" : built_file("bin");
   variables_["PATH"] =
-      built_file("bin").string() + ":" + built_file("checks").string() + ":" + variables_["PATH"];
+      bin.string() + ":" + built_file("checks").string() + ":" + variables_["PATH"];
   variables_["PERFGATE_EXAMPLES"] = built_file("examples").string();
   variables_["SOURCE"] = source_file("").string();
   // A script can hide both an exit code and stderr, so a sanitizer's reports go to files.

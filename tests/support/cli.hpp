@@ -23,7 +23,8 @@ struct Outcome {
 };
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);
 
-/// An empty folder in which the real perfgate is run, as a user would.
+/// An empty folder in which the real perfgate is run, as a user would. That is this build's, or the
+/// one installed in $PERFGATE_TEST_PREFIX.
 class Sandbox {
  public:
   Sandbox();

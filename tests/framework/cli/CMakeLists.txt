@@ -6,7 +6,8 @@ perfgate_test(cli
           profile_test.cpp pull_request_test.cpp python_hook_test.cpp pytorch_test.cpp
           secrets_test.cpp shards_test.cpp shared_folder_test.cpp starting_test.cpp
           suite_moves_test.cpp usage_test.cpp verdict_test.cpp versions_test.cpp workload_test.cpp
-  USES runner)
+  USES runner
+  LABEL program)
 target_compile_definitions(cli_test PRIVATE PERFGATE_CMAKE="${CMAKE_COMMAND}")
 add_executable(blocking_workload blocking_workload.cpp)
 target_link_libraries(blocking_workload PRIVATE perfgate_settings Threads::Threads)

@@ -13,9 +13,14 @@ class RealPyTorch : public LiveTest {
   static constexpr const char* k_python = R"("${PERFGATE_TEST_PYTHON:-python3}" )";
 
   void SetUp() override {
-    LiveTest::SetUp();
-    if (box.sh(std::string(k_python) + "-c 'import torch'").code != 0) {
+    const Outcome imported = box.sh(std::string(k_python) + "-c 'import torch'");
+    // Whoever names a Python means these tests to run.
+    if (current_variables().contains("PERFGATE_TEST_PYTHON")) {
+      ASSERT_THAT(imported, Exits(0));
+    } else if (imported.code != 0) {
       GTEST_SKIP() << "python3 has no PyTorch; set PERFGATE_TEST_PYTHON to one that has";
+    } else {
+      LiveTest::SetUp();
     }
   }
 

@@ -1,4 +1,4 @@
-perfgate_test(doctor SOURCES command_test.cpp opinion_test.cpp system_test.cpp USES doctor)
+perfgate_test(doctor SOURCES command_test.cpp opinion_test.cpp system_test.cpp USES doctor LABEL program)
 add_dependencies(doctor_test perfgate stand_in_nvml)
 if(TARGET deps::cupti)
   add_dependencies(doctor_test stand_in_cuda)

@@ -2,7 +2,8 @@ perfgate_test(runner
   SOURCES counter_runs_test.cpp discards_test.cpp disturbance_test.cpp gpu_lock_test.cpp
           light_runs_test.cpp log_writer_test.cpp pipe_watch_test.cpp stand_in.cpp
           visible_gpus_test.cpp
-  USES runner)
+  USES runner
+  LABEL program)
 
 add_library(stand_in_nvml MODULE stand_in_nvml.cpp)
 target_link_libraries(stand_in_nvml PRIVATE perfgate_settings)

@@ -1,4 +1,5 @@
 perfgate_test(forge
   SOURCES comment_test.cpp posting_test.cpp retry_test.cpp
-  USES forge)
+  USES forge
+  LABEL program)
 add_dependencies(forge_test perfgate)
