@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <random>
 #include <string>
@@ -71,13 +70,7 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(file_.get(), bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) {
-      throw file_error(path_, "write", errno);
-    }
-    bytes.remove_prefix(std::max<ssize_t>(count, 0));
-  }
+  write_all(file_, bytes, path_);
 }
 
 void AtomicFile::commit() {

@@ -105,6 +105,16 @@ std::size_t read_some(const Descriptor& file, char* buffer, std::size_t size, co
   return filled;
 }
 
+void write_all(const Descriptor& file, std::string_view bytes, const Path& path) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(file.get(), bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) {
+      throw file_error(path, "write", errno);
+    }
+    bytes.remove_prefix(std::max<ssize_t>(count, 0));
+  }
+}
+
 std::string read_rest(const Descriptor& file, const Path& path) {
   constexpr std::size_t step = std::size_t{64} * 1024;
   std::string contents;

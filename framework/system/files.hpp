@@ -54,6 +54,9 @@ Descriptor open_file(const Path& path, int flags);
 /// Fills `buffer` as far as the input goes and returns how far that was. `path` names it in errors.
 std::size_t read_some(const Descriptor& file, char* buffer, std::size_t size, const Path& path);
 
+/// Writes all of `bytes`. Throws an Error that names `path`.
+void write_all(const Descriptor& file, std::string_view bytes, const Path& path);
+
 /// Everything that is left to read, up to `k_largest_whole_file`. `path` names the input in errors.
 std::string read_rest(const Descriptor& file, const Path& path);
 

@@ -41,15 +41,10 @@ std::optional<double> finite_number(const JsonField& field) {
   return whole && std::abs(value) < 1e290 ? std::optional(value) : std::nullopt;
 }
 
-/// A list that NVBench writes as null when it is empty.
-std::vector<JsonField> items_of(const JsonField& parent, const std::string& key) {
-  return parent.find(key) ? parent[key].items() : std::vector<JsonField>();
-}
-
 std::map<std::string, double, std::less<>> summaries_of(const JsonField& state) {
   std::map<std::string, double, std::less<>> values;
-  for (const JsonField& summary : items_of(state, "summaries")) {
-    for (const JsonField& datum : items_of(summary, "data")) {
+  for (const JsonField& summary : state.optional_items("summaries")) {
+    for (const JsonField& datum : summary.optional_items("data")) {
       if (datum["name"].text() != "value" || !datum.find("value")) {
         continue;
       }
@@ -71,7 +66,7 @@ std::optional<int> device_of(const JsonField& state) {
 std::map<int, int> device_positions(const std::vector<JsonField>& benchmarks) {
   std::map<int, int> positions;
   for (const JsonField& benchmark : benchmarks) {
-    for (const JsonField& state : items_of(benchmark, "states")) {
+    for (const JsonField& state : benchmark.optional_items("states")) {
       if (const std::optional<int> device = device_of(state)) {
         positions.emplace(*device, 0);
       }
@@ -127,11 +122,11 @@ BenchmarkResult result_of(std::string name, const JsonField& state) {
 }
 
 void fill_from_nvbench(const JsonField& root, Trace& trace) {
-  const std::vector<JsonField> benchmarks = items_of(root, "benchmarks");
+  const std::vector<JsonField> benchmarks = root.optional_items("benchmarks");
   const std::map<int, int> used = device_positions(benchmarks);
   std::map<std::string, int> times_seen;
   for (const JsonField& benchmark : benchmarks) {
-    for (const JsonField& state : items_of(benchmark, "states")) {
+    for (const JsonField& state : benchmark.optional_items("states")) {
       BenchmarkResult result =
           result_of(benchmark["name"].text() + "/" + state_name(state, used), state);
       if (const int seen = ++times_seen[result.name]; seen > 1) {
@@ -140,7 +135,7 @@ void fill_from_nvbench(const JsonField& root, Trace& trace) {
       trace.benchmarks.push_back(std::move(result));
     }
   }
-  for (const JsonField& device : items_of(root, "devices")) {
+  for (const JsonField& device : root.optional_items("devices")) {
     if (const int id = device["id"].count(); used.contains(id)) {
       trace.devices.push_back({static_cast<DeviceId>(id), device["name"].text()});
     }

@@ -3,9 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <fnmatch.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <utility>
 
 #include "framework/base/text.hpp"
@@ -94,11 +92,7 @@ void Logs::write_list(const std::set<std::string>& logs, int flag) const {
   for (const std::string& log : logs) {
     lines.append(log).append("\n");
   }
-  const Descriptor file = open_file(list_file(), O_WRONLY | O_CREAT | O_NOFOLLOW | flag);
-  if (const ssize_t count = ::write(file.get(), lines.data(), lines.size());
-      count != std::ssize(lines)) {
-    throw file_error(list_file(), "write", count < 0 ? errno : ENOSPC);
-  }
+  write_all(open_file(list_file(), O_WRONLY | O_CREAT | O_NOFOLLOW | flag), lines, list_file());
 }
 
 }  // namespace perfgate
