@@ -45,7 +45,7 @@ def is_being_traced() -> bool:
 
 
 def autograd_count() -> int | None:
-    """Stands in for the count of nodes that this thread's forward passes made, new in PyTorch 2.1."""
+    """Stands in for the count of nodes from this thread's forward passes, new in PyTorch 2.1."""
     return None
 
 
@@ -207,7 +207,13 @@ def patch_torch(torch: Any) -> None:
 
 def patch_dynamo(dynamo: Any) -> None:
     # After a graph break Dynamo would compile our frames too, and their ranges would vanish.
-    ours = [value for value in globals().values() if getattr(value, "__module__", "") == __name__]
+    # Our finders get a frame in each import.
+    finders = [value for finder in sys.meta_path for value in vars(type(finder)).values()]
+    ours = [
+        value
+        for value in (*globals().values(), *finders)
+        if str(getattr(value, "__module__", "")).startswith("_perfgate_")
+    ]
     codes = [value.__code__ for value in ours if hasattr(value, "__code__")]
     while codes:
         code = codes.pop()
