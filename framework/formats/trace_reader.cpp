@@ -20,8 +20,6 @@ namespace {
 /// What a trace may take in memory. Recordings take tens of times their size on disk.
 constexpr std::uint64_t k_spare_memory = std::uint64_t{256} << 20U;
 constexpr std::uint64_t k_memory_per_byte = 1000;
-/// The year 2116, which leaves room to add or subtract two times.
-constexpr std::int64_t k_time_limit = std::int64_t{1} << 62U;
 
 void require(bool holds) {
   if (!holds) {
@@ -112,7 +110,7 @@ class TraceReader {
   Nanos after(Nanos start) {
     std::int64_t sum = 0;
     require(!__builtin_add_overflow(start.count(), next<std::int64_t>(), &sum));
-    require(sum > -k_time_limit && sum < k_time_limit);
+    require(is_possible(Nanos(sum)));
     return Nanos(sum);
   }
 

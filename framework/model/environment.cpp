@@ -1,8 +1,6 @@
 #include "framework/model/environment.hpp"
 
-#include <fmt/format.h>
-
-#include <cstdint>
+#include <fmt/ranges.h>
 
 namespace perfgate {
 
@@ -13,6 +11,13 @@ std::string machine_fingerprint(std::string_view identity) {
     hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
   }
   return identity.empty() ? "" : fmt::format("{:016x}", hash);
+}
+
+std::string gpu_uuid_text(std::span<const std::uint8_t, 16> bytes) {
+  const auto hex = [&](std::size_t from, std::size_t count) {
+    return fmt::format("{:02x}", fmt::join(bytes.subspan(from, count), ""));
+  };
+  return fmt::format("GPU-{}-{}-{}-{}-{}", hex(0, 4), hex(4, 2), hex(6, 2), hex(8, 2), hex(10, 6));
 }
 
 std::string cuda_version_text(int version) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,6 +26,9 @@ struct Environment {
 
 /// A value for `Environment::machine`, from anything that only one machine has.
 std::string machine_fingerprint(std::string_view identity);
+
+/// As nvidia-smi prints it.
+std::string gpu_uuid_text(std::span<const std::uint8_t, 16> bytes);
 
 /// CUDA's integer version as text: 13000 is "13.0".
 std::string cuda_version_text(int version);

@@ -8,6 +8,12 @@
 
 namespace perfgate {
 
+/// Whether `time` is within 146 years of zero, which leaves room to add or subtract two such.
+constexpr bool is_possible(Nanos time) {
+  constexpr Nanos limit(std::int64_t{1} << 62U);
+  return -limit < time && time < limit;
+}
+
 /// The time from `start` up to, but not including, `end`.
 struct Interval {
   Nanos start{};

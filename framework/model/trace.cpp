@@ -10,6 +10,7 @@
 #include "framework/model/cached_lookup.hpp"
 #include "framework/model/huge_pages.hpp"
 #include "framework/model/nearly_sorted.hpp"
+#include "framework/model/per_name.hpp"
 #include "framework/model/span_roles.hpp"
 
 namespace perfgate {
@@ -122,13 +123,9 @@ SpanKind kind_of_range(std::string_view name) {
 }
 
 void classify_ranges(Trace& trace) {
-  std::vector<std::optional<SpanKind>> by_name(trace.names.size());
+  PerName kind_of(trace.names, kind_of_range);
   for (Span& span : trace.spans) {
-    if (span.kind == SpanKind::range) {
-      std::optional<SpanKind>& kind = by_name.at(span.name);
-      kind = kind ? *kind : kind_of_range(trace.names[span.name]);
-      span.kind = *kind;
-    }
+    span.kind = span.kind == SpanKind::range ? kind_of(span.name) : span.kind;
   }
 }
 

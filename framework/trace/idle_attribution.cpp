@@ -13,7 +13,7 @@
 namespace perfgate {
 namespace {
 
-using Doings = Timeline<IdleCause>;
+using Doings = Timeline<IdleCause, int>;
 
 /// Shorter gaps come before every upload, stall or not.
 constexpr Nanos k_shortest_stall = std::chrono::microseconds(100);
@@ -28,7 +28,7 @@ constexpr auto k_cause_of_kind = [] {
 }();
 
 /// A range or the loading of a module explains the calls within it, and any CUDA call its OS calls.
-std::int64_t precedence(SpanKind kind, bool own_thread) {
+int precedence(SpanKind kind, bool own_thread) {
   if (kind == SpanKind::os_call) {
     return 0;
   }

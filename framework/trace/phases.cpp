@@ -4,7 +4,6 @@
 #include <cctype>
 
 #include "framework/base/text.hpp"
-#include "framework/trace/name_filter.hpp"
 
 namespace perfgate {
 namespace {

@@ -14,13 +14,13 @@ namespace perfgate {
 
 /// One label for each instant, from labelled entries that may overlap. It is fastest when asked in
 /// order of time, and is for one thread.
-template <typename Label>
+template <typename Label, typename Rank = std::int64_t>
 class Timeline {
  public:
   struct Entry {
     Interval time;
     /// Where entries overlap, the highest wins, and of equals the one that ends first.
-    std::int64_t rank = 0;
+    Rank rank = 0;
     Label label{};
   };
 

@@ -1,9 +1,7 @@
 #include "framework/trace/totals.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
-#include <limits>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -49,20 +47,6 @@ std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kerne
   for (const Variant& variant : variants) {
     const KernelTotal first{{}, shapes[variant.shape]};
     add_to(totals.try_emplace(variant.name, first).first->second, variant);
-  }
-  return totals;
-}
-
-std::map<SpanKind, Total> total_by_kind(std::span<const Span* const> calls) {
-  std::array<Total, std::numeric_limits<std::underlying_type_t<SpanKind>>::max() + 1> by_value;
-  for (const Span* call : calls) {
-    add_to(by_value[static_cast<std::size_t>(call->kind)], {call->time.duration(), 1});
-  }
-  std::map<SpanKind, Total> totals;
-  for (std::size_t value = 0; value < by_value.size(); ++value) {
-    if (by_value[value].count > 0) {
-      totals[static_cast<SpanKind>(value)] = by_value[value];
-    }
   }
   return totals;
 }

@@ -25,7 +25,4 @@ struct KernelTotal : Total {
 std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kernels,
                                             const Trace& trace);
 
-/// Kinds without a call are left out.
-std::map<SpanKind, Total> total_by_kind(std::span<const Span* const> calls);
-
 }  // namespace perfgate

@@ -8,15 +8,15 @@
 #include "framework/kernels/kernel_names.hpp"
 #include "framework/model/huge_pages.hpp"
 #include "framework/model/nearly_sorted.hpp"
+#include "framework/model/per_name.hpp"
 #include "framework/trace/idle_gaps.hpp"
-#include "framework/trace/name_filter.hpp"
 #include "framework/trace/steps.hpp"
 
 namespace perfgate {
 namespace {
 
 OpenTimes matching_ranges(const Trace& trace, const std::string& pattern) {
-  NameFilter matches(trace.names, [&](std::string_view name) { return glob_match(pattern, name); });
+  PerName matches(trace.names, [&](std::string_view name) { return glob_match(pattern, name); });
   return open_times(
       std::views::filter(ranges_of(trace), [&](const Span& range) { return matches(range.name); }));
 }
@@ -105,49 +105,11 @@ class Ownership {
   std::map<ProcessId, Process> processes_;
 };
 
-TraceView select_open(const Trace& trace, std::optional<OpenTimes> open) {
-  TraceView view{.trace = &trace, .open = std::move(open)};
-  std::optional<Ownership> ownership;
-  if (view.open) {
-    ownership.emplace(trace, *view.open);
-  }
-  const auto take = [&](const auto& operations, auto& owned) {
-    reserve_huge(owned, operations.size());
-    for (const auto& operation : operations) {
-      if (!ownership || ownership->claim(operation)) {
-        owned.push_back(&operation);
-      }
-    }
-  };
-  take(trace.kernels, view.kernels);
-  take(trace.copies, view.copies);
-  take(trace.memsets, view.memsets);
-  take(trace.graph_runs, view.graph_runs);
-  reserve_huge(view.calls, trace.calls.size());
-  for (const Span& call : trace.calls) {
-    if (!ownership || ownership->owns(call.process, call.time.start)) {
-      view.calls.push_back(&call);
-    }
-  }
-  for (const CountedLaunch& launch : trace.counting.launches) {
-    if (view.owns(launch.process, launch.time)) {
-      view.launches.push_back(&launch);
-    }
-  }
-  for (const KernelCounter& counter : trace.counters) {
-    if (!view.open) {
-      view.counters.push_back(&counter);
-    }
-  }
-  view.extent = ownership ? ownership->extent() : extent_of_all(trace);
-  return view;
-}
-
 std::optional<TraceView> select_if_opened(const Trace& trace, OpenTimes open) {
   if (open.empty()) {
     return std::nullopt;
   }
-  return select_open(trace, std::move(open));
+  return select_times(trace, std::move(open));
 }
 
 std::optional<TraceView> select_range(const TraceView& window, const std::string& pattern) {
@@ -162,8 +124,8 @@ std::optional<TraceView> select_range(const TraceView& window, const std::string
 }
 
 std::optional<TraceView> select_kernels(const TraceView& window, const std::string& pattern) {
-  NameFilter matches(window.trace->names,
-                     [&](std::string_view name) { return kernel_matches(pattern, name); });
+  PerName matches(window.trace->names,
+                  [&](std::string_view name) { return kernel_matches(pattern, name); });
   TraceView view{.trace = window.trace, .open = window.open, .extent = window.extent};
   const auto take = [&](const auto& all, auto& matching, auto name) {
     reserve_huge(matching, all.size());
@@ -226,10 +188,13 @@ const std::map<NameId, KernelTotal>& TraceView::kernel_totals() const {
 
 Total TraceView::call_total(SpanKind kind) const {
   if (!known_calls) {
-    known_calls = total_by_kind(calls);
+    known_calls.emplace(static_cast<std::size_t>(SpanKind::os_call));
+    for (const Span* call : calls) {
+      Total& total = (*known_calls)[static_cast<std::size_t>(call->kind)];
+      total = {total.time + call->time.duration(), total.count + 1};
+    }
   }
-  const auto total = known_calls->find(kind);
-  return total == known_calls->end() ? Total() : total->second;
+  return known_calls->at(static_cast<std::size_t>(kind));
 }
 
 std::optional<TraceView> select_window(const Trace& trace, const Window& window) {
@@ -239,11 +204,45 @@ std::optional<TraceView> select_window(const Trace& trace, const Window& window)
     case Window::Kind::steps: return select_if_opened(trace, steps_after(trace, window.skip_steps));
     case Window::Kind::all: break;
   }
-  return select_open(trace, std::nullopt);
+  return select_times(trace, std::nullopt);
 }
 
-TraceView select_times(const Trace& trace, OpenTimes times) {
-  return select_open(trace, std::move(times));
+TraceView select_times(const Trace& trace, std::optional<OpenTimes> open) {
+  TraceView view{.trace = &trace, .open = std::move(open)};
+  std::optional<Ownership> ownership;
+  if (view.open) {
+    ownership.emplace(trace, *view.open);
+  }
+  const auto take = [&](const auto& operations, auto& owned) {
+    reserve_huge(owned, operations.size());
+    for (const auto& operation : operations) {
+      if (!ownership || ownership->claim(operation)) {
+        owned.push_back(&operation);
+      }
+    }
+  };
+  take(trace.kernels, view.kernels);
+  take(trace.copies, view.copies);
+  take(trace.memsets, view.memsets);
+  take(trace.graph_runs, view.graph_runs);
+  reserve_huge(view.calls, trace.calls.size());
+  for (const Span& call : trace.calls) {
+    if (!ownership || ownership->owns(call.process, call.time.start)) {
+      view.calls.push_back(&call);
+    }
+  }
+  for (const CountedLaunch& launch : trace.counting.launches) {
+    if (view.owns(launch.process, launch.time)) {
+      view.launches.push_back(&launch);
+    }
+  }
+  for (const KernelCounter& counter : trace.counters) {
+    if (!view.open) {
+      view.counters.push_back(&counter);
+    }
+  }
+  view.extent = ownership ? ownership->extent() : extent_of_all(trace);
+  return view;
 }
 
 IntervalSet extent_of_times(const Trace& trace, const OpenTimes& times) {

@@ -77,14 +77,15 @@ struct TraceView {
   /// Left by the first `for_each_gap`.
   mutable std::optional<std::map<DeviceId, DeviceLoad>> known_loads;
   mutable std::optional<std::map<NameId, KernelTotal>> known_kernels;
-  mutable std::optional<std::map<SpanKind, Total>> known_calls;
+  /// By the value of the kind.
+  mutable std::optional<std::vector<Total>> known_calls;
 };
 
 /// What `window` owns, or nothing if it never opened.
 std::optional<TraceView> select_window(const Trace& trace, const Window& window);
 
-/// What each process launched during its `times`.
-TraceView select_times(const Trace& trace, OpenTimes times);
+/// What each process launched while `open`, or without that, everything.
+TraceView select_times(const Trace& trace, std::optional<OpenTimes> open);
 
 /// The extent of that view alone.
 IntervalSet extent_of_times(const Trace& trace, const OpenTimes& times);

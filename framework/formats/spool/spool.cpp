@@ -25,14 +25,6 @@
 namespace perfgate {
 namespace {
 
-/// As nvidia-smi prints it.
-std::string uuid_text(std::span<const std::uint8_t, 16> bytes) {
-  const auto hex = [&](std::size_t from, std::size_t count) {
-    return fmt::format("{:02x}", fmt::join(bytes.subspan(from, count), ""));
-  };
-  return fmt::format("GPU-{}-{}-{}-{}-{}", hex(0, 4), hex(4, 2), hex(6, 2), hex(8, 2), hex(10, 6));
-}
-
 /// Each process may number the devices differently; the trace has one id for each physical device.
 DeviceId add_device(Trace& trace, Device device) {
   if (const auto same = std::ranges::find(trace.devices, device.uuid, &Device::uuid);
@@ -45,11 +37,8 @@ DeviceId add_device(Trace& trace, Device device) {
   return trace.devices.emplace_back(std::move(device)).id;
 }
 
-/// Far beyond any real time, and far enough from overflow to take differences.
-constexpr std::int64_t k_impossible = std::int64_t{1} << 62U;
-
 Interval interval_of(wire::Time start, wire::Time end) {
-  if (start < 0 || end >= k_impossible) {
+  if (start < 0 || !is_possible(Nanos(end))) {
     throw Error("", "a record has an impossible time");
   }
   return {Nanos(start), Nanos(end)};
@@ -111,7 +100,7 @@ class ProcessReader {
         const auto device = record.body<wire::Device>();
         devices_[device.ordinal] = add_device(
             trace_,
-            {device.ordinal, std::string(record.text<wire::Device>()), uuid_text(device.uuid)});
+            {device.ordinal, std::string(record.text<wire::Device>()), gpu_uuid_text(device.uuid)});
       } else if (record.head.type == wire::Type::caveat) {
         const wire::Caveat::Kind kind = record.body<wire::Caveat>().kind;
         caveats_.add(kind, record.text<wire::Caveat>());

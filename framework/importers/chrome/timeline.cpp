@@ -187,8 +187,7 @@ Likeness read_timeline(JsonReader& json, MergedRanks& ranks, Trace& trace) {
 
 void settle_timeline(Trace& trace, Nanos base) {
   const auto shift = [&](Nanos& time) {
-    const Nanos limit(k_number_limit);
-    if (std::chrono::abs(time) >= limit || std::chrono::abs(time + base) >= limit) {
+    if (!is_possible(time) || !is_possible(time + base)) {
       throw Error("", "an event's time is out of range", "copy or record the file again");
     }
     time += base;

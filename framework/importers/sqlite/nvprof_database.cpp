@@ -6,7 +6,6 @@
 #include <cstring>
 #include <map>
 #include <optional>
-#include <span>
 #include <utility>
 
 #include "framework/importers/common/profiler_trace.hpp"
@@ -31,10 +30,7 @@ std::string uuid_from_blob(std::string_view blob) {
     return {};
   }
   std::memcpy(bytes.data(), blob.data(), bytes.size());
-  const auto hex = [&](std::size_t from, std::size_t count) {
-    return fmt::format("{:02x}", fmt::join(std::span(bytes).subspan(from, count), ""));
-  };
-  return fmt::format("GPU-{}-{}-{}-{}-{}", hex(0, 4), hex(4, 2), hex(6, 2), hex(8, 2), hex(10, 6));
+  return gpu_uuid_text(bytes);
 }
 
 /// From a CUpti_ActivityUnifiedMemoryCounterKind; nothing for page faults and the like.

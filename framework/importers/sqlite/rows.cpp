@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "framework/base/error.hpp"
+#include "framework/model/intervals.hpp"
 
 namespace perfgate {
 namespace {
@@ -78,13 +79,11 @@ std::int64_t Rows::non_negative(std::string_view column) const {
 }
 
 Nanos Rows::time(std::string_view column) const {
-  // The year 2116, which leaves room to add or subtract two times.
-  constexpr std::int64_t limit = std::int64_t{1} << 62U;
-  const std::int64_t value = integer(column);
-  if (value <= -limit || value >= limit) {
+  const Nanos value(integer(column));
+  if (!is_possible(value)) {
     fail(column, "is not a possible time");
   }
-  return Nanos(value);
+  return value;
 }
 
 double Rows::real(std::string_view column) const {

@@ -9,9 +9,9 @@
 #include "framework/base/text.hpp"
 #include "framework/kernels/kernel_names.hpp"
 #include "framework/metrics/counters.hpp"
+#include "framework/model/per_name.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/file_pattern.hpp"
-#include "framework/trace/name_filter.hpp"
 
 namespace perfgate {
 namespace {
@@ -120,7 +120,7 @@ void finish_counter_run(Trace& trace, const CounterRequest& request, const Path&
     trace.losses.insert(trace.losses.begin(), unfinished_replay(file));
   }
   // The probe goes by a part of the name, and may have profiled more than was asked for.
-  NameFilter is_wanted(trace.names, [&](std::string_view name) {
+  PerName is_wanted(trace.names, [&](std::string_view name) {
     return request.kernels.empty() ||
            std::ranges::any_of(request.kernels, [&](const std::string& glob) {
              return glob == name || kernel_matches(glob, name);

@@ -9,6 +9,7 @@
 
 #include "framework/base/names.hpp"
 #include "framework/kernels/kernel_names.hpp"
+#include "framework/model/per_name.hpp"
 #include "framework/trace/operations_by_start.hpp"
 #include "framework/trace/range_index.hpp"
 
@@ -27,6 +28,10 @@ std::string copy_name(const Copy& copy) {
   return fmt::format(R"j("Memcpy {} ({} -> {})")j", kinds.of(copy.kind), source, destination);
 }
 
+std::string quoted_demangled(const std::string& name) {
+  return json_string(demangle(name));
+}
+
 std::string_view category_of(SpanKind kind, std::string_view name) {
   if (is_cuda_call(kind)) {
     return name.starts_with("cu") && !name.starts_with("cuda") ? "cuda_driver" : "cuda_runtime";
@@ -37,15 +42,7 @@ std::string_view category_of(SpanKind kind, std::string_view name) {
 class SliceWriter {
  public:
   SliceWriter(const Trace& trace, Tracks& tracks, Writer& out)
-      : trace_(trace),
-        tracks_(tracks),
-        out_(out),
-        ranges_(trace),
-        call_tracks_(trace.calls.size()) {
-    for (NameId id = 0; id < trace.names.size(); ++id) {
-      names_.push_back(json_string(trace.names[id]));
-    }
-  }
+      : trace_(trace), tracks_(tracks), out_(out) {}
 
   void write_spans() {
     std::vector<const Span*> spans;
@@ -74,17 +71,17 @@ class SliceWriter {
     const bool is_instant = span.kind == SpanKind::mark;
     const Track track = is_instant ? tracks_.of_thread(span) : tracks_.place(span);
     if (is_instant) {
-      out_.open('i', category, names_[span.name], track, span.time.start);
+      out_.open('i', category, quoted_(span.name), track, span.time.start);
       out_.print(R"(,"s":"t")");
     } else {
-      out_.open_slice(category, names_[span.name], track, span.time);
+      out_.open_slice(category, quoted_(span.name), track, span.time);
     }
     out_.print(R"(,"args":{{"thread":{})", span.thread);
     if (is_cuda_call(span.kind)) {
       call_tracks_[&span - trace_.calls.data()] = track;
       out_.print(R"(,"correlation":{})", span.correlation);
     } else if (span.domain != 0) {
-      out_.print(R"(,"domain":{})", names_[span.domain]);
+      out_.print(R"(,"domain":{})", quoted_(span.domain));
     }
     out_.print("}}}}");
   }
@@ -116,13 +113,10 @@ class SliceWriter {
   void write(const GraphRun& run, Track track) { open(run, track, "gpu_graph", R"("CUDA graph")"); }
 
   void write(const Kernel& kernel, Track track) {
-    std::string& shown = kernel_names_[kernel.name];
-    if (shown.empty()) {
-      shown = json_string(demangle(trace_.names[kernel.name]));
-    }
+    const std::string& shown = demangled_(kernel.name);
     open(kernel, track, "kernel", shown);
-    if (shown != names_[kernel.name]) {
-      out_.print(R"(,"mangled name":{})", names_[kernel.name]);
+    if (shown != quoted_(kernel.name)) {
+      out_.print(R"(,"mangled name":{})", quoted_(kernel.name));
     }
     if (kernel.graph_node != 0) {
       out_.print(R"(,"graph node id":{})", kernel.graph_node);
@@ -134,8 +128,8 @@ class SliceWriter {
       out_.print(R"(,"shared memory":{},"dynamic shared memory":{})", fixed + dynamic, dynamic);
     }
     const std::vector<NameId> ranges = ranges_.open_at(kernel.process, launch_time(trace_, kernel));
-    const auto quoted = [&](NameId name) -> std::string_view { return names_[name]; };
-    out_.print(R"(,"NVTXRegions":[{}])", fmt::join(std::views::transform(ranges, quoted), ","));
+    out_.print(R"(,"NVTXRegions":[{}])",
+               fmt::join(std::views::transform(ranges, std::ref(quoted_)), ","));
   }
 
   /// Correlation ids cannot name flows: processes repeat them, and a graph's nodes share one.
@@ -151,11 +145,10 @@ class SliceWriter {
   const Trace& trace_;
   Tracks& tracks_;
   Writer& out_;
-  RangeIndex ranges_;
-  std::vector<Track> call_tracks_;
-  /// As JSON strings.
-  std::vector<std::string> names_;
-  std::map<NameId, std::string> kernel_names_;
+  RangeIndex ranges_{trace_};
+  std::vector<Track> call_tracks_ = std::vector<Track>(trace_.calls.size());
+  PerName<decltype(&json_string)> quoted_{trace_.names, json_string};
+  PerName<decltype(&quoted_demangled)> demangled_{trace_.names, quoted_demangled};
   std::uint64_t flows_ = 0;
 };
 

@@ -4,12 +4,12 @@
 
 #include <array>
 #include <cstdlib>
-#include <map>
 #include <optional>
 #include <set>
 #include <utility>
 
 #include "framework/kernels/kernel_names.hpp"
+#include "framework/model/per_name.hpp"
 #include "reporters/export/sqlite/global_ids.hpp"
 #include "reporters/export/sqlite/schema.hpp"
 
@@ -99,14 +99,11 @@ class EventWriter {
                   "demangledName, shortName, mangledName, launchType, gridX, gridY, gridZ, "
                   "blockX, blockY, blockZ, registersPerThread, staticSharedMemory, "
                   "dynamicSharedMemory, graphNodeId, graphId");
-    std::map<NameId, std::pair<NameId, NameId>> spellings;
+    PerName spellings(trace_.names, [&](const std::string& name) {
+      return std::pair{strings_.intern(demangle(name)), strings_.intern(bare_name(name))};
+    });
     for (const Kernel& kernel : trace_.kernels) {
-      if (!spellings.contains(kernel.name)) {
-        const std::string& name = trace_.names[kernel.name];
-        spellings[kernel.name] = {strings_.intern(demangle(name)),
-                                  strings_.intern(bare_name(name))};
-      }
-      const auto [full, bare] = spellings[kernel.name];
+      const auto [full, bare] = spellings(kernel.name);
       const auto& [grid, block, registers, static_shared, dynamic_shared] =
           trace_.shapes[kernel.shape];
       add_work(insert, kernel, full, bare, kernel.name, 0, grid.x, grid.y, grid.z, block.x, block.y,
