@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "framework/base/text.hpp"
+#include "framework/model/provenance.hpp"
 
 namespace perfgate {
 namespace {

@@ -16,14 +16,15 @@ std::string Namesakes::stored_name(const std::string& suite_file) const {
              : suite_file;
 }
 
-std::optional<std::string> Namesakes::other_owner(const Run& baseline, const Run& run) {
-  const std::string own = stored_name(run.suite_file);
+std::optional<std::string> Namesakes::other_owner(const Provenance& baseline,
+                                                  const Provenance& measurement) {
+  const std::string own = stored_name(measurement.suite_file);
   if (own.empty() || baseline.suite_file == own) {
     return std::nullopt;
   }
   std::error_code ignored;
   Path root = git_root(".").value_or(home_);
-  if (own != run.suite_file || !std::filesystem::exists(root / own, ignored)) {
+  if (own != measurement.suite_file || !std::filesystem::exists(root / own, ignored)) {
     root = home_;
   }
   if (!baseline.suite_file.empty() &&
@@ -35,7 +36,7 @@ std::optional<std::string> Namesakes::other_owner(const Run& baseline, const Run
     }
   }
   const auto owner =
-      baseline.command == run.command ? std::nullopt : owner_by_command(baseline, root);
+      baseline.command == measurement.command ? std::nullopt : owner_by_command(baseline, root);
   return owner == own ? std::nullopt : owner;
 }
 
@@ -54,7 +55,8 @@ const std::optional<Namesakes::Commands>& Namesakes::commands_in(const Path& fil
   return entry->second;
 }
 
-std::optional<std::string> Namesakes::owner_by_command(const Run& baseline, const Path& root) {
+std::optional<std::string> Namesakes::owner_by_command(const Provenance& baseline,
+                                                       const Path& root) {
   if (!candidates_) {
     candidates_ = git_files(root, "*.toml").value_or(std::vector<Path>());
   }

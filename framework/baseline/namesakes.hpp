@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "framework/model/run.hpp"
+#include "framework/model/provenance.hpp"
 #include "framework/system/files.hpp"
 
 namespace perfgate {
@@ -21,10 +21,10 @@ class Namesakes {
   /// the current folder, so there it starts from the folder that holds the store.
   std::string stored_name(const std::string& suite_file) const;
 
-  /// The suite file, other than that of `run`, to which `baseline` belongs. It must still define
-  /// the workload, and be the one that the baseline names. Where that names none or one that has
-  /// gone, it is one whose command the baseline has, while `run` has another.
-  std::optional<std::string> other_owner(const Run& baseline, const Run& run);
+  /// The suite file, other than that of `measurement`, to which `baseline` belongs. It must still
+  /// define the workload, and be the one that the baseline names. Where that names none or one that
+  /// has gone, it is one whose command the baseline has, while `measurement` has another.
+  std::optional<std::string> other_owner(const Provenance& baseline, const Provenance& measurement);
 
  private:
   /// Commands, by the names of suite and workload.
@@ -32,7 +32,7 @@ class Namesakes {
 
   /// Nothing if `file` is there, but is no sound suite.
   const std::optional<Commands>& commands_in(const Path& file);
-  std::optional<std::string> owner_by_command(const Run& baseline, const Path& root);
+  std::optional<std::string> owner_by_command(const Provenance& baseline, const Path& root);
 
   /// The root of the project that holds the store.
   Path home_;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "framework/base/text.hpp"
-#include "framework/formats/run_json.hpp"
+#include "framework/formats/measurement_json.hpp"
 #include "framework/model/masking.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/file_pattern.hpp"
@@ -43,14 +43,15 @@ BaselineStore BaselineStore::copy_at(Path folder) const {
   return store;
 }
 
-Path BaselineStore::file_for(const Run& run) const {
-  const auto [suite, workload] = former_names_.value_or(std::pair(run.suite, run.workload));
-  return folder_ / safe_file_name(suite) / safe_file_name(run.gpu) /
+Path BaselineStore::file_for(const Provenance& measurement) const {
+  const auto [suite, workload] =
+      former_names_.value_or(std::pair(measurement.suite, measurement.workload));
+  return folder_ / safe_file_name(suite) / safe_file_name(measurement.gpu) /
          (safe_file_name(workload) + ".json");
 }
 
-bool BaselineStore::has(const Run& run) const {
-  const Path file = file_for(run);
+bool BaselineStore::has(const Provenance& measurement) const {
+  const Path file = file_for(measurement);
   std::error_code ignored;
   if (std::filesystem::symlink_status(file, ignored).type() ==
       std::filesystem::file_type::not_found) {
@@ -58,36 +59,39 @@ bool BaselineStore::has(const Run& run) const {
   }
   try {
     // A new name is the remedy for a clash, and must leave the other's baseline behind.
-    return !former_names_ || !namesakes_->other_owner(parse_run(read_file(file), file), run);
+    return !former_names_ ||
+           !namesakes_->other_owner(parse_baseline(read_file(file), file), measurement);
   } catch (const Error&) {
     return true;
   }
 }
 
-std::optional<Run> BaselineStore::load(const Run& run) const {
-  if (!has(run)) {
+std::optional<Measurement> BaselineStore::load(const Provenance& measurement) const {
+  if (!has(measurement)) {
     return std::nullopt;
   }
-  const Path file = file_for(run);
-  Run baseline = parse_run(read_file(file), file);
+  const Path file = file_for(measurement);
+  Measurement baseline = parse_baseline(read_file(file), file);
   if (are_one_file_by_case(file, file_for(baseline))) {
     throw NameClash(file.string(),
                     fmt::format("this disk ignores case, so this is the baseline of '{}/{}'",
                                 baseline.suite, baseline.workload),
                     "rename one of the two, or remove the file if that workload is gone");
   }
-  if (const std::optional<std::string> owner = namesakes_->other_owner(baseline, run)) {
-    throw NameClash(file.string(),
-                    fmt::format("this is the baseline of {}, which defines '{}/{}' as {} does",
-                                *owner, run.suite, run.workload, run.suite_file),
-                    fmt::format("give {} a name of its own, with name = \"...\" in its first line",
-                                run.suite_file));
+  if (const std::optional<std::string> owner = namesakes_->other_owner(baseline, measurement)) {
+    throw NameClash(
+        file.string(),
+        fmt::format("this is the baseline of {}, which defines '{}/{}' as {} does", *owner,
+                    measurement.suite, measurement.workload, measurement.suite_file),
+        fmt::format("give {} a name of its own, with name = \"...\" in its first line",
+                    measurement.suite_file));
   }
   const std::string remedy = "replace it with 'perfgate bless'";
-  if (baseline.gpu != run.gpu) {
-    throw Error(file.string(),
-                fmt::format("this baseline was measured on {}, not on {}", baseline.gpu, run.gpu),
-                remedy);
+  if (baseline.gpu != measurement.gpu) {
+    throw Error(
+        file.string(),
+        fmt::format("this baseline was measured on {}, not on {}", baseline.gpu, measurement.gpu),
+        remedy);
   }
   if (baseline.problem) {
     throw Error(file.string(), "this baseline holds an invalid run", remedy);
@@ -96,8 +100,8 @@ std::optional<Run> BaselineStore::load(const Run& run) const {
   return baseline;
 }
 
-std::vector<std::string> BaselineStore::other_gpus(const Run& run) const {
-  const Path own = file_for(run);
+std::vector<std::string> BaselineStore::other_gpus(const Provenance& measurement) const {
+  const Path own = file_for(measurement);
   std::vector<std::string> gpus;
   for (const Path& file : matching_files(own.parent_path().parent_path(), "*/*.json")) {
     if (file.filename() == own.filename() && file != own) {
@@ -107,14 +111,14 @@ std::vector<std::string> BaselineStore::other_gpus(const Run& run) const {
   return gpus;
 }
 
-void BaselineStore::save(const Run& run) const {
-  if (run.problem) {
+void BaselineStore::save(const Measurement& measurement) const {
+  if (measurement.problem) {
     throw std::logic_error("an invalid run was offered as a baseline");
   }
-  remove_stale_drafts(file_for(run));
-  Run stored = run;
-  stored.suite_file = namesakes_->stored_name(run.suite_file);
-  write_file(file_for(run), format_run(stored));
+  remove_stale_drafts(file_for(measurement));
+  Measurement stored = measurement;
+  stored.suite_file = namesakes_->stored_name(measurement.suite_file);
+  write_file(file_for(measurement), format_baseline(stored));
 }
 
 }  // namespace perfgate

@@ -8,7 +8,7 @@
 
 #include "framework/base/error.hpp"
 #include "framework/baseline/namesakes.hpp"
-#include "framework/model/run.hpp"
+#include "framework/model/measurement.hpp"
 #include "framework/system/files.hpp"
 
 namespace perfgate {
@@ -20,7 +20,8 @@ class NameClash : public Error {
   using Error::Error;
 };
 
-/// Baselines in a folder, as `<suite>/<gpu>/<workload>.json`. A Run's own names are its key.
+/// Baselines in a folder, as `<suite>/<gpu>/<workload>.json`. A Measurement's own names are its
+/// key.
 class BaselineStore {
  public:
   explicit BaselineStore(Path folder);
@@ -35,21 +36,21 @@ class BaselineStore {
   BaselineStore copy_at(Path folder) const;
 
   const Path& folder() const { return folder_; }
-  Path file_for(const Run& run) const;
+  Path file_for(const Provenance& measurement) const;
 
-  /// Whether anything stands where `run`'s baseline would, even if it cannot be read.
-  bool has(const Run& run) const;
+  /// Whether anything stands where `measurement`'s baseline would, even if it cannot be read.
+  bool has(const Provenance& measurement) const;
 
   /// The baseline for the same workload and GPU model, or nothing if none is stored. Throws an
   /// Error if the file is damaged, is another workload's or was measured on another model.
-  std::optional<Run> load(const Run& run) const;
+  std::optional<Measurement> load(const Provenance& measurement) const;
 
   /// The other GPU models that have a baseline for this workload.
-  std::vector<std::string> other_gpus(const Run& run) const;
+  std::vector<std::string> other_gpus(const Provenance& measurement) const;
 
-  /// Replaces the baseline atomically. `run` must have no problem, and the caller must hold a
-  /// FolderLock on `folder()` if others may be saving.
-  void save(const Run& run) const;
+  /// Replaces the baseline atomically. `measurement` must have no problem, and the caller must hold
+  /// a FolderLock on `folder()` if others may be saving.
+  void save(const Measurement& measurement) const;
 
  private:
   Path folder_;

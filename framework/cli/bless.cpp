@@ -18,9 +18,10 @@ struct BlessFlags : SuiteFlags {
   std::string reason;
 };
 
-std::vector<Run> runs_to_bless(const BlessFlags& flags, const BaselineStore& store) {
+std::vector<Measurement> measurements_to_bless(const BlessFlags& flags,
+                                               const BaselineStore& store) {
   if (flags.suites.empty()) {
-    return earlier_runs(flags.out, flags.from, flags.selection());
+    return earlier_measurements(flags.out, flags.from, flags.selection());
   }
   const std::vector<Workload> workloads = flags.workloads();
   make_writable_folder(store.folder());
@@ -32,7 +33,7 @@ int store_baselines(const BlessFlags& flags) {
   defer_interrupts();
   const Measured measured = flags.suites.empty() ? Measured::earlier : Measured::now;
   const std::vector<Blessing> blessings =
-      bless(runs_to_bless(flags, store), measured, store, flags.reason, say);
+      bless(measurements_to_bless(flags, store), measured, store, flags.reason, say);
   print(doc::blessing_page(blessings));
   return static_cast<int>(exit_code(blessings));
 }

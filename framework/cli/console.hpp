@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "framework/model/trace.hpp"
-#include "framework/pipeline/measure.hpp"
+#include "framework/pipeline/collector.hpp"
 #include "reporters/document/terminal.hpp"
 
 /// Results go to stdout; progress, warnings and errors to stderr.

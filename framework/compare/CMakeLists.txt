@@ -1,3 +1,4 @@
 perfgate_library(compare
-  SOURCES comparison.cpp drift.cpp kernel_pairs.cpp renamed_kernels.cpp setup_differences.cpp
+  SOURCES comparison.cpp diff.cpp drift.cpp kernel_pairs.cpp renamed_kernels.cpp
+          setup_differences.cpp
   USES metrics)

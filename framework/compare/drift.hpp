@@ -1,19 +1,17 @@
 #pragma once
 
-#include "framework/model/run.hpp"
+#include "framework/model/measurement.hpp"
 
 namespace perfgate {
 
 /// Where the two sides of a comparison were measured.
-enum class Provenance {
+enum class Separation {
   /// In turns on one machine, so that whatever happened to it happened to both.
   paired,
   same_machine,
+  /// They are known to differ in machine or processors.
   other_machine,
 };
-
-/// `other_machine` if the two are known to differ in machine or processors, else `same_machine`.
-Provenance provenance_of(const Environment& baseline, const Environment& current);
 
 /// How far a figure of unchanged code moves between measurements that are taken apart. It moves all
 /// runs of a side alike, so no number of runs averages it out.
@@ -30,7 +28,8 @@ struct Drift {
   bool between_hosts = false;
 };
 
-/// The drift of a series of `baseline`, which must have samples.
-Drift drift_of(const Series& series, const Run& baseline, Provenance provenance);
+/// The drift of `series`, which must have samples, and is `metric` of `baseline` in `scope`.
+Drift drift_of(const std::string& metric, const Scope& scope, const Series& series,
+               const Measurement& baseline, Separation separation);
 
 }  // namespace perfgate

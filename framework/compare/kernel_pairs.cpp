@@ -20,7 +20,7 @@ namespace {
 constexpr double k_same_time = 0.03;
 
 struct Member {
-  const KernelSummary* kernel = nullptr;
+  const Record* kernel = nullptr;
   KernelWork work;
   std::vector<std::uint64_t> numbers;
 };
@@ -60,6 +60,34 @@ void undo_shuffle(Relatives& group) {
                [](const Member& a, const Member& b) { return unlikeness(a, b) < k_same_time; });
 }
 
+/// Undoes the shift of those between a member that went and one that came, and pairs those two.
+/// It must bring two more into agreement, since a kernel may slow down to just its neighbour's
+/// time.
+void undo_shift(Members& lost_one, const Members& gained_one) {
+  const auto agree = [&](std::size_t from, std::size_t to) {
+    return unlikeness(lost_one[from], gained_one[to]) < k_same_time ? 1 : 0;
+  };
+  // The stretch with the greatest sum, by Kadane's method.
+  int best = 1;
+  std::pair<std::size_t, std::size_t> stretch;
+  int gain = 0;
+  for (std::size_t first = 0, last = 1; last < lost_one.size(); ++last) {
+    if (gain <= 0) {
+      first = last - 1;
+      gain = 0;
+    }
+    gain += agree(last, last - 1) - agree(last - 1, last - 1);
+    if (gain - agree(last, last) > best) {
+      best = gain - agree(last, last);
+      stretch = {first, last + 1};
+    }
+  }
+  if (const auto shifted = std::span(lost_one).first(stretch.second).subspan(stretch.first);
+      !shifted.empty()) {
+    std::ranges::rotate(shifted, shifted.begin() + 1);
+  }
+}
+
 /// Takes from `many` the partners for `few` that are most like them in order, by dynamic
 /// programming. Equal names settle a tie.
 Members align(std::span<const Member> few, Members& many) {
@@ -69,7 +97,7 @@ Members align(std::span<const Member> few, Members& many) {
   const auto if_paired = [&](std::size_t i, std::size_t s) {
     const Member& other = many[i + s];
     return unlikeness(few[i], other) + least[i + 1][s] +
-           (few[i].kernel->name == other.kernel->name ? 0 : k_same_time);
+           (few[i].kernel->subject.name == other.kernel->subject.name ? 0 : k_same_time);
   };
   const auto if_passed = [&](std::size_t i, std::size_t s) {
     return s < spare ? least[i][s + 1] : std::numeric_limits<double>::infinity();
@@ -116,7 +144,7 @@ Members take_partners(const Members& few, Members& many) {
 
 /// Moves to `pairs` as many of `family` as agree in `key`.
 template <typename Key>
-void pair_by(Key key, Relatives& family, std::vector<KernelPair>& pairs) {
+void pair_by(Key key, Relatives& family, std::vector<Pair>& pairs) {
   const auto order = [](const Member& m) { return std::tie(m.numbers, m.work.time); };
   std::map<decltype(key(Member{})), Relatives> groups;
   for (const auto side : {&Relatives::before, &Relatives::after}) {
@@ -129,6 +157,8 @@ void pair_by(Key key, Relatives& family, std::vector<KernelPair>& pairs) {
     Relatives& group = entry.second;
     if (group.before.size() == group.after.size()) {
       undo_shuffle(group);
+      undo_shift(group.before, group.after);
+      undo_shift(group.after, group.before);
     } else {
       const bool grew = group.before.size() < group.after.size();
       Members& many = grew ? group.after : group.before;
@@ -143,8 +173,8 @@ void pair_by(Key key, Relatives& family, std::vector<KernelPair>& pairs) {
   }
 }
 
-void pair_relatives(Relatives family, std::vector<KernelPair>& pairs) {
-  pair_by([](const Member& m) { return m.kernel->shape; }, family, pairs);
+void pair_relatives(Relatives family, std::vector<Pair>& pairs) {
+  pair_by([](const Member& m) { return m.kernel->fact(k_shape); }, family, pairs);
   pair_by([](const Member& m) { return m.work.count; }, family, pairs);
   pair_by([](const Member&) { return 0; }, family, pairs);
   for (const Member& member : family.before) {
@@ -156,10 +186,10 @@ void pair_relatives(Relatives family, std::vector<KernelPair>& pairs) {
 }
 
 /// Pairs the kernels of one family that have no numbers, and no namesake on the other side.
-void pair_renamed(const std::vector<KernelPair>& halves, std::vector<KernelPair>& pairs) {
+void pair_renamed(const std::vector<Pair>& halves, std::vector<Pair>& pairs) {
   Relatives family;
-  const KernelSummary* kernel = nullptr;
-  for (const KernelPair& half : halves) {
+  const Record* kernel = nullptr;
+  for (const Pair& half : halves) {
     kernel = half.baseline != nullptr ? half.baseline : half.current;
     (half.baseline != nullptr ? family.before : family.after)
         .push_back({kernel, typical_work(kernel)});
@@ -167,7 +197,7 @@ void pair_renamed(const std::vector<KernelPair>& halves, std::vector<KernelPair>
   // Kernels of one name in several files are unrelated, so if one is gone, there is no telling
   // which.
   if (kernel != nullptr &&
-      (family.before.size() == family.after.size() || has_tiles(kernel->name))) {
+      (family.before.size() == family.after.size() || has_tiles(kernel->subject.name))) {
     pair_relatives(family, pairs);
   } else {
     pairs.insert(pairs.end(), halves.begin(), halves.end());
@@ -176,23 +206,24 @@ void pair_renamed(const std::vector<KernelPair>& halves, std::vector<KernelPair>
 
 }  // namespace
 
-std::vector<KernelPair> pair_kernels(const Run& baseline, const Run& current) {
+std::vector<Pair> pair_kernels(std::span<const Record> baseline, std::span<const Record> current) {
   std::map<std::string, Relatives> numbered;
-  std::map<std::string_view, KernelPair> by_name;
-  const auto add = [&](const Run& run, auto members, auto half) {
-    for (const KernelSummary& kernel : run.kernels) {
-      if (const std::optional<NumberedName> name = split_numbers(unhashed_name(kernel.name))) {
+  std::map<std::string_view, Pair> by_name;
+  const auto add = [&](std::span<const Record> kernels, auto members, PairSide half) {
+    for (const Record& kernel : kernels) {
+      if (const std::optional<NumberedName> name =
+              split_numbers(unhashed_name(kernel.subject.name))) {
         (numbered[name->stem].*members).push_back({&kernel, typical_work(&kernel), name->numbers});
       } else {
-        by_name[kernel.name].*half = &kernel;
+        by_name[kernel.subject.name].*half = &kernel;
       }
     }
   };
-  add(baseline, &Relatives::before, &KernelPair::baseline);
-  add(current, &Relatives::after, &KernelPair::current);
+  add(baseline, &Relatives::before, &Pair::baseline);
+  add(current, &Relatives::after, &Pair::current);
 
-  std::vector<KernelPair> pairs;
-  std::map<std::string, std::vector<KernelPair>> renamed;
+  std::vector<Pair> pairs;
+  std::map<std::string, std::vector<Pair>> renamed;
   for (const auto& [name, pair] : by_name) {
     (pair.on_both_sides() ? pairs : renamed[kernel_family(name)]).push_back(pair);
   }
@@ -205,10 +236,10 @@ std::vector<KernelPair> pair_kernels(const Run& baseline, const Run& current) {
   return pairs;
 }
 
-KernelWork typical_work(const KernelSummary* kernel) {
-  return kernel == nullptr
-             ? KernelWork{}
-             : KernelWork{stats::typical(kernel->times), stats::typical(kernel->counts)};
+KernelWork typical_work(const Record* kernel) {
+  return kernel == nullptr ? KernelWork{}
+                           : KernelWork{stats::typical(kernel->samples(k_time)),
+                                        stats::typical(kernel->samples(k_count))};
 }
 
 }  // namespace perfgate

@@ -2,29 +2,34 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "framework/model/run.hpp"
+#include "framework/compare/diff.hpp"
 
-/// The kernels that took over work from a kernel scope, under names that its glob does not match.
 namespace perfgate {
 
-struct WidenedSeries {
-  Series series;
-  /// What was added, and why.
-  std::string note;
+/// A kernel that took over work from a kernel scope, under a name that its glob does not match.
+struct Successor {
+  /// From the least likely to the most.
+  enum class Kinship { none, same_class, same_family };
+
+  const Record* kernel = nullptr;
+  /// The part of its launches that the baseline did not have outside the scope.
+  double share = 1;
+  Kinship kinship = Kinship::none;
+
+  double time() const;
 };
 
-/// The current series of `budget` with its successors' work added to each run. Nothing unless it is
-/// on a kernel scope that still matches, has lost launches, and has successors.
-std::optional<WidenedSeries> with_successors(const Budget& budget, const Run& baseline,
-                                             const Run& current);
+/// How many launches fewer than in the baseline `scope` has; zero unless it is a kernel glob.
+double lost_launches(const Scope& scope, const Diff& diff);
 
-/// For a kernel scope that matches nothing in `current`, the name of the kernel that most likely
-/// does its work now, if any. `baseline` may be null.
-std::optional<std::string> likely_successor(const Scope& scope, const Run* baseline,
-                                            const Run& current);
+/// If it lost any, the kernels outside it that are new, or that do its kind of work and are
+/// launched more often. The likeliest comes first.
+std::vector<Successor> find_successors(const Scope& scope, const Diff& diff);
 
-/// Whether `scope` is a kernel glob that lost launches while other kernels came.
-bool lost_launches_to_successors(const Scope& scope, const Run& baseline, const Run& current);
+/// For a kernel scope that now matches nothing, the name of the kernel that most likely does its
+/// work, if any.
+std::optional<std::string> likely_successor(const Scope& scope, const Diff& diff);
 
 }  // namespace perfgate

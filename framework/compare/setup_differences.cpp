@@ -4,7 +4,7 @@
 
 namespace perfgate {
 
-std::vector<Difference> find_differences(const Run& baseline, const Run& current) {
+std::vector<Difference> find_differences(const Provenance& baseline, const Provenance& current) {
   std::vector<Difference> found;
   // What one side does not know is no evidence of a change.
   const auto add_if_known = [&](const char* what, const std::string& was, const std::string& is) {

@@ -74,21 +74,22 @@ constexpr std::array<std::pair<const char*, const char*>, 2> k_shortfalls{{
 
 class Counters {
  public:
-  explicit Counters(const KernelMove& kernel)
-      : before_(&kernel.pair.baseline->counters), after_(&kernel.pair.current->counters) {}
+  explicit Counters(const KernelMove& kernel) : pair_(kernel.pair) {}
 
-  bool has(const char* name) const { return before_->contains(name) && after_->contains(name); }
+  bool has(const char* name) const {
+    return !pair_.baseline->samples(name).empty() && !pair_.current->samples(name).empty();
+  }
 
   /// The part of its present value that is new; zero unless it clearly rose.
   double new_part(const char* name) const {
-    const bool rose = has(name) && after_->at(name) > (1 + k_least_move) * before_->at(name);
-    return rose ? 1 - before_->at(name) / after_->at(name) : 0;
+    const bool rose = has(name) && is(name) > (1 + k_least_move) * was(name);
+    return rose ? 1 - was(name) / is(name) : 0;
   }
 
   /// The part of its old value that is gone; zero unless it clearly fell.
   double lost_part(const char* name) const {
-    const bool fell = has(name) && after_->at(name) < (1 - k_least_move) * before_->at(name);
-    return fell ? 1 - after_->at(name) / before_->at(name) : 0;
+    const bool fell = has(name) && is(name) < (1 - k_least_move) * was(name);
+    return fell ? 1 - is(name) / was(name) : 0;
   }
 
   /// The share of the kernel's present time that the suspect's new work takes.
@@ -98,7 +99,7 @@ class Counters {
     }
     double load = 0;
     for (const char* name : suspect.loads) {
-      load = std::max(load, has(name) ? after_->at(name) / 100 : 0);
+      load = std::max(load, has(name) ? is(name) / 100 : 0);
     }
     return load * new_part(suspect.counter);
   }
@@ -109,16 +110,18 @@ class Counters {
     const auto show = [&](double value) {
       return format_value(unit == Unit::count ? std::round(value) : value, unit);
     };
-    const double before = before_->at(name);
-    const double after = after_->at(name);
+    const double before = was(name);
+    const double after = is(name);
     return fmt::format(
         "{} went from {} to {}{}", name, show(before), show(after),
         unit == Unit::fraction || before < 1 ? "" : fmt::format(" ({:.1f} times)", after / before));
   }
 
  private:
-  const std::map<std::string, double>* before_;
-  const std::map<std::string, double>* after_;
+  double was(const char* name) const { return pair_.baseline->samples(name).front(); }
+  double is(const char* name) const { return pair_.current->samples(name).front(); }
+
+  Pair pair_;
 };
 
 }  // namespace
@@ -138,8 +141,8 @@ std::vector<std::string> explaining_counters() {
   return resolve_counters(names);
 }
 
-bool can_explain(const KernelSummary& kernel) {
-  return kernel.counters.contains(k_issue_load);
+bool can_explain(const Record& kernel) {
+  return !kernel.samples(k_issue_load).empty();
 }
 
 std::optional<Bottleneck> find_bottleneck(const KernelMove& kernel) {

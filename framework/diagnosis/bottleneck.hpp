@@ -12,7 +12,7 @@ namespace perfgate::diagnosis {
 std::vector<std::string> explaining_counters();
 
 /// Whether they were read for `kernel`.
-bool can_explain(const KernelSummary& kernel);
+bool can_explain(const Record& kernel);
 
 /// What hardware counters say of a slower kernel, in sentences.
 struct Bottleneck {

@@ -11,20 +11,22 @@ namespace perfgate {
 namespace {
 
 /// Plain means, so that the parts add up to the mean idle time.
-std::vector<IdleChange> idle_changes(const Run& baseline, const Run& current) {
-  if (!has_samples(baseline, "gpu_idle_fraction") || !has_samples(current, "gpu_idle_fraction")) {
+std::vector<IdleChange> idle_changes(const Diff& diff) {
+  if (!has_samples(*diff.baseline, "gpu_idle_fraction") ||
+      !has_samples(diff.current, "gpu_idle_fraction")) {
     return {};
   }
+  const auto mean_of = [](const Record* idle) {
+    return idle != nullptr ? stats::mean(idle->samples(k_time)).value_or(0) : 0;
+  };
   std::map<std::pair<IdleCause, std::string>, IdleChange> parts;
-  for (const auto& [run, side] :
-       {std::pair(&baseline, &IdleChange::baseline), {&current, &IdleChange::current}}) {
-    for (const Tally& tally : run->tallies) {
-      if (tally.kind == Tally::Kind::idle) {
-        const IdleCause cause = k_idle_cause_names.find(tally.what).value();
-        parts.try_emplace({cause, tally.range}, IdleChange{cause, tally.range}).first->second.*
-            side = *stats::mean(tally.times);
-      }
-    }
+  for (const Pair& pair : diff.pairs(subjects::k_idle)) {
+    // A cause that a later perfgate tells apart is host code to this one.
+    const IdleCause cause = k_idle_cause_names.find(pair.name()).value_or(IdleCause::host);
+    const std::string& range = pair.subject().range;
+    IdleChange& part = parts.try_emplace({cause, range}, IdleChange{cause, range}).first->second;
+    part.baseline += mean_of(pair.baseline);
+    part.current += mean_of(pair.current);
   }
   std::vector<IdleChange> changes(parts.size());
   std::ranges::transform(parts, changes.begin(), [](const auto& entry) { return entry.second; });
@@ -35,16 +37,15 @@ std::vector<IdleChange> idle_changes(const Run& baseline, const Run& current) {
 
 }  // namespace
 
-void diagnose(WorkloadReport& report, const Run* baseline, const Run& current) {
-  if (report.problem || if_comparable(baseline, current) == nullptr) {
+void diagnose(WorkloadReport& report, const Diff& diff) {
+  if (report.problem || diff.baseline == nullptr) {
     return;
   }
-  report.idle = idle_changes(*baseline, current);
+  report.idle = idle_changes(diff);
   if (std::ranges::any_of(report.checks, [](const Check& check) {
         return diagnosis::raises_alarm(check) || check.undecided == Undecided::implausible_gain;
       })) {
-    report.findings =
-        diagnosis::weigh_causes({*baseline, current, report}, diagnosis::alarms_in(report.checks));
+    report.findings = diagnosis::weigh_causes({diff, report}, diagnosis::alarms_in(report.checks));
   }
 }
 

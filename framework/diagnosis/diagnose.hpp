@@ -1,12 +1,12 @@
 #pragma once
 
+#include "framework/compare/diff.hpp"
 #include "framework/model/report.hpp"
-#include "framework/model/run.hpp"
 
 namespace perfgate {
 
-/// Gives a judged `report` its idle split and, if a check failed or moved far while undecided, its
-/// findings. It stays as it is without a baseline that was used.
-void diagnose(WorkloadReport& report, const Run* baseline, const Run& current);
+/// Gives the judged `report` of `diff` its idle split and, if a check failed or moved far while
+/// undecided, its findings. It stays as it is without a baseline that was used.
+void diagnose(WorkloadReport& report, const Diff& diff);
 
 }  // namespace perfgate

@@ -10,15 +10,15 @@
 namespace perfgate::diagnosis {
 
 Query idle_while(std::initializer_list<IdleCause> causes) {
-  Query query{.kind = Tally::Kind::idle, .whats = {}};
+  Query query{.kind = subjects::k_idle, .names = {}};
   for (const IdleCause cause : causes) {
-    query.whats.push_back(k_idle_cause_names.of(cause));
+    query.names.push_back(k_idle_cause_names.of(cause));
   }
   return query;
 }
 
 Query calls_to(std::string_view purpose) {
-  return {Tally::Kind::call, {purpose}, &Tally::counts};
+  return {subjects::k_call, {purpose}, k_count};
 }
 
 bool KernelMove::is_steady() const {
@@ -36,15 +36,15 @@ double KernelMove::slowdown() const {
   return comparable && time.after > 1.2 * expected ? time.after - expected : 0;
 }
 
-Evidence::Evidence(const Run& baseline, const Run& current, const WorkloadReport& report)
-    : baseline_(&baseline), current_(&current), report_(&report) {
-  for (const Tally& tally : baseline.tallies) {
-    by_range_[tally.range].front().push_back(&tally);
+Evidence::Evidence(const Diff& diff, const WorkloadReport& report)
+    : diff_(&diff), report_(&report) {
+  using namespace subjects;
+  for (const char* kind : {k_idle, k_gap, k_call, k_copy, k_range}) {
+    for (const Pair& pair : diff.pairs(kind)) {
+      by_range_[pair.subject().range].push_back(pair);
+    }
   }
-  for (const Tally& tally : current.tallies) {
-    by_range_[tally.range].back().push_back(&tally);
-  }
-  idle_ = sum({Tally::Kind::idle});
+  idle_ = sum({subjects::k_idle});
   const Delta work = metric(has_gpu() ? "gpu_busy_time" : "wall_time");
   length_before_ = work.before + idle_.before;
   added_time_ = work.change() + idle_.change();
@@ -52,19 +52,19 @@ Evidence::Evidence(const Run& baseline, const Run& current, const WorkloadReport
 }
 
 Delta Evidence::metric(std::string_view name) const {
-  const Series* before = find_series(*baseline_, name);
-  const Series* after = find_series(*current_, name);
+  const Series* before = find_series(baseline(), name);
+  const Series* after = find_series(current(), name);
   return before != nullptr && after != nullptr
              ? Delta(before->samples, after->samples, find_metric(name)->noise)
              : Delta();
 }
 
 Delta Evidence::sum(const Query& query) const {
-  return sum_where(query, nullptr);
+  return sum_of(query, diff_->pairs(query.kind));
 }
 
 Delta Evidence::sum(const Query& query, const std::string& range) const {
-  return sum_where(query, &range);
+  return sum_of(query, by_range_.contains(range) ? by_range_.at(range) : std::span<const Pair>());
 }
 
 std::string Evidence::where(const Query& query) const {
@@ -78,13 +78,13 @@ std::string Evidence::where(const Query& query) const {
     }
   }
   // Whatever happens in the window happens in its own range.
-  return current_->window == "nvtx:" + best ? "" : best;
+  return current().window == "nvtx:" + best ? "" : best;
 }
 
 std::vector<std::string> Evidence::ranges() const {
   std::vector<std::string> names;
   names.reserve(by_range_.size());
-  for (const auto& [name, tallies] : by_range_) {
+  for (const auto& [name, pairs] : by_range_) {
     names.emplace_back(name);
   }
   return names;
@@ -97,52 +97,47 @@ double Evidence::added_host_idle() const {
 
 double Evidence::caused_by_blocking(std::vector<std::string_view> purposes, double idle) const {
   constexpr double cost_of_waking = 100e3;
-  Query calls{Tally::Kind::call, std::move(purposes)};
+  Query calls{subjects::k_call, std::move(purposes)};
   const double blocked = sum(calls).change();
-  calls.figure = &Tally::counts;
+  calls.quantity = k_count;
   return std::min(idle, std::max(0.0, blocked) + cost_of_waking * sum(calls).rise());
 }
 
-Delta Evidence::sum_where(const Query& query, const std::string* range) const {
-  const auto [first, last] = range != nullptr ? by_range_.equal_range(*range)
-                                              : std::pair(by_range_.begin(), by_range_.end());
-  std::array sums{std::vector<double>(baseline_->runs), std::vector<double>(current_->runs)};
-  for (auto entry = first; entry != last; ++entry) {
-    for (const std::size_t side : {0, 1}) {
-      for (const Tally* tally : entry->second.at(side)) {
-        const auto matches = [&](std::string_view glob) { return glob_match(glob, tally->what); };
-        if (tally->kind == query.kind && std::ranges::any_of(query.whats, matches)) {
-          std::vector<double>& sum = sums.at(side);
-          std::ranges::transform(sum, tally->*query.figure, sum.begin(), std::plus<>());
-        }
-      }
+Delta Evidence::sum_of(const Query& query, std::span<const Pair> pairs) const {
+  const std::string_view kind = query.kind;
+  std::vector<double> before(baseline().runs);
+  std::vector<double> after(current().runs);
+  for (const Pair& pair : pairs) {
+    const auto matches = [&](std::string_view glob) { return glob_match(glob, pair.name()); };
+    if (pair.subject().kind == kind && std::ranges::any_of(query.names, matches)) {
+      add_to(before, pair.baseline, query.quantity);
+      add_to(after, pair.current, query.quantity);
     }
   }
   // What a side did not watch for is not zero.
   const auto watched = [&](std::string_view witness) {
-    return has_samples(*baseline_, witness) && has_samples(*current_, witness);
+    return has_samples(baseline(), witness) && has_samples(current(), witness);
   };
-  const bool known = query.kind == Tally::Kind::range ||
-                     watched(query.kind == Tally::Kind::call ? "sync_count" : "memcpy_count");
-  const bool counts_events = query.kind == Tally::Kind::call || query.kind == Tally::Kind::copy;
-  const Noise noise = counts_events && query.figure != &Tally::times ? Noise::exact : Noise::host;
-  return known ? Delta(sums.front(), sums.back(), noise) : Delta();
+  const bool known = kind == subjects::k_range ||
+                     watched(kind == subjects::k_call ? "sync_count" : "memcpy_count");
+  const bool counts_events = kind == subjects::k_call || kind == subjects::k_copy;
+  const Noise noise = counts_events && query.quantity != k_time ? Noise::exact : Noise::host;
+  return known ? Delta(before, after, noise) : Delta();
 }
 
 void Evidence::follow_kernels() {
-  if (!has_samples(*baseline_, "kernel_time") || !has_samples(*current_, "kernel_time")) {
+  if (!has_samples(baseline(), "kernel_time") || !has_samples(current(), "kernel_time")) {
     return;
   }
-  const KernelSummary none_before{.times = std::vector<double>(baseline_->runs),
-                                  .counts = std::vector<double>(baseline_->runs)};
-  const KernelSummary none_after{.times = std::vector<double>(current_->runs),
-                                 .counts = std::vector<double>(current_->runs)};
-  for (const KernelPair& pair : pair_kernels(*baseline_, *current_)) {
-    const KernelSummary& before = pair.baseline != nullptr ? *pair.baseline : none_before;
-    const KernelSummary& after = pair.current != nullptr ? *pair.current : none_after;
-    kernels_.push_back({pair,
-                        {before.times, after.times, Noise::device},
-                        {before.counts, after.counts, Noise::exact}});
+  for (const Pair& pair : diff_->kernels()) {
+    const auto delta = [&](const char* quantity, Noise noise) {
+      std::vector<double> before(baseline().runs);
+      std::vector<double> after(current().runs);
+      add_to(before, pair.baseline, quantity);
+      add_to(after, pair.current, quantity);
+      return Delta(before, after, noise);
+    };
+    kernels_.push_back({pair, delta(k_time, Noise::device), delta(k_count, Noise::exact)});
   }
   std::ranges::stable_sort(kernels_, std::greater<>(),
                            [](const KernelMove& move) { return std::abs(move.time.change()); });

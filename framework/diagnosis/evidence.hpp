@@ -1,28 +1,26 @@
 #pragma once
 
-#include <array>
 #include <initializer_list>
 #include <map>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "framework/compare/kernel_pairs.hpp"
+#include "framework/compare/diff.hpp"
 #include "framework/diagnosis/delta.hpp"
 #include "framework/model/report.hpp"
-#include "framework/model/run.hpp"
 
 namespace perfgate::diagnosis {
 
 /// Copies no larger than this on average are values being read, not data being moved.
 inline constexpr double k_size_of_value = 4096;
 
-/// Some of a Run's tallies, summed.
+/// One quantity of some subjects, summed.
 struct Query {
-  Tally::Kind kind{};
-  /// Globs on `Tally::what`.
-  std::vector<std::string_view> whats{"*"};
-  std::vector<double> Tally::* figure = &Tally::times;
+  const char* kind = nullptr;
+  /// Globs on their names.
+  std::vector<std::string_view> names{"*"};
+  std::string_view quantity = k_time;
 };
 
 Query idle_while(std::initializer_list<IdleCause> causes);
@@ -30,7 +28,7 @@ Query calls_to(std::string_view purpose);
 
 /// One kernel on both sides.
 struct KernelMove {
-  KernelPair pair;
+  Pair pair;
   Delta time;
   Delta count;
 
@@ -48,16 +46,16 @@ struct KernelGroup {
   std::vector<const KernelMove*> members;
 };
 
-/// Two Runs of one window as rules see them. Times are nanoseconds of traced runs, summed over
+/// A Diff that has a baseline, as rules see it. Times are nanoseconds of traced runs, summed over
 /// devices. The arguments must outlive it.
 class Evidence {
  public:
-  Evidence(const Run& baseline, const Run& current, const WorkloadReport& report);
+  Evidence(const Diff& diff, const WorkloadReport& report);
   Evidence(const Evidence&) = delete;
   Evidence& operator=(const Evidence&) = delete;
 
-  const Run& baseline() const { return *baseline_; }
-  const Run& current() const { return *current_; }
+  const Measurement& baseline() const { return *diff_->baseline; }
+  const Measurement& current() const { return diff_->current; }
   std::span<const Difference> differences() const { return report_->differences; }
   std::span<const Check> checks() const { return report_->checks; }
 
@@ -67,7 +65,7 @@ class Evidence {
 
   /// The range that has most of what `query` gained; empty if none has.
   std::string where(const Query& query) const;
-  /// The ranges that either side has a tally for.
+  /// The ranges that either side has events in.
   std::vector<std::string> ranges() const;
 
   bool has_gpu() const { return idle_.before + idle_.after + metric("gpu_busy_time").after > 0; }
@@ -88,16 +86,13 @@ class Evidence {
   const KernelGroup& left() const { return left_; }
 
  private:
-  using Tallies = std::vector<const Tally*>;
-
-  Delta sum_where(const Query& query, const std::string* range) const;
+  Delta sum_of(const Query& query, std::span<const Pair> pairs) const;
   void follow_kernels();
 
-  const Run* baseline_;
-  const Run* current_;
+  const Diff* diff_;
   const WorkloadReport* report_;
-  /// The tallies of the baseline and of the current side, by range.
-  std::map<std::string_view, std::array<Tallies, 2>> by_range_;
+  /// The subjects that are events in a range.
+  std::map<std::string_view, std::vector<Pair>> by_range_;
   Delta idle_;
   double length_before_ = 0;
   double added_time_ = 0;

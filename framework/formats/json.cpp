@@ -26,13 +26,14 @@ std::string scalar_text(const Json& value) {
   return inert_literal(value.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
-void append_json(std::string& out, const Json& value, std::size_t indent) {
+void append_json(std::string& out, const Json& value, std::size_t indent, int levels) {
   if (!value.is_structured() || value.empty()) {
     out += scalar_text(value);
     return;
   }
-  const bool one_line = value.is_array() &&
-                        std::none_of(value.begin(), value.end(), std::mem_fn(&Json::is_structured));
+  const bool one_line =
+      levels <= 0 || (value.is_array() &&
+                      std::none_of(value.begin(), value.end(), std::mem_fn(&Json::is_structured)));
   const auto line = [&](std::size_t depth) { return "\n" + std::string(depth, ' '); };
   out += value.is_array() ? '[' : '{';
   for (auto item = value.begin(); item != value.end(); ++item) {
@@ -41,7 +42,7 @@ void append_json(std::string& out, const Json& value, std::size_t indent) {
     }
     out += one_line ? "" : line(indent + 2);
     out += value.is_object() ? scalar_text(item.key()) + ": " : "";
-    append_json(out, *item, indent + 2);
+    append_json(out, *item, indent + 2, levels - 1);
   }
   out += one_line ? "" : line(indent);
   out += value.is_array() ? ']' : '}';
@@ -83,9 +84,9 @@ double figure(const JsonField& field) {
 
 }  // namespace
 
-std::string format_json(const Json& document) {
+std::string format_json(const Json& document, int levels) {
   std::string out;
-  append_json(out, document, 0);
+  append_json(out, document, 0, levels);
   return out + "\n";
 }
 
@@ -103,27 +104,6 @@ Json json_numbers(const std::vector<double>& values) {
     list.push_back(json_number(value));
   }
   return list;
-}
-
-Json to_json(const Revision& revision) {
-  return {{"commit", revision.commit}, {"dirty", revision.dirty}};
-}
-
-Json to_json(const Environment& environment) {
-  return {{"gpu", environment.gpu},
-          {"driver", environment.driver},
-          {"cuda", environment.cuda},
-          {"cpu", environment.cpu},
-          {"cpu_count", environment.cpu_count},
-          {"machine", environment.machine}};
-}
-
-Json to_json(const Problem& problem) {
-  return {{"cause", problem.cause},
-          {"remedy", problem.remedy},
-          {"log", problem.log},
-          {"log_tail", problem.log_tail},
-          {"bad_input", problem.bad_input}};
 }
 
 JsonField::JsonField(const Json& value, std::string path)
@@ -219,23 +199,17 @@ std::map<std::string, double> JsonField::named_numbers() const {
   return numbers;
 }
 
+std::map<std::string, std::string> JsonField::named_texts() const {
+  std::map<std::string, std::string> texts;
+  for (const std::string& key : keys()) {
+    texts[key] = (*this)[key].text();
+  }
+  return texts;
+}
+
 void JsonField::reject(std::string_view expected) const {
   throw Error("", path_.empty() ? fmt::format("it is not {}", expected)
                                 : fmt::format("'{}' is not {}", path_, expected));
-}
-
-Revision read_revision(const JsonField& field) {
-  return {field["commit"].text(), field["dirty"].flag()};
-}
-
-Environment read_environment(const JsonField& field) {
-  return {field["gpu"].text(), field["driver"].text(),     field["cuda"].text(),
-          field["cpu"].text(), field["cpu_count"].count(), field["machine"].text()};
-}
-
-Problem read_problem(const JsonField& field) {
-  return {field["cause"].text(), field["remedy"].text(), field["log"].text(),
-          field["log_tail"].text(), field["bad_input"].flag()};
 }
 
 std::size_t json_string_length(std::string_view text) {

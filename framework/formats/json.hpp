@@ -2,32 +2,27 @@
 
 #include <nlohmann/json.hpp>
 
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "framework/model/environment.hpp"
-#include "framework/model/problem.hpp"
 #include "framework/system/files.hpp"
-#include "framework/system/git.hpp"
 
 /// What JSON formats share. It is slow to compile, so public headers do not include it.
 namespace perfgate {
 
 using Json = nlohmann::ordered_json;
 
-/// Indented JSON in which a list of plain values stays on one line, so that diffs are short.
-std::string format_json(const Json& document);
+/// Indented JSON in which a list of plain values stays on one line, so that diffs are short. So
+/// does everything below the first `levels`.
+std::string format_json(const Json& document, int levels = std::numeric_limits<int>::max());
 
 /// A whole number without a decimal point, any other as it is, and null for nothing.
 Json json_number(std::optional<double> value);
 Json json_numbers(const std::vector<double>& values);
-
-Json to_json(const Revision& revision);
-Json to_json(const Environment& environment);
-Json to_json(const Problem& problem);
 
 /// A value in a document that is being read. A value that is missing or of the wrong type throws an
 /// Error without a place, whose cause gives the path to it.
@@ -44,6 +39,7 @@ class JsonField {
   std::vector<std::string> keys() const;
 
   bool is_number() const { return value_->is_number(); }
+  bool is_list() const { return value_->is_array(); }
   std::string text() const;
   bool flag() const;
   double number() const;
@@ -51,6 +47,7 @@ class JsonField {
   int count() const;
   std::vector<double> numbers() const;
   std::map<std::string, double> named_numbers() const;
+  std::map<std::string, std::string> named_texts() const;
 
   [[noreturn]] void reject(std::string_view expected) const;
 
@@ -58,10 +55,6 @@ class JsonField {
   const Json* value_;
   std::string path_;
 };
-
-Revision read_revision(const JsonField& field);
-Environment read_environment(const JsonField& field);
-Problem read_problem(const JsonField& field);
 
 /// The length of the string that starts `text`, with its quotes; all of `text` if it never ends.
 std::size_t json_string_length(std::string_view text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <map>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -101,8 +102,7 @@ Json json_of(const Value& value) {
     return json_number(value);
   } else if constexpr (std::is_same_v<Value, Nanos>) {
     return value.count();
-  } else if constexpr (requires { to_json(value); }) {
-    return to_json(value);
+
   } else if constexpr (FieldWriter fields; requires { describe(fields, value); }) {
     describe(fields, value);
     return std::move(fields.object);
@@ -121,6 +121,8 @@ void read_into(const JsonField& field, Value& value) {
     value = field.count();
   } else if constexpr (std::is_same_v<Value, double>) {
     value = field.number();
+  } else if constexpr (std::is_same_v<Value, std::map<std::string, std::string>>) {
+    value = field.named_texts();
   } else if constexpr (std::is_same_v<Value, Nanos>) {
     if (field.number() < 0 || field.number() > 9e18) {
       field.reject("a duration");

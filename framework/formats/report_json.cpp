@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "framework/formats/document.hpp"
-#include "framework/formats/json_fields.hpp"
+#include "framework/formats/shared_fields.hpp"
 
 // These are not in an unnamed namespace, where the templates of json_fields.hpp would not look.
 namespace perfgate {
@@ -42,18 +42,6 @@ void read_into(const JsonField& field, std::vector<double>& samples) {
 
 void read_into(const JsonField& field, std::map<std::string, double>& figures) {
   figures = field.named_numbers();
-}
-
-void read_into(const JsonField& field, Revision& revision) {
-  revision = read_revision(field);
-}
-
-void read_into(const JsonField& field, Environment& environment) {
-  environment = read_environment(field);
-}
-
-void read_into(const JsonField& field, Problem& problem) {
-  problem = read_problem(field);
 }
 
 void read_into(const JsonField& field, Check& check) {

@@ -2,39 +2,35 @@
 
 #include "framework/formats/document.hpp"
 #include "framework/formats/json.hpp"
+#include "framework/formats/json_fields.hpp"
 
 namespace perfgate {
 
+void describe(auto& field, Stored<Shard> auto& shard) {
+  field("index", shard.index);
+  field("count", shard.count);
+  field("commit", shard.commit);
+  field.or_default("terms", shard.terms);
+  field("plan", shard.plan);
+  field.or_default("budgets", shard.budgets);
+}
+
 std::string format_shard(const Shard& shard) {
-  Json document{{"schema", k_shard_schema}, {"index", shard.index}, {"count", shard.count},
-                {"commit", shard.commit},   {"terms", shard.terms}, {"plan", shard.plan}};
-  if (!shard.budgets.empty()) {
-    document["budgets"] = shard.budgets;
-  }
+  Json document{{"schema", k_shard_schema}};
+  document.update(json_of(shard));
   return format_json(document);
 }
 
 Shard parse_shard(std::string_view text, const Path& file) {
   constexpr DocumentKind kind{"shard", k_shard_schema, "fetch it again, or run the shard again"};
   return read_document(text, file, kind, [](const JsonField& root) {
-    Shard shard{.index = root["index"].count(),
-                .count = root["count"].count(),
-                .commit = root["commit"].text()};
+    Shard shard;
+    read_into(root, shard);
     if (shard.index < 1 || shard.index > shard.count) {
       root["index"].reject("a number from 1 to 'count'");
     }
-    if (const std::optional<JsonField> terms = root.find("terms")) {
-      shard.terms = terms->text();
-    }
-    for (const JsonField& title : root["plan"].items()) {
-      shard.plan.push_back(title.text());
-    }
-    const std::vector<JsonField> budgets = root.optional_items("budgets");
-    if (!budgets.empty() && budgets.size() != shard.plan.size()) {
+    if (!shard.budgets.empty() && shard.budgets.size() != shard.plan.size()) {
       root["budgets"].reject("a list as long as 'plan'");
-    }
-    for (const JsonField& words : budgets) {
-      shard.budgets.push_back(words.text());
     }
     return shard;
   });

@@ -27,12 +27,14 @@ double round_limit(double value) {
 }
 
 /// Projects from the run compared with itself, in which the change is zero and the noise is real.
-Resolution resolve(const Check& check, const Run& run, const RunLimits& limits,
+Resolution resolve(const Check& check, const Measurement& measurement, const RunLimits& limits,
                    const Policy& policy) {
   const Budget& budget = check.budget;
-  const Series& series = *find_series(run, budget.metric, budget.scope);
-  const Drift here = drift_of(series, run, Provenance::same_machine);
-  const Drift elsewhere = drift_of(series, run, Provenance::other_machine);
+  const Series& series = *find_series(measurement, budget.metric, budget.scope);
+  const Drift here =
+      drift_of(budget.metric, budget.scope, series, measurement, Separation::same_machine);
+  const Drift elsewhere =
+      drift_of(budget.metric, budget.scope, series, measurement, Separation::other_machine);
   const Comparison itself(check.current_samples, check.current_samples,
                           metric_in(budget.scope.kind, budget.metric)->noise,
                           check.unit != Unit::fraction);
@@ -60,13 +62,14 @@ Resolution resolve(const Check& check, const Run& run, const RunLimits& limits,
 
 }  // namespace
 
-Calibration calibrate(const Workload& workload, const Run& run, const Policy& policy) {
-  Calibration calibration{.summary = judge(workload.budgets, nullptr, run, policy)};
+Calibration calibrate(const Workload& workload, const Measurement& measurement,
+                      const Policy& policy) {
+  Calibration calibration{.summary = judge(workload.budgets, {nullptr, measurement}, policy)};
   for (const Check& check : std::exchange(calibration.summary.checks, {})) {
     const auto runs = static_cast<int>(check.current_samples.size());
     if (runs > 1) {
       calibration.resolutions.push_back(
-          resolve(check, run, {std::min(workload.runs.min, runs), runs}, policy));
+          resolve(check, measurement, {std::min(workload.runs.min, runs), runs}, policy));
     } else {
       const std::string scope = to_string(check.budget.scope);
       calibration.summary.notes.push_back(fmt::format(

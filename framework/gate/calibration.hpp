@@ -6,8 +6,9 @@
 
 namespace perfgate {
 
-/// What the checks of `workload` can resolve in a gate with `policy`, from a full `run` of it. A
-/// check that has one run, or none, gets a note instead.
-Calibration calibrate(const Workload& workload, const Run& run, const Policy& policy);
+/// What the checks of `workload` can resolve in a gate with `policy`, from a full `measurement` of
+/// it. A check that has one run, or none, gets a note instead.
+Calibration calibrate(const Workload& workload, const Measurement& measurement,
+                      const Policy& policy);
 
 }  // namespace perfgate

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "framework/metrics/metric.hpp"
-#include "framework/stats/outliers.hpp"
 
 namespace perfgate {
 namespace {
@@ -12,15 +11,11 @@ namespace {
 /// Of the workload's time. It is what kernels may add by default.
 constexpr double k_material_share = 0.03;
 
-double typical_in(const Run& run, std::string_view metric) {
-  return has_samples(run, metric) ? stats::typical(samples_of(run, metric)) : 0;
-}
-
 /// The window, unless that is mostly start-up, which must not excuse a doubling of the work.
-double working_time(const Run& run) {
+double working_time(const Measurement& measurement) {
   constexpr double most_per_busy_time = 10;
-  return std::min(typical_in(run, "wall_time"),
-                  most_per_busy_time * typical_in(run, "gpu_busy_time"));
+  return std::min(typical_of(measurement, "wall_time"),
+                  most_per_busy_time * typical_of(measurement, "gpu_busy_time"));
 }
 
 /// A whole number with two digits that count.
@@ -29,16 +24,16 @@ double rounded_down(double value) {
   return std::floor(value / step) * step;
 }
 
-Allowance allowance_in(const Run& run, const Metric& metric) {
+Allowance allowance_in(const Measurement& measurement, const Metric& metric) {
   const auto& [allowance, least, cost] = metric.default_budget.value();
-  const double amount =
-      std::max(least, cost > 0 ? rounded_down(k_material_share * working_time(run) / cost) : 0);
-  return amount > allowance.amount * typical_in(run, metric.name)
+  const double amount = std::max(
+      least, cost > 0 ? rounded_down(k_material_share * working_time(measurement) / cost) : 0);
+  return amount > allowance.amount * typical_of(measurement, metric.name)
              ? Allowance{.amount = amount, .relative = false}
              : allowance;
 }
 
-bool is_wanted(const Metric& metric, const Run& before, const Run& after) {
+bool is_wanted(const Metric& metric, const Measurement& before, const Measurement& after) {
   const bool was_measured = has_samples(before, metric.name);
   const bool is_measured = has_samples(after, metric.name);
   // Wall time still covers a loop whose steps can no longer be told apart.
@@ -63,8 +58,8 @@ bool leaves_defaults_on(std::span<const Budget> written) {
                              std::ranges::any_of(written, &Budget::gate));
 }
 
-std::vector<Budget> default_budgets(const Run* baseline, const Run& current) {
-  const Run& reference = baseline != nullptr ? *baseline : current;
+std::vector<Budget> default_budgets(const Measurement* baseline, const Measurement& current) {
+  const Measurement& reference = baseline != nullptr ? *baseline : current;
   std::vector<Budget> budgets;
   for (const Metric& metric : all_metrics()) {
     if (metric.default_budget && is_wanted(metric, reference, current)) {
@@ -72,7 +67,8 @@ std::vector<Budget> default_budgets(const Run* baseline, const Run& current) {
           {.metric = std::string(metric.name), .max_increase = allowance_in(reference, metric)});
     }
   }
-  if (!benchmark_series(reference).empty() || !benchmark_series(current).empty()) {
+  if (!reference.all(subjects::k_benchmark).empty() ||
+      !current.all(subjects::k_benchmark).empty()) {
     budgets.push_back({.metric = "real_time",
                        .scope = {Scope::Kind::benchmark, "*"},
                        .max_increase = benchmark_metric("real_time").default_budget->allowance});

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "framework/model/run.hpp"
+#include "framework/model/measurement.hpp"
 
 namespace perfgate {
 
@@ -14,6 +14,6 @@ bool leaves_defaults_on(std::span<const Budget> written);
 /// The default budgets for these runs, sized by `baseline`, or if that is null by `current`.
 ///
 /// They are on what either side measured, so that losing a figure is not a silent pass.
-std::vector<Budget> default_budgets(const Run* baseline, const Run& current);
+std::vector<Budget> default_budgets(const Measurement* baseline, const Measurement& current);
 
 }  // namespace perfgate

@@ -1,18 +1,14 @@
 #pragma once
 
-#include "framework/compare/drift.hpp"
+#include "framework/compare/diff.hpp"
 #include "framework/gate/policy.hpp"
-#include "framework/model/check.hpp"
-#include "framework/model/run.hpp"
+#include "framework/gate/ruling.hpp"
 
-/// Figures that move while what they stand for does not.
 namespace perfgate {
 
-/// Takes back a rise in idle as far as faster GPU work made it: the window is no longer for that.
-void excuse_idle(Check& check, const Run& baseline, const Run& current, const Policy& policy,
-                 const Drift& drift);
-
-/// Takes back an `improved` that is none, and says why in the note.
-void take_back_false_gain(Check& check, const Run& baseline, const Run& current);
+/// `ruling`, on the change that `check` shows, without what moved the figure but not what it stands
+/// for: a rise in idle that faster GPU work made, or a gain that is none.
+Ruling without_false_change(const Ruling& ruling, const Check& check, const Diff& diff,
+                            const Policy& policy, const Drift& drift);
 
 }  // namespace perfgate

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "framework/base/text.hpp"
-#include "framework/compare/renamed_kernels.hpp"
 #include "framework/gate/budgets.hpp"
 #include "framework/gate/lost_work.hpp"
 
@@ -39,46 +38,34 @@ bool is_tenfold(const Check& check) {
                          : is_of_the_work_itself(check) && before >= k_tenfold * after);
 }
 
-/// A few noisy runs may pass without proving even a large gain.
-bool looks_better(const Check& check) {
-  return check.verdict == Verdict::improved || (!is_rate(check) && check.unit != Unit::fraction &&
-                                                *check.current < 0.9 * *check.baseline);
-}
-
-bool could_pass(const Check& check) {
-  return check.verdict <= Verdict::inconclusive && !check.undecided;
-}
-
-void doubt(Check& check, const std::string& reason, const Policy& policy) {
-  check.verdict = Verdict::inconclusive;
-  check.undecided = Undecided::implausible_gain;
-  check.deciding_runs.reset();
-  check.deciding_limit.reset();
-  check.note = fmt::format(
-      "{}; if that is intended, {}", reason,
-      policy.paired ? "bless it or add --accept-changes" : "bless it as the new baseline");
-}
-
-std::optional<std::string> why_implausible(const Check& check, const Run& baseline,
-                                           const Run& current, const Policy& policy) {
+std::optional<std::string> why_implausible(const Check& check, const GainEvidence& evidence,
+                                           const Diff& diff) {
   const Budget& budget = check.budget;
+  if (!check.change) {
+    return evidence.answers_for_workload ? evidence.lost_work : std::nullopt;
+  }
+  // A few noisy runs may pass without proving even a large gain.
+  const bool looks_better =
+      evidence.is_improved ||
+      (!is_rate(check) && check.unit != Unit::fraction && *check.current < 0.9 * *check.baseline);
+  if (evidence.lost_work && (looks_better || evidence.answers_for_workload)) {
+    return evidence.lost_work;
+  }
   // A sleeping process may be a harmless monitor or a worker that nobody waited for, and only the
   // gain tells them apart.
-  if (current.unfinished > baseline.unfinished && check.unit == Unit::nanoseconds &&
-      looks_better(check)) {
+  if (const int left = diff.current.unfinished;
+      looks_better && left > diff.baseline->unfinished && check.unit == Unit::nanoseconds) {
     return fmt::format("the workload now ends with {} still running, whose work is not measured",
-                       counted(current.unfinished, "background job"));
+                       counted(left, "background job"));
   }
-  // A check that counts a scope's successors has nothing to gain from the move.
-  if (looks_better(check) && (is_of_the_work_itself(check) || budget.metric == "kernel_count") &&
-      !with_successors(budget, baseline, current)) {
-    if (auto moved = moved_work(budget.scope, baseline, current, policy)) {
+  if (looks_better && (is_of_the_work_itself(check) || budget.metric == "kernel_count") &&
+      !evidence.has_successors) {
+    if (auto moved = moved_work(budget, diff)) {
       return moved;
     }
   }
   // Kernels that went into a graph which is traced as a whole are checked by its busy time.
-  const bool is_partial =
-      budget.metric == "kernel_time" && hides_kernels(&baseline, current, budget.scope);
+  const bool is_partial = budget.metric == "kernel_time" && hides_kernels(diff, budget.scope);
   return is_tenfold(check) && !is_partial
              ? std::optional<std::string>("it is ten times as fast or more")
              : std::nullopt;
@@ -86,25 +73,16 @@ std::optional<std::string> why_implausible(const Check& check, const Run& baseli
 
 }  // namespace
 
-void doubt_gains(std::span<Check> checks, const Run& baseline, const Run& current,
-                 const Policy& policy) {
-  const std::optional<std::string> lost = lost_work(baseline, current);
-  for (Check& check : checks) {
-    if (!could_pass(check) || !check.change) {
-      continue;
-    }
-    if (const auto reason = lost && looks_better(check)
-                                ? lost
-                                : why_implausible(check, baseline, current, policy)) {
-      doubt(check, *reason, policy);
-    }
+Ruling rule_on_gain(const Check& check, const GainEvidence& evidence, const Diff& diff) {
+  const std::optional<std::string> reason = why_implausible(check, evidence, diff);
+  if (!reason) {
+    return {};
   }
-  const auto gates = [](const Check& check) { return check.budget.gate; };
-  const auto blocks = [&](const Check& check) { return gates(check) && !could_pass(check); };
-  if (const auto first = std::ranges::find_if(checks, gates);
-      lost && first != checks.end() && std::ranges::none_of(checks, blocks)) {
-    doubt(*first, *lost, policy);
-  }
+  return {.verdict = Verdict::inconclusive,
+          .note = fmt::format("{}; if that is intended, {}", *reason,
+                              diff.is_paired() ? "bless it or add --accept-changes"
+                                               : "bless it as the new baseline"),
+          .undecided = Undecided::implausible_gain};
 }
 
 }  // namespace perfgate

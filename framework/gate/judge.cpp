@@ -1,108 +1,41 @@
 #include "framework/gate/judge.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <tuple>
 
-#include "framework/base/text.hpp"
-#include "framework/compare/renamed_kernels.hpp"
 #include "framework/compare/setup_differences.hpp"
-#include "framework/gate/counter_checks.hpp"
-#include "framework/gate/false_changes.hpp"
-#include "framework/gate/implausible_gain.hpp"
 #include "framework/gate/kernel_diff.hpp"
-#include "framework/gate/missing_figures.hpp"
-#include "framework/gate/named_kernels.hpp"
+#include "framework/gate/lost_work.hpp"
 #include "framework/gate/notes.hpp"
 #include "framework/gate/ranks.hpp"
+#include "framework/gate/verdict.hpp"
 #include "framework/stats/outliers.hpp"
 
 namespace perfgate {
 namespace {
 
-std::optional<double> probe_overhead(const Run& run) {
-  const Series* wall = find_series(run, "wall_time");
+std::optional<double> probe_overhead(const Measurement& measurement) {
+  const Series* wall = find_series(measurement, "wall_time");
   if (wall == nullptr || !wall->light || wall->light->empty()) {
     return std::nullopt;
   }
   return stats::typical(wall->samples) / stats::typical(*wall->light) - 1;
 }
 
-/// Takes the check that counts a scope's successors, unless they would make up for a broken floor.
-void prefer_widened(Check& check, Check widened, const std::string& note) {
-  if (check.verdict < Verdict::over_budget || widened.verdict >= check.verdict) {
-    check = std::move(widened);
-    put_first(check.note, note);
-  }
-}
-
-auto badness(const Check& check) {
-  return std::tuple(check.verdict, check.undecided, check.wants_runs, check.current);
-}
-
-Check check_budget(const AppliedBudget& applied, const Run* baseline, const Run& current,
-                   Policy policy) {
-  const Budget& budget = applied.budget;
-  const Run* compared =
-      baseline != nullptr && can_be_compared(budget, *baseline, current) ? baseline : nullptr;
-  const std::vector<KernelSeries> named = named_kernels(budget, compared, current);
-  policy.limits *= applied.siblings * std::max(1, static_cast<int>(named.size()));
-  const auto check_of = [&](const Series* before, const Series* after) {
-    const Drift drift =
-        before != nullptr
-            ? drift_of(*before, *baseline,
-                       policy.paired ? Provenance::paired
-                                     : provenance_of(baseline->environment, current.environment))
-            : Drift{};
-    Check check = compare(budget, before, after, policy, drift);
-    if (check.verdict == Verdict::invalid) {
-      review_unmeasured(check, applied.siblings > 1, baseline, current, policy);
-    } else if (baseline != nullptr && check.verdict == Verdict::no_baseline) {
-      review_uncompared(check, *baseline, current, policy);
-    } else if (baseline != nullptr) {
-      excuse_idle(check, *baseline, current, policy, drift);
-      take_back_false_gain(check, *baseline, current);
-      review_counter_check(check, *baseline, current, policy);
-    }
-    return check;
-  };
-
-  if (!named.empty()) {
-    std::vector<Check> members;
-    members.reserve(named.size());
-    for (const auto& [before, after, note] : named) {
-      put_first(members.emplace_back(check_of(before ? &*before : nullptr, &after)).note, note);
-    }
-    return std::ranges::max(members, {}, badness);
-  }
-  const Series* before =
-      compared != nullptr ? find_series(*compared, budget.metric, budget.scope) : nullptr;
-  Check check = check_of(before, find_series(current, budget.metric, budget.scope));
-  if (const auto widened =
-          baseline != nullptr ? with_successors(budget, *baseline, current) : std::nullopt) {
-    prefer_widened(check, check_of(before, &widened->series), widened->note);
-  }
-  return check;
-}
-
 }  // namespace
 
-std::vector<Check> check_budgets(std::span<const Budget> budgets, const Run* baseline,
-                                 const Run& current, const Policy& policy) {
-  baseline = if_comparable(baseline, current);
+std::vector<Check> check_budgets(std::span<const Budget> budgets, const Diff& diff,
+                                 const Policy& policy) {
+  const std::optional<std::string> lost = lost_work(diff);
   std::vector<Check> checks;
-  for (const AppliedBudget& applied : apply_budgets(budgets, baseline, current)) {
-    checks.push_back(check_budget(applied, baseline, current, policy));
-  }
-  if (baseline != nullptr && !policy.accepted) {
-    doubt_gains(checks, *baseline, current, policy);
+  for (const AppliedBudget& applied : apply_budgets(budgets, diff)) {
+    checks.push_back(check_budget(applied, diff, policy, lost));
   }
   return checks;
 }
 
-WorkloadReport judge(std::span<const Budget> budgets, const Run* baseline, const Run& current,
-                     const Policy& policy) {
+WorkloadReport judge(std::span<const Budget> budgets, const Diff& diff, const Policy& policy,
+                     const std::optional<Problem>& fault) {
+  const Measurement& current = diff.current;
   WorkloadReport report{.suite = current.suite,
                         .name = current.workload,
                         .gpu = current.gpu,
@@ -112,34 +45,29 @@ WorkloadReport judge(std::span<const Budget> budgets, const Run* baseline, const
                         .counter_runs = current.counter_runs,
                         .environment = current.environment,
                         .probe_overhead = probe_overhead(current),
-                        .problem = current.problem,
+                        .problem = fault ? fault : current.problem,
                         .timeline = current.timeline};
-  if (current.problem) {
+  if (report.problem) {
     return report;
   }
-  report.checks = check_budgets(budgets, baseline, current, policy);
+  report.checks = check_budgets(budgets, diff, policy);
   report.outcome = Verdict::passed;
   for (const Check& check : report.checks) {
     report.outcome = std::max(report.outcome, check.budget.gate ? check.verdict : Verdict::passed);
   }
-  if (baseline != nullptr) {
-    report.baseline = BaselineInfo{.revision = baseline->revision,
-                                   .date = baseline->date,
-                                   .reason = baseline->reason,
-                                   .runs = baseline->runs + baseline->light_runs,
-                                   .paired = policy.paired};
-    report.differences = find_differences(*baseline, current);
-    if (if_comparable(baseline, current) == nullptr) {
-      report.notes.emplace_back(
-          policy.paired
-              ? "The base measures another window and was not used."
-              : "The baseline covers another window and was not used. Run 'perfgate bless'.");
-    } else if (!baseline->kernels.empty() || !current.kernels.empty()) {
-      report.kernels = diff_kernels(*baseline, current, report.checks);
-    }
+  if (const Measurement* offered = diff.offered) {
+    report.baseline = BaselineInfo{.revision = offered->revision,
+                                   .date = offered->date,
+                                   .reason = offered->reason,
+                                   .runs = offered->runs + offered->light_runs,
+                                   .paired = diff.is_paired()};
+    report.differences = find_differences(*offered, current);
   }
-  compare_ranks(report, if_comparable(baseline, current), current);
-  add_notes(report, if_comparable(baseline, current), current);
+  if (diff.baseline != nullptr && !diff.kernels().empty()) {
+    report.kernels = diff_kernels(diff, report.checks);
+  }
+  compare_ranks(report, diff);
+  add_notes(report, diff);
   return report;
 }
 

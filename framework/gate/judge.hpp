@@ -3,21 +3,21 @@
 #include <span>
 #include <vector>
 
+#include "framework/compare/diff.hpp"
 #include "framework/gate/budgets.hpp"
-#include "framework/gate/compare.hpp"
+#include "framework/gate/policy.hpp"
 #include "framework/model/report.hpp"
-#include "framework/model/run.hpp"
 
 namespace perfgate {
 
-/// Judges `current` under `budgets`, or with none, under the defaults for what it measured.
-/// `baseline` may be null; one taken over another window is not used.
-std::vector<Check> check_budgets(std::span<const Budget> budgets, const Run* baseline,
-                                 const Run& current, const Policy& policy);
+/// Judges `diff` under `budgets`, or with none, under the defaults for what it measured.
+std::vector<Check> check_budgets(std::span<const Budget> budgets, const Diff& diff,
+                                 const Policy& policy);
 
-/// The checks, their outcome, and how `current` differs from `baseline`.
-WorkloadReport judge(std::span<const Budget> budgets, const Run* baseline, const Run& current,
-                     const Policy& policy);
+/// The checks, their outcome, and how the two sides differ. There are none of those with a
+/// problem: a `fault` of the baseline, or else that of the current side.
+WorkloadReport judge(std::span<const Budget> budgets, const Diff& diff, const Policy& policy,
+                     const std::optional<Problem>& fault = {});
 
 /// `workloads` with the outcome that they come to, which is no pass if nothing was checked.
 Report report_of(std::vector<WorkloadReport> workloads);

@@ -33,12 +33,14 @@ bool excludes_zero(const std::optional<Bounds>& bounds) {
 }
 
 /// Whether a kernel that both sides ran is worth listing.
-bool moved(const KernelPair& pair, const Threshold& threshold) {
-  const Comparison counts(pair.baseline->counts, pair.current->counts, Noise::exact, false);
+bool moved(const Pair& pair, const Threshold& threshold) {
+  const Comparison counts(pair.baseline->samples(k_count), pair.current->samples(k_count),
+                          Noise::exact, false);
   if (excludes_zero(counts.bounds(threshold.tail))) {
     return true;
   }
-  const Comparison times(pair.baseline->times, pair.current->times, Noise::device, true);
+  const Comparison times(pair.baseline->samples(k_time), pair.current->samples(k_time),
+                         Noise::device, true);
   const double change = std::abs(times.change().estimate);
   const bool is_notable = change >= k_notable_of_own ||
                           change * times.baseline() >= k_notable_of_all * threshold.all_time;
@@ -56,7 +58,7 @@ bool says_kernels_moved(const Check& check) {
           check.verdict == Verdict::over_budget || check.verdict == Verdict::regressed);
 }
 
-KernelChange describe(const KernelPair& pair) {
+KernelChange describe(const Pair& pair) {
   const std::string& name = pair.name();
   const KernelWork before = typical_work(pair.baseline);
   const KernelWork after = typical_work(pair.current);
@@ -77,23 +79,22 @@ KernelChange describe(const KernelPair& pair) {
 
 }  // namespace
 
-KernelDiff diff_kernels(const Run& baseline, const Run& current, std::span<const Check> checks) {
-  const std::vector<KernelPair> pairs = pair_kernels(baseline, current);
-  Threshold threshold{.tail = k_shown_tail / static_cast<double>(pairs.size()),
+KernelDiff diff_kernels(const Diff& diff, std::span<const Check> checks) {
+  Threshold threshold{.tail = k_shown_tail / static_cast<double>(diff.kernels().size()),
                       .has_alarm = std::ranges::any_of(checks, says_kernels_moved)};
-  for (const KernelSummary& kernel : baseline.kernels) {
-    threshold.all_time += typical_work(&kernel).time;
+  for (const Pair& pair : diff.kernels()) {
+    threshold.all_time += typical_work(pair.baseline).time;
   }
-  KernelDiff diff;
-  for (const KernelPair& pair : pairs) {
+  KernelDiff kernels;
+  for (const Pair& pair : diff.kernels()) {
     if (pair.on_both_sides() && !moved(pair, threshold)) {
-      ++diff.unchanged;
+      ++kernels.unchanged;
     } else {
-      diff.changes.push_back(describe(pair));
+      kernels.changes.push_back(describe(pair));
     }
   }
-  std::ranges::stable_sort(diff.changes, std::greater<>(), &KernelChange::added_time);
-  return diff;
+  std::ranges::stable_sort(kernels.changes, std::greater<>(), &KernelChange::added_time);
+  return kernels;
 }
 
 }  // namespace perfgate

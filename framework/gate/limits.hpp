@@ -7,18 +7,9 @@
 #include "framework/compare/comparison.hpp"
 #include "framework/gate/policy.hpp"
 #include "framework/gate/recurring_outliers.hpp"
+#include "framework/gate/ruling.hpp"
 
 namespace perfgate {
-
-/// The verdict on one of a budget's limits. The other fields are those of a Check.
-struct Ruling {
-  Verdict verdict = Verdict::passed;
-  std::string note;
-  bool wants_runs = false;
-  std::optional<Undecided> undecided;
-  std::optional<int> deciding_runs;
-  std::optional<Allowance> deciding_limit;
-};
 
 /// Judges `max` or `min`.
 Ruling rule_on_value(std::span<const double> samples, double limit, Side side, Noise noise,

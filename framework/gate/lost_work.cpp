@@ -34,10 +34,10 @@ struct Balance {
   double shortened_now = 0;
 };
 
-/// `kept` is the launches of `current` for each of the baseline's.
-Balance balance_of(const Run& baseline, const Run& current, double kept) {
+/// `kept` is the current launches for each of the baseline's.
+Balance balance_of(const Diff& diff, double kept) {
   Balance balance;
-  for (const KernelPair& pair : pair_kernels(baseline, current)) {
+  for (const Pair& pair : diff.kernels()) {
     const auto [time, count] = typical_work(pair.baseline);
     const auto [new_time, new_count] = typical_work(pair.current);
     balance.total += time;
@@ -48,8 +48,8 @@ Balance balance_of(const Run& baseline, const Run& current, double kept) {
     const double share = new_count / count;
     balance.lost += time * (1 - share);
     balance.launches += count - new_count;
-    const bool same_shape = pair.on_both_sides() && pair.baseline->shape != LaunchShape{} &&
-                            pair.baseline->shape == pair.current->shape;
+    const bool same_shape = pair.on_both_sides() && !pair.baseline->fact(k_shape).empty() &&
+                            pair.baseline->fact(k_shape) == pair.current->fact(k_shape);
     if (!same_shape) {
       balance.replacement += std::max(0.0, new_time - 1.2 * time * share);
     } else if (std::abs(share - kept) < 0.05) {
@@ -60,24 +60,52 @@ Balance balance_of(const Run& baseline, const Run& current, double kept) {
   return balance;
 }
 
-/// What each traced run has of `metric` outside `scope`.
-std::vector<double> outside(const Scope& scope, const Run& run, std::string_view metric) {
-  const std::span<const double> within = samples_of(run, metric, scope);
+/// How much of a metric left a scope, and how much came outside it.
+struct Move {
+  double left = 0;
+  double came = 0;
+  /// Whether a tenth or more left, and surely half of that came.
+  bool is_clear = false;
+};
+
+/// What each traced run has of `metric` outside `scope`, not counting what it has of `except`.
+std::vector<double> outside(const Scope& scope, const Measurement& side, std::string_view metric,
+                            std::string_view except) {
   std::vector<double> rest;
-  std::ranges::transform(samples_of(run, metric), within, std::back_inserter(rest), std::minus<>());
+  std::ranges::transform(samples_of(side, metric), samples_of(side, metric, scope),
+                         std::back_inserter(rest), std::minus<>());
+  std::ranges::transform(rest, samples_of(side, except), rest.begin(), std::minus<>());
+  std::ranges::transform(rest, samples_of(side, except, scope), rest.begin(), std::plus<>());
   return rest;
+}
+
+Move move_of(const std::string& metric, const Scope& scope, const Diff& diff,
+             std::string_view except = "") {
+  const std::vector<double> before = outside(scope, *diff.baseline, metric, except);
+  const std::vector<double> after = outside(scope, diff.current, metric, except);
+  if (before.empty() || after.empty()) {
+    return {};
+  }
+  const double had = typical_of(*diff.baseline, metric, scope);
+  const double left = had - typical_of(diff.current, metric, scope);
+  const Comparison rest(before, after, find_metric(metric)->noise, false);
+  const double came = rest.change().estimate;
+  const std::optional<Bounds> sure =
+      rest.bounds(k_shown_tail, drift_of(metric, {}, {before}, *diff.baseline, diff.separation));
+  return {left, came,
+          left >= 0.1 * had && left > 0 && came >= left / 2 && (!sure || sure->low > 0)};
 }
 
 }  // namespace
 
-std::optional<std::string> lost_work(const Run& baseline, const Run& current) {
-  if (hides_kernels(&baseline, current, {}) || !has_samples(baseline, "kernel_count") ||
-      !has_samples(current, "kernel_count")) {
+std::optional<std::string> lost_work(const Diff& diff) {
+  if (diff.baseline == nullptr || hides_kernels(diff, {}) ||
+      !has_samples(*diff.baseline, "kernel_count") || !has_samples(diff.current, "kernel_count")) {
     return std::nullopt;
   }
-  const double kept = stats::typical(samples_of(current, "kernel_count")) /
-                      stats::typical(samples_of(baseline, "kernel_count"));
-  const Balance balance = balance_of(baseline, current, kept);
+  const double kept =
+      typical_of(diff.current, "kernel_count") / typical_of(*diff.baseline, "kernel_count");
+  const Balance balance = balance_of(diff, kept);
   if (balance.lost == 0) {
     return std::nullopt;
   }
@@ -95,35 +123,26 @@ std::optional<std::string> lost_work(const Run& baseline, const Run& current) {
   return std::nullopt;
 }
 
-std::optional<std::string> moved_work(const Scope& scope, const Run& baseline, const Run& current,
-                                      const Policy& policy) {
+std::optional<std::string> moved_work(const Budget& budget, const Diff& diff) {
+  const Scope& scope = budget.scope;
   if (scope.kind != Scope::Kind::range && scope.kind != Scope::Kind::kernel) {
     return std::nullopt;
   }
+  const Move time = move_of("kernel_time", scope, diff);
+  Move launches = move_of("kernel_count", scope, diff);
+  // They show a move that the noise of times would hide, unless what came is far too small.
+  launches.is_clear &= budget.metric == "kernel_count" || time.came >= time.left / 4;
   // Beside GPU work, a host that is done sooner merely waits longer elsewhere.
-  const bool has_kernels = has_samples(baseline, "kernel_count", scope) &&
-                           stats::typical(samples_of(baseline, "kernel_count", scope)) > 0;
-  for (const std::string_view name :
-       has_kernels ? std::vector{"kernel_count", "kernel_time"} : std::vector{"wall_time"}) {
-    const std::vector<double> before = outside(scope, baseline, name);
-    const std::vector<double> after = outside(scope, current, name);
-    if (before.empty() || after.empty()) {
-      continue;
-    }
-    const Metric& metric = *find_metric(name);
-    const double had = stats::typical(samples_of(baseline, name, scope));
-    const double left = had - stats::typical(samples_of(current, name, scope));
-    const Comparison rest(before, after, metric.noise, false);
-    const Drift drift =
-        drift_of({.metric = std::string(name), .samples = before}, baseline,
-                 policy.paired ? Provenance::paired
-                               : provenance_of(baseline.environment, current.environment));
-    const std::optional<Bounds> sure = rest.bounds(k_shown_tail, drift);
-    if (left >= 0.1 * had && left > 0 && rest.change().estimate >= left / 2 &&
-        (!sure || sure->low > 0)) {
+  const bool has_kernels = typical_of(*diff.baseline, "kernel_count", scope) > 0;
+  Move wall = move_of("wall_time", scope, diff, has_kernels ? "sync_time" : "");
+  wall.is_clear &=
+      !has_kernels || (budget.metric == "wall_time" && has_samples(diff.current, "sync_time"));
+  for (const auto& [name, move] :
+       {std::pair("kernel_count", launches), {"kernel_time", time}, {"wall_time", wall}}) {
+    if (move.is_clear) {
+      const Unit unit = find_metric(name)->unit;
       return fmt::format("work has moved: {} is {} in this scope, and {} outside it", name,
-                         format_difference(-left, metric.unit),
-                         format_difference(rest.change().estimate, metric.unit));
+                         format_difference(-move.left, unit), format_difference(move.came, unit));
     }
   }
   return std::nullopt;

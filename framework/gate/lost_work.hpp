@@ -3,18 +3,16 @@
 #include <optional>
 #include <string>
 
-#include "framework/gate/policy.hpp"
-#include "framework/model/run.hpp"
+#include "framework/compare/diff.hpp"
 
 /// Ways for a time to fall with nothing made faster. Each gives a phrase if that happened.
 namespace perfgate {
 
 /// Most of the baseline's kernel time went with launches that nothing replaced, as when a model
 /// falls back to the CPU; or a loop ends early, which hides that its launches are slower.
-std::optional<std::string> lost_work(const Run& baseline, const Run& current);
+std::optional<std::string> lost_work(const Diff& diff);
 
-/// A range or kernel scope lost work, and as much as half of that appeared outside it.
-std::optional<std::string> moved_work(const Scope& scope, const Run& baseline, const Run& current,
-                                      const Policy& policy);
+/// The budget's range or kernels lost work, and as much as half of that appeared outside it.
+std::optional<std::string> moved_work(const Budget& budget, const Diff& diff);
 
 }  // namespace perfgate

@@ -2,110 +2,125 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "framework/base/text.hpp"
 #include "framework/compare/renamed_kernels.hpp"
-#include "framework/gate/compare.hpp"
+#include "framework/metrics/metric.hpp"
 #include "framework/sampling/redefinitions.hpp"
 
 namespace perfgate {
 namespace {
 
-void review_benchmark(Check& check, bool is_among_others, const Run* baseline, const Run& current,
-                      const Policy& policy) {
-  const Budget& budget = check.budget;
-  const Series* time = find_series(current, "real_time", budget.scope);
-  const bool ran_before = baseline != nullptr && has_samples(*baseline, "real_time", budget.scope);
-  if (time != nullptr && !time->samples.empty()) {
-    std::vector<std::string_view> figures;
-    for (const Series& series : benchmark_series(current, budget.scope.pattern)) {
-      if (series.scope != budget.scope) {
-        break;
-      }
-      figures.emplace_back(series.metric);
-    }
-    check.note = "the benchmark has no such figure; " + suggest(budget.metric, figures);
-  } else if (time != nullptr && !time->was_skipped()) {
-    check.note = time->missing;
-  } else if (ran_before && policy.accepted) {
-    check.budget.gate = false;
-    check.note = "the benchmark no longer runs, which was accepted";
-  } else if (ran_before) {
-    check.note = fmt::format("{}; if that is intended, bless the run{}",
-                             time != nullptr ? time->missing : "the benchmark is gone",
-                             policy.paired ? " or add --accept-changes" : "");
-  } else if (time != nullptr && baseline == nullptr && is_among_others) {
-    check.note = time->missing + "; if that is intended, bless the run";
-    check.verdict = Verdict::inconclusive;
-    check.undecided = Undecided::unmeasured;
-  } else {
-    check.note = time != nullptr ? time->missing : "no benchmark that ran matches";
+/// Why a figure that the baseline has does not compare; empty if it does.
+std::string why_incomparable(const Budget& budget, const Series& before, const Diff& diff) {
+  const Measurement& baseline = *diff.baseline;
+  const Series* after = find_series(diff.current, budget.metric, budget.scope);
+  const bool is_exact = metric_in(budget.scope.kind, budget.metric).value().noise == Noise::exact;
+  // A count that has not moved shows that its new definition makes no difference here.
+  const bool is_unmoved = is_exact && after != nullptr && !after->samples.empty() &&
+                          before.samples.front() == after->samples.front();
+  if (budget.scope.kind != Scope::Kind::benchmark && !is_unmoved &&
+      is_outdated(baseline, diff.current, budget.metric)) {
+    return "an earlier perfgate measured this figure in another way; run 'perfgate bless'";
   }
+  if (!baseline.tolerated.empty() && !is_exact) {
+    return diff.is_paired() ? "the base was disturbed"
+                            : "the baseline was disturbed; run 'perfgate bless' on a quiet GPU";
+  }
+  if (budget.needs_baseline() && baseline.counter_launches != diff.current.counter_launches &&
+      (before.extrapolated || (after != nullptr && after->extrapolated))) {
+    return fmt::format(
+        "the baseline has counter_launches = {}, and is extrapolated from other launches; run "
+        "'perfgate bless'",
+        baseline.counter_launches);
+  }
+  return "";
+}
+
+Ruling rule_on_benchmark(const AppliedBudget& applied, const Diff& diff, const Policy& policy) {
+  const Budget& budget = applied.budget;
+  const Series* time = find_series(diff.current, "real_time", budget.scope);
+  if (time != nullptr && !time->samples.empty()) {
+    std::vector<std::string_view> names;
+    for (const auto& [name, series] : diff.current.find(subject_of(budget.scope))->figures) {
+      names.emplace_back(name);
+    }
+    return {Verdict::invalid, "the benchmark has no such figure; " + suggest(budget.metric, names)};
+  }
+  if (time != nullptr && !time->was_skipped()) {
+    return {Verdict::invalid, time->missing};
+  }
+  if (diff.baseline != nullptr && has_samples(*diff.baseline, "real_time", budget.scope)) {
+    return {.verdict = Verdict::invalid,
+            .note = policy.accepted
+                        ? "the benchmark no longer runs, which was accepted"
+                        : fmt::format("{}; if that is intended, bless the run{}",
+                                      time != nullptr ? time->missing : "the benchmark is gone",
+                                      diff.is_paired() ? " or add --accept-changes" : ""),
+            .waived = policy.accepted};
+  }
+  if (time != nullptr && diff.baseline == nullptr && applied.siblings > 1) {
+    return {.verdict = Verdict::inconclusive,
+            .note = time->missing + "; if that is intended, bless the run",
+            .undecided = Undecided::unmeasured};
+  }
+  return {Verdict::invalid, time != nullptr ? time->missing : "no benchmark that ran matches"};
+}
+
+/// The budget holds only to its fixed limits, or if it has none, only reports.
+Ruling waive_comparison(const Budget& budget, const std::string& note) {
+  const bool has_fixed_limit = budget.max || budget.min;
+  return {.verdict = has_fixed_limit ? Verdict::passed : Verdict::no_baseline,
+          .note = note,
+          .waived = !has_fixed_limit};
 }
 
 }  // namespace
 
-bool can_be_compared(const Budget& budget, const Run& baseline, const Run& current) {
-  const std::span<const double> before = samples_of(baseline, budget.metric, budget.scope);
-  const std::span<const double> after = samples_of(current, budget.metric, budget.scope);
-  const bool is_exact = metric_in(budget.scope.kind, budget.metric).value().noise == Noise::exact;
-  if (before.empty() || (!baseline.tolerated.empty() && !is_exact)) {
-    return false;
-  }
-  // A count that has not moved shows that its new definition makes no difference here.
-  return budget.scope.kind == Scope::Kind::benchmark ||
-         (is_exact && !after.empty() && before.front() == after.front()) ||
-         !is_outdated(baseline, current, budget.metric);
+bool can_be_compared(const Budget& budget, const Diff& diff) {
+  return diff.baseline != nullptr && has_samples(*diff.baseline, budget.metric, budget.scope) &&
+         why_incomparable(budget, *find_series(*diff.baseline, budget.metric, budget.scope), diff)
+             .empty();
 }
 
-void review_unmeasured(Check& check, bool is_among_others, const Run* baseline, const Run& current,
-                       const Policy& policy) {
-  const Scope& scope = check.budget.scope;
-  if (scope.kind == Scope::Kind::benchmark) {
-    review_benchmark(check, is_among_others, baseline, current, policy);
-  } else if (const std::optional<std::string> name = likely_successor(scope, baseline, current)) {
-    check.note = fmt::format("no kernel in the window matches '{}'; its likely successor is '{}'",
-                             scope.pattern, *name);
+Ruling rule_on_uncompared(const Budget& budget, const Diff& diff, const Policy& policy) {
+  if (!budget.needs_baseline()) {
+    return {};
   }
-}
-
-void review_uncompared(Check& check, const Run& baseline, const Run& current,
-                       const Policy& policy) {
-  const Budget& budget = check.budget;
-  const Series* series = find_series(baseline, budget.metric, budget.scope);
+  if (diff.baseline == nullptr) {
+    return policy.is_new ? waive_comparison(budget, "") : Ruling{Verdict::no_baseline};
+  }
+  const Series* series = find_series(*diff.baseline, budget.metric, budget.scope);
   if (series != nullptr && !series->samples.empty()) {
-    if (is_outdated(baseline, current, budget.metric)) {
-      check.note = "an earlier perfgate measured this figure in another way; run 'perfgate bless'";
-    } else {
-      check.note = policy.paired
-                       ? "the base was disturbed"
-                       : "the baseline was disturbed; run 'perfgate bless' on a quiet GPU";
-    }
-    return;
+    return {Verdict::no_baseline, why_incomparable(budget, *series, diff)};
   }
-  const std::string why =
-      series != nullptr && !series->missing.empty() ? " (" + series->missing + ")" : "";
-  if (!policy.paired) {
-    check.note = fmt::format(
-        "the baseline was stored without this figure{}; run 'perfgate bless' to add it", why);
-  } else if (budget.scope.kind == Scope::Kind::benchmark || policy.accepted) {
-    check.note = fmt::format("it is new: the base lacks this figure{}", why);
-    waive_comparison(check, policy);
-  } else {
-    check.note = fmt::format(
-        "the base lacks this figure{}; if it is new, bless the run or add --accept-changes", why);
+  const std::string figure =
+      series != nullptr && !series->missing.empty() ? "figure (" + series->missing + ")" : "figure";
+  if (diff.is_paired() && (budget.scope.kind == Scope::Kind::benchmark || policy.accepted)) {
+    return waive_comparison(budget, "it is new: the base lacks this " + figure);
   }
+  return {
+      Verdict::no_baseline,
+      diff.is_paired()
+          ? fmt::format(
+                "the base lacks this {}; if it is new, bless the run or add --accept-changes",
+                figure)
+          : fmt::format("the baseline was stored without this {}; run 'perfgate bless' to add it",
+                        figure)};
 }
 
-void waive_comparison(Check& check, const Policy& policy) {
-  if (!check.budget.max && !check.budget.min) {
-    check.budget.gate = false;
-    return;
+Ruling rule_on_unmeasured(const AppliedBudget& applied, const Diff& diff, const Policy& policy) {
+  const Scope& scope = applied.budget.scope;
+  if (scope.kind == Scope::Kind::benchmark) {
+    return rule_on_benchmark(applied, diff, policy);
   }
-  const RunKind kind = check.kind;
-  check = on_fixed_limits(check, policy);
-  check.kind = kind;
+  if (const std::optional<std::string> name = likely_successor(scope, diff)) {
+    return {Verdict::invalid,
+            fmt::format("no kernel in the window matches '{}'; its likely successor is '{}'",
+                        scope.pattern, *name)};
+  }
+  const Series* series = find_series(diff.current, applied.budget.metric, scope);
+  return {Verdict::invalid,
+          series != nullptr ? series->missing : "this workload's source does not record it"};
 }
 
 }  // namespace perfgate

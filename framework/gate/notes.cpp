@@ -21,28 +21,31 @@ bool gates_with(const WorkloadReport& report, Verdict verdict) {
   });
 }
 
-void note_discards(WorkloadReport& report, const Run& run) {
-  if (!run.discards.empty()) {
-    const std::set causes(run.discards.begin(), run.discards.end());
-    report.notes.push_back(fmt::format(
-        "{} discarded and taken again: {}.",
-        counted(run.discards.size(), "run") + (run.discards.size() == 1 ? " was" : " were"),
-        fmt::join(causes, "; ")));
+void note_discards(WorkloadReport& report, const Measurement& measurement) {
+  if (!measurement.discards.empty()) {
+    const std::set causes(measurement.discards.begin(), measurement.discards.end());
+    report.notes.push_back(fmt::format("{} discarded and taken again: {}.",
+                                       counted(measurement.discards.size(), "run") +
+                                           (measurement.discards.size() == 1 ? " was" : " were"),
+                                       fmt::join(causes, "; ")));
   }
 }
 
-void note_tolerated(WorkloadReport& report, const Run& run, std::string_view whose) {
-  if (!run.tolerated.empty()) {
+void note_tolerated(WorkloadReport& report, const Measurement& measurement,
+                    std::string_view whose) {
+  if (!measurement.tolerated.empty()) {
     report.notes.push_back(
         fmt::format("{} times are unreliable: {}. Only counts gated, so the run was kept.", whose,
-                    run.tolerated));
+                    measurement.tolerated));
   }
 }
 
-std::string why_traced(const Check& check, const Run* baseline, const Run& current) {
+std::string why_traced(const Check& check, const Measurement* baseline,
+                       const Measurement& current) {
   const Series* now = find_series(current, check.budget.metric, check.budget.scope);
-  const Series* before =
-      baseline != nullptr ? find_series(*baseline, now->metric, now->scope) : nullptr;
+  const Series* before = baseline != nullptr
+                             ? find_series(*baseline, check.budget.metric, check.budget.scope)
+                             : nullptr;
   if (now->light && before != nullptr) {
     return "the baseline has no light runs for them";
   }
@@ -53,7 +56,8 @@ std::string why_traced(const Check& check, const Run* baseline, const Run& curre
                      check.budget.scope == Scope{} ? "window" : "range");
 }
 
-void note_overhead(WorkloadReport& report, const Run* baseline, const Run& current) {
+void note_overhead(WorkloadReport& report, const Measurement* baseline,
+                   const Measurement& current) {
   if (report.probe_overhead) {
     const Series& wall = *find_series(current, "wall_time");
     const auto bounds =
@@ -78,15 +82,15 @@ void note_overhead(WorkloadReport& report, const Run* baseline, const Run& curre
   }
 }
 
-void note_other_machine(WorkloadReport& report, const Run& baseline, const Run& current) {
+void note_other_machine(WorkloadReport& report, const Diff& diff) {
   const auto leans_on_host = [&](const Check& check) {
-    return check.budget.gate && check.budget.needs_baseline() && check.change &&
-           drift_of(*find_series(baseline, check.budget.metric, check.budget.scope), baseline,
-                    Provenance::other_machine)
+    const Budget& budget = check.budget;
+    return budget.gate && budget.needs_baseline() && check.change &&
+           drift_of(budget.metric, budget.scope, {check.baseline_samples}, *diff.baseline,
+                    diff.separation)
                .between_hosts;
   };
-  if (provenance_of(baseline.environment, current.environment) == Provenance::other_machine &&
-      std::ranges::any_of(report.checks, leans_on_host)) {
+  if (std::ranges::any_of(report.checks, leans_on_host)) {
     report.notes.emplace_back(
         "The baseline is from another machine, so only large changes in host times show. To see "
         "smaller ones, measure both sides here with --against REF.");
@@ -94,7 +98,7 @@ void note_other_machine(WorkloadReport& report, const Run& baseline, const Run& 
 }
 
 /// Default budgets are set on what was measured, so what neither side could measure has no check.
-void note_unwatched(WorkloadReport& report, const Run& current) {
+void note_unwatched(WorkloadReport& report, const Measurement& current) {
   const auto is_default = [](const Check& check) { return check.budget.place.file.empty(); };
   if (std::ranges::none_of(report.checks, is_default)) {
     return;
@@ -114,11 +118,11 @@ void note_unwatched(WorkloadReport& report, const Run& current) {
   }
 }
 
-void note_skipped(WorkloadReport& report, const Run& current) {
+void note_skipped(WorkloadReport& report, const Measurement& current) {
   std::vector<std::string_view> names;
-  for (const Series& series : benchmark_series(current)) {
-    if (series.was_skipped()) {
-      names.emplace_back(series.scope.pattern);
+  for (const Record& benchmark : current.all(subjects::k_benchmark)) {
+    if (const Series* time = benchmark.find("real_time"); time != nullptr && time->was_skipped()) {
+      names.emplace_back(benchmark.subject.name);
     }
   }
   if (!names.empty()) {
@@ -133,9 +137,17 @@ void note_skipped(WorkloadReport& report, const Run& current) {
 
 }  // namespace
 
-void add_notes(WorkloadReport& report, const Run* baseline, const Run& current) {
+void add_notes(WorkloadReport& report, const Diff& diff) {
+  const Measurement* baseline = diff.baseline;
+  const Measurement& current = diff.current;
+  const bool paired = diff.is_paired();
+  if (baseline != diff.offered) {
+    report.notes.emplace(
+        report.notes.begin(),
+        paired ? "The base measures another window and was not used."
+               : "The baseline covers another window and was not used. Run 'perfgate bless'.");
+  }
   if (baseline != nullptr) {
-    const bool paired = report.baseline->paired;
     if (report.outcome == Verdict::improved && !paired && !current.source.empty()) {
       report.notes.emplace_back(
           "Run 'perfgate bless' with the suite, so that the gain is not lost unseen.");
@@ -148,7 +160,7 @@ void add_notes(WorkloadReport& report, const Run* baseline, const Run& current) 
     if (paired) {
       note_discards(report, *baseline);
     } else {
-      note_other_machine(report, *baseline, current);
+      note_other_machine(report, diff);
     }
   }
   if (!current.why_unexplained.empty()) {

@@ -13,10 +13,10 @@ struct Policy {
   int looks = 1;
   /// Whether no more runs will come.
   bool last_look = true;
-  /// Whether the baseline was measured in turns with the current side.
-  bool paired = false;
   /// Whether the user has said that work and benchmarks may come and go in this paired change.
   bool accepted = false;
+  /// Whether the workload is new in this paired change, so that it needs nothing to compare with.
+  bool is_new = false;
 
   /// The chance of a false alarm that one limit gets at one look (Bonferroni).
   double tail() const { return k_false_alarm_rate / limits / looks; }

@@ -14,10 +14,12 @@ namespace {
 /// A smaller share of the window says nothing about who waits for whom.
 constexpr double k_telling_lead = 0.02;
 
-std::map<std::string, double> typical_figures(const RankSummary& summary) {
+std::map<std::string, double> typical_figures(const Record* rank) {
   std::map<std::string, double> figures;
-  for (const auto& [metric, samples] : summary.samples) {
-    figures[metric] = stats::typical(samples);
+  for (const std::string_view metric : k_rank_metrics) {
+    if (rank != nullptr && !rank->samples(metric).empty()) {
+      figures.emplace(metric, stats::typical(rank->samples(metric)));
+    }
   }
   return figures;
 }
@@ -83,15 +85,14 @@ std::string mark_slowest(std::vector<RankChange>& ranks) {
 
 }  // namespace
 
-void compare_ranks(WorkloadReport& report, const Run* baseline, const Run& current) {
-  for (const RankSummary& summary : current.ranks) {
-    RankChange& rank = report.ranks.emplace_back(
-        RankChange{.seat = summary.seat, .current = typical_figures(summary)});
-    if (baseline != nullptr) {
-      const auto before = std::ranges::find(baseline->ranks, summary.seat, &RankSummary::seat);
-      rank.baseline = before == baseline->ranks.end() ? rank.baseline : typical_figures(*before);
+void compare_ranks(WorkloadReport& report, const Diff& diff) {
+  for (const Pair& rank : diff.pairs(subjects::k_rank)) {
+    if (rank.current != nullptr) {
+      report.ranks.push_back(
+          {seat_of(rank.subject()), typical_figures(rank.baseline), typical_figures(rank.current)});
     }
   }
+  std::ranges::sort(report.ranks, {}, &RankChange::seat);
   if (report.ranks.size() > 1) {
     report.notes.push_back(mark_slowest(report.ranks));
   }

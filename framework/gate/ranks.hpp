@@ -1,12 +1,11 @@
 #pragma once
 
+#include "framework/compare/diff.hpp"
 #include "framework/model/report.hpp"
-#include "framework/model/run.hpp"
 
 namespace perfgate {
 
-/// Gives `report` the figures of each seat of `current`, and names the slowest in a note.
-/// `baseline` may be null.
-void compare_ranks(WorkloadReport& report, const Run* baseline, const Run& current);
+/// Gives `report` the figures of each current seat, and names the slowest in a note.
+void compare_ranks(WorkloadReport& report, const Diff& diff);
 
 }  // namespace perfgate

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "framework/stats/summary.hpp"
+
 namespace perfgate {
 namespace {
 
@@ -28,13 +30,23 @@ std::vector<double> factors_beyond(std::span<const double> samples, double usual
 
 }  // namespace
 
+double usual_extreme(std::span<const double> baseline, Side side) {
+  std::vector<double> sorted(baseline.begin(), baseline.end());
+  std::ranges::sort(sorted, {},
+                    [&](double value) { return side == Side::ceiling ? -value : value; });
+  return sorted[factors_beyond(baseline, *stats::median(baseline), side, k_beyond_noise).size() == 1
+                    ? 1
+                    : 0];
+}
+
 std::size_t count_recurring(std::span<const double> samples, double usual, Side side) {
   const std::vector<double> factors = factors_beyond(samples, usual, side, k_far_if_alike);
   // Up to twice as long, two in many runs are what any machine does.
   const bool are_frequent = 6 * factors.size() >= samples.size();
   const auto recurs = [&](double lesser, double greater) {
-    return lesser >= k_beyond_noise ||
-           (are_frequent && (lesser >= k_far || greater < 1.03 * lesser));
+    const bool alike = greater < 1.03 * lesser;
+    return lesser >= k_beyond_noise || greater >= k_extreme ||
+           (are_frequent ? lesser >= k_far || alike : lesser >= k_far && alike);
   };
   return std::ranges::adjacent_find(factors, recurs) != factors.end() ? factors.size() : 0;
 }

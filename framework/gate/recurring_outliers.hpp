@@ -8,6 +8,9 @@ namespace perfgate {
 
 enum class Side { floor, ceiling };
 
+/// The furthest that the runs of `baseline` went on `side`, but for a single accident.
+double usual_extreme(std::span<const double> baseline, Side side);
+
 /// How many of `samples` lie so far beyond `usual` on `side` that they must count, outliers or not:
 /// none, or at least two. `usual` is the furthest that unchanged code is known to go.
 std::size_t count_recurring(std::span<const double> samples, double usual, Side side);

@@ -5,8 +5,13 @@
 
 namespace perfgate {
 
-std::optional<RunKind> next_run(const Run& so_far, std::span<const Check> checks,
+std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check> checks,
                                 const RunLimits& limits, Stop stop) {
+  if (stop == Stop::at_max_or_invalid && std::ranges::any_of(checks, [](const Check& check) {
+        return check.budget.gate && check.verdict == Verdict::invalid;
+      })) {
+    return std::nullopt;
+  }
   const auto is_due = [&](RunKind kind) {
     // No further counter run mends one that failed.
     const bool in_use =
@@ -18,7 +23,8 @@ std::optional<RunKind> next_run(const Run& so_far, std::span<const Check> checks
       return check.budget.gate && check.wants_runs && check.kind == kind;
     });
     const RunLimits own = limits_for(kind, limits);
-    return in_use && so_far.count(kind) < (wanted || stop == Stop::at_max ? own.max : own.min);
+    return in_use &&
+           so_far.count(kind) < (wanted || stop != Stop::when_decided ? own.max : own.min);
   };
   if (is_due(RunKind::light) && (so_far.light_runs < so_far.runs || !is_due(RunKind::traced))) {
     return RunKind::light;
@@ -39,7 +45,7 @@ RunLimits limits_for(RunKind kind, const RunLimits& limits) {
 }
 
 int count_looks(const RunLimits& limits, Stop stop) {
-  return stop == Stop::at_max ? 1 : limits.max - limits.min + 1;
+  return stop != Stop::when_decided ? 1 : limits.max - limits.min + 1;
 }
 
 bool BalancedOrder::base_goes_first() {

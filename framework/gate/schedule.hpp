@@ -10,14 +10,19 @@
 
 namespace perfgate {
 
-enum class Stop { when_decided, at_max };
+enum class Stop {
+  when_decided,
+  at_max,
+  /// The same, or once a figure that gates is known to be missing: that makes no baseline.
+  at_max_or_invalid,
+};
 
 /// The kind of run to take next, given the checks of `so_far`; nothing if there are enough.
 ///
 /// Each kind that a check uses gets `limits.min` runs, and then more, up to `limits.max`, while a
 /// check that gates wants them. Traced and light runs take turns, so that both see the machine
 /// alike.
-std::optional<RunKind> next_run(const Run& so_far, std::span<const Check> checks,
+std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check> checks,
                                 const RunLimits& limits, Stop stop);
 
 /// `limits`, but fewer for counter runs, which cost much and vary little.
@@ -31,7 +36,7 @@ int count_looks(const RunLimits& limits, Stop stop);
 /// trend.
 class BalancedOrder {
  public:
-  explicit BalancedOrder(std::uint32_t seed) : random_(seed) {}
+  explicit BalancedOrder(std::size_t seed) : random_(seed) {}
 
   bool base_goes_first();
 

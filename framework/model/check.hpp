@@ -7,7 +7,7 @@
 #include "framework/base/names.hpp"
 #include "framework/base/units.hpp"
 #include "framework/model/budget.hpp"
-#include "framework/model/run.hpp"
+#include "framework/model/sample.hpp"
 
 namespace perfgate {
 

@@ -81,13 +81,13 @@ void mask_secrets(Problem& problem, const Secrets& secrets) {
   problem.remedy = secrets.masked(problem.remedy);
 }
 
-void mask_secrets(Run& run, const Secrets& secrets) {
+void mask_secrets(Measurement& measurement, const Secrets& secrets) {
   const auto mask = [&](std::string& text) {
     text = secrets.masked(without_url_credentials(text));
   };
-  mask(run.command);
-  mask(run.reason);
-  for (auto& [name, value] : run.env) {
+  mask(measurement.command);
+  mask(measurement.reason);
+  for (auto& [name, value] : measurement.env) {
     mask(value);
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "framework/model/run.hpp"
+#include "framework/model/measurement.hpp"
 #include "framework/model/suite.hpp"
 #include "framework/model/trace.hpp"
 #include "framework/system/secrets.hpp"
@@ -17,6 +17,6 @@ void mask_secrets(Trace& trace, const Secrets& secrets, std::string_view publish
 void mask_secrets(Problem& problem, const Secrets& secrets);
 
 /// Masks how a run was started and why it was blessed. A stored one may hold a URL's password.
-void mask_secrets(Run& run, const Secrets& secrets);
+void mask_secrets(Measurement& measurement, const Secrets& secrets);
 
 }  // namespace perfgate

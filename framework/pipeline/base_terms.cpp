@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "framework/base/error.hpp"
-#include "framework/formats/run_json.hpp"
+#include "framework/formats/measurement_json.hpp"
 #include "framework/gate/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
 #include "reporters/check_text.hpp"
@@ -65,10 +65,11 @@ Path without_following(const Path& folder) {
 
 /// As `bless` would write it, so that line ends and layout make no difference. Empty if the file is
 /// of no use, which the gate reports.
-std::optional<std::string> baseline_text(const BaselineStore& store, const Run& run) {
+std::optional<std::string> baseline_text(const BaselineStore& store,
+                                         const Measurement& measurement) {
   try {
-    const std::optional<Run> baseline = store.load(run);
-    return baseline ? std::optional(format_run(*baseline)) : std::nullopt;
+    const std::optional<Measurement> baseline = store.load(measurement);
+    return baseline ? std::optional(format_baseline(*baseline)) : std::nullopt;
   } catch (const Error&) {
     return "";
   }
@@ -144,19 +145,21 @@ std::string BaseTerms::identity() const {
   return (accepted_ ? "accepted changes to the terms of " : "the terms of ") + tree_.identity();
 }
 
-void BaseTerms::annotate(WorkloadReport& report, const Run& run) const {
-  std::ranges::copy(terms_.at({run.suite, run.workload}).notes, std::back_inserter(report.notes));
+void BaseTerms::annotate(WorkloadReport& report, const Measurement& measurement) const {
+  std::ranges::copy(terms_.at({measurement.suite, measurement.workload}).notes,
+                    std::back_inserter(report.notes));
   if (!report.baseline || !report.baseline->paired) {
-    note_baseline(report, run);
+    note_baseline(report, measurement);
   }
 }
 
-void BaseTerms::note_baseline(WorkloadReport& report, const Run& run) const {
-  const Terms& terms = terms_.at({run.suite, run.workload});
-  const std::optional<std::string> theirs = baseline_text(terms.store, run);
-  const std::optional<std::string> ours = baseline_text(own_, run);
+void BaseTerms::note_baseline(WorkloadReport& report, const Measurement& measurement) const {
+  const Terms& terms = terms_.at({measurement.suite, measurement.workload});
+  const std::optional<std::string> theirs = baseline_text(terms.store, measurement);
+  const std::optional<std::string> ours = baseline_text(own_, measurement);
   if (theirs && !accepted_ && report.baseline) {
-    const Path file = own_.folder() / terms.store.file_for(run).lexically_relative(base_.folder());
+    const Path file =
+        own_.folder() / terms.store.file_for(measurement).lexically_relative(base_.folder());
     report.baseline->file = fmt::format("{}:{}", tree_.name(), file.string());
   }
   if (theirs && theirs != ours) {

@@ -28,8 +28,8 @@ class BaseTerms {
   /// Which terms count, in words that are the same on every machine.
   std::string identity() const;
 
-  /// Adds to the report on `run` what the change does to the terms of its gate.
-  void annotate(WorkloadReport& report, const Run& run) const;
+  /// Adds to the report on `measurement` what the change does to the terms of its gate.
+  void annotate(WorkloadReport& report, const Measurement& measurement) const;
 
  private:
   /// Of one workload.
@@ -40,7 +40,7 @@ class BaseTerms {
     bool only_base_store = false;
   };
 
-  void note_baseline(WorkloadReport& report, const Run& run) const;
+  void note_baseline(WorkloadReport& report, const Measurement& measurement) const;
   std::string which_count() const;
 
   BaseTree tree_;

@@ -8,31 +8,37 @@
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/gate/baseline_changes.hpp"
+#include "framework/gate/judge.hpp"
 #include "framework/model/masking.hpp"
+#include "framework/pipeline/explained_kernels.hpp"
+#include "framework/pipeline/measuring_loop.hpp"
 #include "framework/pipeline/output_folder.hpp"
+#include "reporters/check_text.hpp"
 
 namespace perfgate {
 namespace {
 
-void require_no_older(const Run& run, const Run& baseline, const Path& file) {
-  if (std::tie(run.date, run.millisecond) < std::tie(baseline.date, baseline.millisecond)) {
+void require_no_older(const Measurement& measurement, const Measurement& baseline,
+                      const Path& file) {
+  if (std::tie(measurement.date, measurement.millisecond) <
+      std::tie(baseline.date, baseline.millisecond)) {
     throw Error(
         file.string(),
         fmt::format("this baseline was measured at {}, after the run to bless ({})", baseline.date,
-                    run.date),
+                    measurement.date),
         "measure again with 'perfgate bless SUITE'; to go back on purpose, remove this file "
         "first");
   }
 }
 
-Blessing bless_one(const Run& run, Measured measured, const BaselineStore& store) {
-  if (run.problem) {
-    return {.summary = describe_changes(nullptr, run)};
+Blessing bless_one(const Measurement& measurement, Measured measured, const BaselineStore& store) {
+  if (measurement.problem) {
+    return {.summary = describe_changes(nullptr, measurement)};
   }
-  std::optional<Run> old;
+  std::optional<Measurement> old;
   std::vector<std::string> notes;
   try {
-    old = store.load(run);
+    old = store.load(measurement);
   } catch (const NewerFormat&) {
     throw;
   } catch (const LfsPointer&) {
@@ -45,76 +51,113 @@ Blessing bless_one(const Run& run, Measured measured, const BaselineStore& store
   }
   // A fresh run is the newest, whatever the clock of another machine said.
   if (old && measured == Measured::earlier) {
-    require_no_older(run, *old, store.file_for(run));
+    require_no_older(measurement, *old, store.file_for(measurement));
   }
   if (old) {
-    notes = describe_departures(*old, run);
+    notes = describe_departures(*old, measurement);
   }
-  if (run.stopped_early) {
+  if (measurement.stopped_early) {
     notes.push_back(fmt::format(
         "This run stopped early, after {}, and a short baseline makes later gates longer and less "
         "sure. For a full one, give 'perfgate bless' the suite, or 'perfgate run' the flag --full.",
-        counted(run.runs + run.light_runs, "run")));
+        counted(measurement.runs + measurement.light_runs, "run")));
   }
-  if (!run.why_unexplained.empty()) {
-    notes.push_back(fmt::format("The baseline has no counters: {}.", run.why_unexplained));
+  if (!measurement.why_unexplained.empty()) {
+    notes.push_back(fmt::format("The baseline has no counters: {}.", measurement.why_unexplained));
   }
-  store.save(run);
-  Blessing blessing{store.file_for(run).string(), describe_changes(old ? &*old : nullptr, run)};
+  store.save(measurement);
+  Blessing blessing{store.file_for(measurement).string(),
+                    describe_changes(old ? &*old : nullptr, measurement)};
   blessing.summary.notes = notes;
   return blessing;
 }
 
 }  // namespace
 
-std::vector<Run> measure_for_blessing(const std::vector<Workload>& workloads, const Path& out,
-                                      const Progress& progress) {
+Measurement vetted_for_blessing(Measurement measurement, const Workload& workload) {
+  for (Record& record : measurement.records) {
+    for (auto& [quantity, series] : record.figures) {
+      series.light = measurement.light_runs > 0 ? series.light : std::nullopt;
+    }
+  }
+  if (measurement.problem) {
+    return measurement;
+  }
+  const Diff itself(&measurement, measurement);
+  measurement.budgeted = budgeted_figures(check_budgets(workload.budgets, itself, {}));
+  for (const Check& check : check_budgets(workload.budgets, {nullptr, measurement}, {})) {
+    if (check.budget.gate && check.verdict == Verdict::invalid) {
+      const Place& place = check.budget.place;
+      measurement.problem =
+          Problem{fmt::format("{} was not measured: {}", check_name(check), check.note),
+                  place.file.empty() ? "" : "mend or remove the budget at " + to_string(place)};
+      break;
+    }
+  }
+  return measurement;
+}
+
+std::vector<Measurement> measure_for_blessing(const std::vector<Workload>& workloads,
+                                              const Path& out, const Progress& progress) {
   const OutputFolder folder(
       out, [&](std::string_view step) { progress(workloads.at(0), step); },
       OutputFolder::Writes::only_runs);
-  std::vector<Run> runs;
-  runs.reserve(workloads.size());
+  std::vector<Measurement> measurements;
+  measurements.reserve(workloads.size());
   for (const Workload& workload : workloads) {
-    runs.push_back(measure_fully(workload, out, progress));
+    Collector collector(workload, out, progress);
+    // Held against itself, it has the checks that it will have as a baseline.
+    measure(collector, {&collector.so_far()}, {}, Stop::at_max_or_invalid);
+    if (workload.explain && !vetted_for_blessing(collector.so_far(), workload).problem) {
+      collector.explain(heaviest_kernels(collector.so_far()));
+    }
+    measurements.push_back(vetted_for_blessing(collector.so_far(), workload));
   }
-  folder.write_runs(runs);
-  return runs;
+  folder.write_measurements(measurements);
+  return measurements;
 }
 
-std::vector<Run> earlier_runs(const Path& out, const Path& from, const Selection& selection) {
-  std::vector<Run> runs = from.empty() ? read_runs(out) : read_artifacts(from);
+std::vector<Measurement> earlier_measurements(const Path& out, const Path& from,
+                                              const Selection& selection) {
+  std::vector<Measurement> measurements =
+      from.empty() ? read_measurements(out) : read_artifacts(from);
   std::vector<Title> titles;
   std::set<std::vector<std::string>> keys;
-  for (const Run& run : runs) {
-    titles.push_back({run.suite, run.workload});
-    if (!keys.insert({run.suite, run.workload, run.gpu}).second) {
-      throw Error((from.empty() ? out : from).string(),
-                  fmt::format("'{}' was measured twice on {}", titles.back().text(), run.gpu),
-                  "name the folder of the one run to bless");
+  for (const Measurement& measurement : measurements) {
+    titles.push_back({measurement.suite, measurement.workload});
+    if (!keys.insert({measurement.suite, measurement.workload, measurement.gpu}).second) {
+      throw Error(
+          (from.empty() ? out : from).string(),
+          fmt::format("'{}' was measured twice on {}", titles.back().text(), measurement.gpu),
+          "name the folder of the one run to bless");
     }
   }
   selection.check_against(titles);
-  std::erase_if(runs,
-                [&](const Run& run) { return !selection.includes({run.suite, run.workload}); });
-  return runs;
+  std::erase_if(measurements, [&](const Measurement& measurement) {
+    return !selection.includes({measurement.suite, measurement.workload});
+  });
+  return measurements;
 }
 
-std::vector<Blessing> bless(std::vector<Run> runs, Measured measured, const BaselineStore& store,
-                            const std::string& reason, const OnWait& on_wait) {
-  if (!std::ranges::all_of(runs, [](const Run& run) { return run.problem.has_value(); })) {
+std::vector<Blessing> bless(std::vector<Measurement> measurements, Measured measured,
+                            const BaselineStore& store, const std::string& reason,
+                            const OnWait& on_wait) {
+  if (!std::ranges::all_of(measurements, [](const Measurement& measurement) {
+        return measurement.problem.has_value();
+      })) {
     make_writable_folder(store.folder());
   }
   const FolderLock lock = wait_for_folder(store.folder(), FolderLock::Use::write, on_wait);
   const Secrets secrets;
   std::vector<Blessing> blessings;
-  for (Run& run : runs) {
-    run.reason = reason;
-    mask_secrets(run, secrets);
+  for (Measurement& measurement : measurements) {
+    measurement.reason = reason;
+    mask_secrets(measurement, secrets);
     try {
-      blessings.push_back(bless_one(run, measured, store));
+      blessings.push_back(bless_one(measurement, measured, store));
     } catch (const Error& error) {
-      run.problem = problem_from(error);
-      blessings.push_back(bless_one(run, measured, store));
+      measurement.problem = problem_from(error);
+      blessings.push_back(bless_one(measurement, measured, store));
     }
   }
   return blessings;

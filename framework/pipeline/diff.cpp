@@ -7,51 +7,52 @@
 #include <set>
 
 #include "framework/base/error.hpp"
-#include "framework/diagnosis/diagnose.hpp"
-#include "framework/gate/judge.hpp"
 #include "framework/importers/import.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/model/masking.hpp"
-#include "framework/sampling/sample.hpp"
+#include "framework/pipeline/gated.hpp"
+#include "framework/sampling/sample_window.hpp"
 #include "framework/system/file_pattern.hpp"
 #include "framework/trace/validity.hpp"
 
 namespace perfgate {
 namespace {
 
-Run read_side(const std::string& pattern, const Window& window) {
+Measurement read_side(const std::string& pattern, const Window& window) {
   const std::vector<Path> files = matching_files("", pattern);
   if (files.empty()) {
     throw Error(pattern, "no file matches", "name a file, or a quoted glob such as 'runs/*.trace'");
   }
-  Run run{.workload = pattern, .gpu = k_unknown_gpu, .window = to_string(window)};
+  Measurement measurement{{.workload = pattern, .gpu = k_unknown_gpu, .window = to_string(window)}};
   for (const Path& file : files) {
     // Every file is read, since one that is damaged outranks one that is invalid.
     Trace trace = import_file(file);
     mask_secrets(trace, Secrets());
     try {
-      add_window(run, valid_window(trace, window), {});
+      add_window(measurement, valid_window(trace, window));
     } catch (const InvalidRun& invalid) {
-      run.problem = run.problem.value_or(Problem{
+      measurement.problem = measurement.problem.value_or(Problem{
           fmt::format("{}: {}", file.string(), invalid.problem().cause), invalid.problem().remedy});
     }
   }
-  return run;
+  return measurement;
 }
 
-bool has_benchmarks(const Run& run) {
-  return !benchmark_series(run).empty();
+bool has_benchmarks(const Measurement& measurement) {
+  return !measurement.all(subjects::k_benchmark).empty();
 }
 
 /// Removes the figures that `other` lacks, as when two profilers made the files, and adds the names
 /// of those that would have been checked to `dropped`.
-void keep_common(Run& run, const Run& other, std::set<std::string>& dropped) {
-  std::erase_if(run.series, [&](const Series& series) {
-    if (series.scope != Scope{} || has_samples(other, series.metric)) {
+void keep_common(Measurement& measurement, const Measurement& other,
+                 std::set<std::string>& dropped) {
+  std::erase_if(measurement[subject_of(Scope{})].figures, [&](const auto& figure) {
+    const auto& [metric, series] = figure;
+    if (has_samples(other, metric)) {
       return false;
     }
-    if (!series.samples.empty() && metric_in(series.scope.kind, series.metric)->default_budget) {
-      dropped.insert(series.metric);
+    if (!series.samples.empty() && metric_in(Scope::Kind::whole, metric)->default_budget) {
+      dropped.insert(metric);
     }
     return true;
   });
@@ -60,8 +61,8 @@ void keep_common(Run& run, const Run& other, std::set<std::string>& dropped) {
 }  // namespace
 
 Report diff_files(const std::string& before, const std::string& after, const Window& window) {
-  Run baseline = read_side(before, window);
-  Run current = read_side(after, window);
+  Measurement baseline = read_side(before, window);
+  Measurement current = read_side(after, window);
   if (baseline.problem) {
     current.problem = baseline.problem;
   }
@@ -74,8 +75,7 @@ Report diff_files(const std::string& before, const std::string& after, const Win
   keep_common(baseline, current, dropped);
   keep_common(current, baseline, dropped);
 
-  WorkloadReport workload = judge({}, &baseline, current, {.limits = count_limits({})});
-  diagnose(workload, &baseline, current);
+  WorkloadReport workload = report_on({}, {&baseline, current}, {.limits = count_limits({})});
   if (workload.baseline) {
     workload.baseline->file = before;
   }

@@ -65,7 +65,7 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
   }
 
   std::vector<WorkloadReport> results;
-  std::vector<Run> runs;
+  std::vector<Measurement> measurements;
   for (const Workload& workload : workloads) {
     const auto began = std::chrono::steady_clock::now();
     const auto stores = terms ? terms->stores_for(workload) : std::vector{store};
@@ -75,10 +75,10 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
     gated.report.elapsed = std::chrono::steady_clock::now() - began;
     gated.report.suite_file = workload.place.file;
     if (terms) {
-      terms->annotate(gated.report, gated.run);
+      terms->annotate(gated.report, gated.measurement);
     }
     results.push_back(std::move(gated.report));
-    runs.push_back(vetted_for_blessing(std::move(gated.run), workload));
+    measurements.push_back(vetted_for_blessing(std::move(gated.measurement), workload));
   }
   Report report = report_of(std::move(results));
   report.strict = options.strict;
@@ -88,9 +88,9 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
     shard.terms = terms_in_words(base, terms);
     out.write_shard(shard);
   }
-  if (!runs.empty()) {
-    report.revision = runs.front().revision;
-    out.write_runs(runs);
+  if (!measurements.empty()) {
+    report.revision = measurements.front().revision;
+    out.write_measurements(measurements);
     out.write_reports(report);
   }
   const bool gated_elsewhere = gating_checks(report) == 0 && all_gating > count_gating(workloads);
@@ -100,11 +100,13 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
 std::vector<Calibration> calibrate_gate(const std::vector<Workload>& workloads, const Path& out,
                                         const Progress& progress) {
   const GateContext context{.limits = limits_in(workloads)};
-  const std::vector<Run> runs = measure_for_blessing(workloads, out, progress);
+  const std::vector<Measurement> measurements = measure_for_blessing(workloads, out, progress);
   std::vector<Calibration> calibrations;
-  calibrations.reserve(runs.size());
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    calibrations.push_back(calibrate(workloads[i], runs[i], context.policy(workloads[i].runs)));
+  calibrations.reserve(measurements.size());
+  for (std::size_t i = 0; i < measurements.size(); ++i) {
+    Policy policy = context.policy(workloads[i].runs);
+    policy.last_look = false;
+    calibrations.push_back(calibrate(workloads[i], measurements[i], policy));
   }
   return calibrations;
 }

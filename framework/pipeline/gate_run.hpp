@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "framework/baseline/store.hpp"
+#include "framework/gate/schedule.hpp"
 #include "framework/model/calibration.hpp"
 #include "framework/model/report.hpp"
 #include "framework/model/shard.hpp"
-#include "framework/pipeline/measure.hpp"
+#include "framework/pipeline/collector.hpp"
 
 namespace perfgate {
 

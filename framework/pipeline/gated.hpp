@@ -1,9 +1,11 @@
 #pragma once
 
+#include "framework/diagnosis/diagnose.hpp"
+#include "framework/gate/judge.hpp"
 #include "framework/gate/policy.hpp"
 #include "framework/gate/schedule.hpp"
 #include "framework/model/report.hpp"
-#include "framework/pipeline/measure.hpp"
+#include "framework/pipeline/collector.hpp"
 
 namespace perfgate {
 
@@ -15,15 +17,23 @@ struct GateContext {
   /// The limits that gate, in all of them.
   int limits = 1;
 
-  /// For the looks at one workload that come before its last.
+  /// For the last look at one workload.
   Policy policy(const RunLimits& runs) const {
-    return {.limits = limits, .looks = count_looks(runs, stop), .last_look = false};
+    return {.limits = limits, .looks = count_looks(runs, stop)};
   }
 };
 
+/// Judges `diff` and finds the causes; or with a `fault` from outside the current side, says that.
+inline WorkloadReport report_on(std::span<const Budget> budgets, const Diff& diff,
+                                const Policy& policy, const std::optional<Problem>& fault = {}) {
+  WorkloadReport report = judge(budgets, diff, policy, fault);
+  diagnose(report, diff);
+  return report;
+}
+
 /// One workload, measured and judged.
 struct Gated {
-  Run run;
+  Measurement measurement;
   WorkloadReport report;
 };
 

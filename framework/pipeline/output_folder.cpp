@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "framework/base/error.hpp"
+#include "framework/formats/measurement_json.hpp"
 #include "framework/formats/report_json.hpp"
-#include "framework/formats/run_json.hpp"
 #include "framework/formats/shard_json.hpp"
 #include "framework/pipeline/own_results.hpp"
 #include "framework/runner/process/logs.hpp"
@@ -31,8 +31,8 @@ std::vector<Path> result_files(const Path& folder) {
 /// Measurements vouch for the logs of their workloads, where those have no list.
 void adopt_logs(const Path& folder, const Path& runs_file) {
   try {
-    for (const Run& run : parse_runs(read_file(runs_file), runs_file)) {
-      Logs(folder, log_folder(run.suite, run.workload)).adopt();
+    for (const Measurement& measurement : parse_measurements(read_file(runs_file), runs_file)) {
+      Logs(folder, log_folder(measurement.suite, measurement.workload)).adopt();
     }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): those logs then stay.
   }
@@ -62,18 +62,18 @@ FolderLock claim_folder(const Path& folder, const OnWait& on_wait) {
   return wait_for_folder(folder, FolderLock::Use::write, on_wait);
 }
 
-std::vector<Run> runs_matching(const Path& folder, const std::string& pattern) {
-  std::vector<Run> runs;
+std::vector<Measurement> measurements_matching(const Path& folder, const std::string& pattern) {
+  std::vector<Measurement> measurements;
   for (const Path& file : matching_files(folder, pattern)) {
-    for (Run& run : parse_runs(read_file(file), file)) {
-      runs.push_back(std::move(run));
+    for (Measurement& measurement : parse_measurements(read_file(file), file)) {
+      measurements.push_back(std::move(measurement));
     }
   }
-  if (runs.empty()) {
+  if (measurements.empty()) {
     throw Error(folder.string(), "there are no measurements here",
                 "name the output folder of a finished 'perfgate run', or give a suite to measure");
   }
-  return runs;
+  return measurements;
 }
 
 }  // namespace
@@ -88,8 +88,8 @@ OutputFolder::OutputFolder(Path path, const OnWait& on_wait, Writes writes)
   }
 }
 
-void OutputFolder::write_runs(std::span<const Run> runs) const {
-  write(k_runs_file, format_runs(runs));
+void OutputFolder::write_measurements(std::span<const Measurement> measurements) const {
+  write(k_runs_file, format_measurements(measurements));
 }
 
 void OutputFolder::write_reports(const Report& report) const {
@@ -132,13 +132,13 @@ std::optional<Shard> read_shard(const Path& folder) {
   return shard;
 }
 
-std::vector<Run> read_runs(const Path& folder) {
-  return runs_matching(folder, k_runs_file);
+std::vector<Measurement> read_measurements(const Path& folder) {
+  return measurements_matching(folder, k_runs_file);
 }
 
-std::vector<Run> read_artifacts(const Path& folder) {
+std::vector<Measurement> read_artifacts(const Path& folder) {
   const bool is_one = std::filesystem::exists(folder / k_runs_file);
-  return runs_matching(folder, std::string(is_one ? "" : "*/") + k_runs_file);
+  return measurements_matching(folder, std::string(is_one ? "" : "*/") + k_runs_file);
 }
 
 }  // namespace perfgate

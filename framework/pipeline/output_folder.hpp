@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "framework/model/measurement.hpp"
 #include "framework/model/report.hpp"
-#include "framework/model/run.hpp"
 #include "framework/model/shard.hpp"
 #include "framework/pipeline/folder_wait.hpp"
 #include "framework/system/files.hpp"
@@ -23,7 +23,7 @@ class OutputFolder {
   /// writers throw an Error.
   OutputFolder(Path path, const OnWait& on_wait, Writes writes = Writes::everything);
 
-  void write_runs(std::span<const Run> runs) const;
+  void write_measurements(std::span<const Measurement> measurements) const;
   void write_shard(const Shard& shard) const;
   /// Last of all, since report.json tells `merge` and `comment` that the rest is there.
   void write_reports(const Report& report) const;
@@ -44,9 +44,9 @@ Report read_report(const Path& folder);
 std::optional<Shard> read_shard(const Path& folder);
 
 /// The measurements in an output folder. Throws an Error if there are none.
-std::vector<Run> read_runs(const Path& folder);
+std::vector<Measurement> read_measurements(const Path& folder);
 
 /// The same, or those of the folders directly inside it, as when CI artifacts lie side by side.
-std::vector<Run> read_artifacts(const Path& folder);
+std::vector<Measurement> read_artifacts(const Path& folder);
 
 }  // namespace perfgate

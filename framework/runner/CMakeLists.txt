@@ -4,9 +4,10 @@ perfgate_library(runner
           process/file_log.cpp process/interrupt.cpp process/launch.cpp process/log_writer.cpp
           process/logs.cpp process/output_pipe.cpp process/pipe_watch.cpp process/python_hook.cpp
           process/shell_pipelines.cpp process/shell_tokens.cpp sources/counter_run.cpp
-          sources/file_snapshot.cpp sources/record.cpp sources/results_file.cpp
-          sources/trace_source.cpp supervisor/process_state.cpp supervisor/process_tree.cpp
-  USES formats importers metrics nvml)
+          sources/file_snapshot.cpp sources/file_source.cpp sources/launcher.cpp
+          sources/process_source.cpp sources/record.cpp sources/results_file.cpp
+          supervisor/process_state.cpp supervisor/process_tree.cpp
+  USES formats importers nvml sampling)
 target_compile_definitions(perfgate_runner PRIVATE
   PERFGATE_PRIVATE_DIR="${PERFGATE_PRIVATE_DIR}" PERFGATE_HAVE_CUPTI=$<TARGET_EXISTS:deps::cupti>)
 

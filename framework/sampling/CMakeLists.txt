@@ -1,4 +1,4 @@
 perfgate_library(sampling
-  SOURCES counter_estimate.cpp counter_sample.cpp ranks.cpp redefinitions.cpp run_builder.cpp
-          sample.cpp tallies.cpp traced_kernels.cpp
+  SOURCES activity.cpp counter_estimate.cpp counter_sample.cpp measurement_builder.cpp ranks.cpp
+          redefinitions.cpp sample_window.cpp sampler.cpp traced_kernels.cpp
   USES metrics)

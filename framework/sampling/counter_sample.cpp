@@ -61,58 +61,51 @@ CounterEstimate counter_in(const TraceView& view, const Counter& counter) {
              : estimate_imported(counter, view.counters);
 }
 
-std::vector<Series> sample_counters(const TraceView& window, const std::set<Scope>& scopes,
-                                    const TracedScopes& traced) {
+void sample_counters(Sample& sample, const TraceView& window, const Scope& scope,
+                     const TracedKernels* traced) {
   const std::vector<std::string> names = counters_in(*window.trace);
-  std::vector<Series> all;
-  for (const Scope& scope : scopes) {
-    if (names.empty() || scope.kind == Scope::Kind::benchmark) {
-      continue;
-    }
-    const std::optional<TraceView> view = select_scope(window, scope);
-    const TracedKernels* known = traced.contains(scope) ? &traced.at(scope) : nullptr;
-    const CounterEstimate refusal{.why_none = why_refused(window, scope, view, known)};
-    for (const std::string& name : names) {
-      CounterEstimate estimate =
-          refusal.why_none.empty() ? counter_in(*view, *find_counter(name)) : refusal;
-      estimate.uneven = estimate.uneven || (known != nullptr && known->uneven);
-      Series& series =
-          all.emplace_back(Series{.metric = name,
-                                  .scope = scope,
-                                  .missing = estimate.why_none,
-                                  .extrapolated = estimate.profiled < estimate.launches,
-                                  .remark = estimate.remark()});
-      if (estimate.value) {
-        series.samples.push_back(*estimate.value);
-      }
-    }
+  if (names.empty()) {
+    return;
   }
-  return all;
+  const std::optional<TraceView> view = select_scope(window, scope);
+  const CounterEstimate refusal{.why_none = why_refused(window, scope, view, traced)};
+  for (const std::string& name : names) {
+    CounterEstimate estimate =
+        refusal.why_none.empty() ? counter_in(*view, *find_counter(name)) : refusal;
+    estimate.uneven = estimate.uneven || (traced != nullptr && traced->uneven);
+    sample.subjects[subject_of(scope)].figures[name] = {estimate.value, estimate.why_none,
+                                                        estimate.remark(),
+                                                        estimate.profiled < estimate.launches};
+  }
 }
 
-KernelCounters counters_by_kernel(const TraceView& window) {
+Sample sample_kernel_counters(const TraceView& window) {
   const Trace& trace = *window.trace;
   std::map<NameId, std::vector<const CountedLaunch*>> by_kernel;
   for (const CountedLaunch* launch : window.launches) {
     by_kernel[launch->kernel].push_back(launch);
   }
   const CounterEstimator estimator(trace);
-  KernelCounters counters;
+  Sample sample;
   for (const std::string& name : counters_in(trace)) {
     const Counter counter = *find_counter(name);
     for (const auto& [kernel, launches] : by_kernel) {
       if (const CounterEstimate estimate = estimator.estimate(counter, launches); estimate.value) {
-        counters[valid_utf8(trace.names[kernel])][name] = estimate.per_launch(counter);
+        sample.add({subjects::k_kernel, valid_utf8(trace.names[kernel])}, name,
+                   estimate.per_launch(counter));
       }
     }
   }
-  return counters;
+  return sample;
 }
 
-void attach_counters(Run& run, const KernelCounters& counters) {
-  for (KernelSummary& kernel : run.kernels) {
-    if (const auto own = counters.find(kernel.name); own != counters.end()) {
-      kernel.counters.insert(own->second.begin(), own->second.end());
+void attach_counters(Measurement& measurement, const Sample& sample) {
+  for (const auto& [subject, entry] : sample.subjects) {
+    if (subject.kind == subjects::k_kernel && measurement.find(subject) != nullptr) {
+      for (const auto& [name, figure] : entry.figures) {
+        measurement[subject].figures.emplace(
+            name, Series{.samples = {*figure.value}, .from_counter_runs = true});
+      }
     }
   }
 }

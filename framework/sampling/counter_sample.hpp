@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "framework/model/run.hpp"
+#include "framework/model/measurement.hpp"
 #include "framework/sampling/counter_estimate.hpp"
 #include "framework/sampling/traced_kernels.hpp"
 
@@ -19,18 +19,15 @@ std::vector<std::string> counters_in(const Trace& trace);
 /// if `view` launched a graph, since CUPTI cannot profile those.
 CounterEstimate counter_in(const TraceView& view, const Counter& counter);
 
-/// A series of one sample, or of none, for each counter of the window's trace in each of `scopes`.
-/// It is checked against `traced`, which may lack any scope.
-std::vector<Series> sample_counters(const TraceView& window, const std::set<Scope>& scopes,
-                                    const TracedScopes& traced = {});
+/// Adds a figure in `scope` for each counter of the window's trace. It is checked against `traced`,
+/// which may be null.
+void sample_counters(Sample& sample, const TraceView& window, const Scope& scope,
+                     const TracedKernels* traced = nullptr);
 
-/// Counters for a mean launch, by kernel and counter.
-using KernelCounters = std::map<std::string, std::map<std::string, double>>;
+/// The counters of a mean launch of each kernel in `window` that was profiled.
+Sample sample_kernel_counters(const TraceView& window);
 
-/// Those of each kernel in `window` that was profiled.
-KernelCounters counters_by_kernel(const TraceView& window);
-
-/// Adds `counters` to the summaries of `run` that they are for.
-void attach_counters(Run& run, const KernelCounters& counters);
+/// Gives the kernels of `measurement` the counters that `sample` has for them.
+void attach_counters(Measurement& measurement, const Sample& sample);
 
 }  // namespace perfgate

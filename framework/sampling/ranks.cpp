@@ -54,41 +54,27 @@ TraceView share_of(const TraceView& window, const Team& team, DeviceId device) {
 
 }  // namespace
 
-std::vector<RankSummary> summarise_ranks(const TraceView& window) {
+void sample_ranks(Sample& sample, const TraceView& window) {
   // The usual case, known without the pass over the work that teams need.
   if (window.trace->work.places.size() == 1) {
-    return {};
+    return;
   }
   const auto teams = teams_in(window);
   if (teams.size() == 1 && teams.begin()->second.devices.size() == 1) {
-    return {};
+    return;
   }
-  std::vector<RankSummary> summaries;
   for (const auto& [rank, team] : teams) {
     for (int position = 0; const DeviceId device : team.devices) {
       const TraceView share = share_of(window, team, device);
-      RankSummary& summary = summaries.emplace_back(RankSummary{.seat = {rank, position++}});
+      Sample::Entry& entry = sample.subjects[subject_of(Seat{rank, position++})];
       for (const std::string_view name : k_rank_metrics) {
         const Metric& metric = *find_metric(name);
         if (const std::optional<double> value = window.trace->captured.covers(metric.needs)
                                                     ? metric.measure(share)
                                                     : std::nullopt) {
-          summary.samples[std::string(name)].push_back(*value);
+          entry.figures[std::string(name)].value = value;
         }
       }
-    }
-  }
-  return summaries;
-}
-
-void add_ranks(std::vector<RankSummary>& all, const std::vector<RankSummary>& summaries) {
-  for (const RankSummary& summary : summaries) {
-    auto same = std::ranges::lower_bound(all, summary.seat, {}, &RankSummary::seat);
-    if (same == all.end() || same->seat != summary.seat) {
-      same = all.insert(same, {.seat = summary.seat});
-    }
-    for (const auto& [metric, samples] : summary.samples) {
-      std::ranges::copy(samples, std::back_inserter(same->samples[metric]));
     }
   }
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "framework/stats/outliers.hpp"
 #include "framework/trace/steps.hpp"
 #include "probes/wire/markers.hpp"
 
@@ -39,18 +38,14 @@ bool has_indirect_memory(const Trace& trace) {
   });
 }
 
-bool has_copies_without_direction(const Run& run) {
-  return std::ranges::any_of(run.tallies, [](const Tally& tally) {
-    return tally.kind == Tally::Kind::copy && tally.what == "other";
-  });
+bool has_copies_without_direction(const Measurement& measurement) {
+  return !measurement.all(subjects::k_copy, "other").empty();
 }
 
 /// Kernel time for each unit of busy time, which is above 1 where kernels overlap.
-double overlap_in(const Run& run) {
-  return has_samples(run, "kernel_time") && has_samples(run, "gpu_busy_time")
-             ? stats::typical(samples_of(run, "kernel_time")) /
-                   stats::typical(samples_of(run, "gpu_busy_time"))
-             : 0;
+double overlap_in(const Measurement& measurement) {
+  const double busy = typical_of(measurement, "gpu_busy_time");
+  return busy > 0 ? typical_of(measurement, "kernel_time") / busy : 0;
 }
 
 }  // namespace
@@ -79,7 +74,8 @@ std::set<std::string> redefined_in(const TraceView& window) {
   return metrics;
 }
 
-bool is_outdated(const Run& baseline, const Run& current, const std::string& metric) {
+bool is_outdated(const Measurement& baseline, const Measurement& current,
+                 const std::string& metric) {
   if (baseline.definitions >= current.definitions) {
     return false;
   }
@@ -88,8 +84,8 @@ bool is_outdated(const Run& baseline, const Run& current, const std::string& met
   const bool window_moved =
       current.window.starts_with("steps") && current.redefined.contains("step_time");
   // Ranks that were merged into one file were taken for one process.
-  const bool ranks_split =
-      current.source != "probe" && baseline.ranks.size() < current.ranks.size();
+  const bool ranks_split = current.source != "probe" && baseline.all(subjects::k_rank).size() <
+                                                            current.all(subjects::k_rank).size();
   // What overlapped may have been waits, which the current side no longer has to show.
   const bool may_hold_waits =
       metric == "kernel_time" && overlap_in(baseline) > 1.03 * std::max(1.0, overlap_in(current));

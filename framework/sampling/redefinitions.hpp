@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "framework/model/run.hpp"
+#include "framework/model/measurement.hpp"
 #include "framework/trace/trace_view.hpp"
 
 /// Where a figure's definition has changed, so that an old baseline holds another quantity.
@@ -14,6 +14,7 @@ namespace perfgate {
 std::set<std::string> redefined_in(const TraceView& window);
 
 /// Whether `baseline` has `metric` by a definition that does not compare with that of `current`.
-bool is_outdated(const Run& baseline, const Run& current, const std::string& metric);
+bool is_outdated(const Measurement& baseline, const Measurement& current,
+                 const std::string& metric);
 
 }  // namespace perfgate

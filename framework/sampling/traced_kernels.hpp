@@ -21,6 +21,4 @@ struct TracedKernels {
   void add(const TraceView& scope, std::size_t profiled);
 };
 
-using TracedScopes = std::map<Scope, TracedKernels>;
-
 }  // namespace perfgate

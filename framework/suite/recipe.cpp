@@ -56,7 +56,7 @@ constexpr auto k_workload_keys = std::to_array<WorkloadKey>({
     {"timeout", Shape::time, "For each process: a time such as 5min, or seconds",
      [](auto& e, auto& r) { r.base.timeout = read_timeout(e); }},
     {"runs", Shape::runs, "The processes measured: a number, or min and max",
-     [](auto& e, auto& r) { r.base.runs = read_runs(e); }},
+     [](auto& e, auto& r) { r.base.runs = read_measurements(e); }},
     {"watch_device", Shape::boolean, "Whether to discard a run on a throttled or shared GPU",
      [](auto& e, auto& r) {
        r.base.watch_device = e.boolean("write watch_device = false, without quotes");

@@ -52,7 +52,7 @@ bool read_explain(const Entry& entry) {
   return choice.value == "explain";
 }
 
-RunLimits read_runs(const Entry& entry) {
+RunLimits read_measurements(const Entry& entry) {
   constexpr auto hint = "write runs = 5, or runs = { min = 3, max = 15 }";
   if (!entry.node().is_table()) {
     const int runs = entry.integer(1, k_max_runs, hint);

@@ -16,7 +16,7 @@ inline constexpr int k_max_runs = 10'000;
 WrittenCommand read_command(const Entry& entry);
 Source read_source(const Entry& entry);
 bool read_explain(const Entry& entry);
-RunLimits read_runs(const Entry& entry);
+RunLimits read_measurements(const Entry& entry);
 Nanos read_timeout(const Entry& entry);
 
 /// Sets the variables of an `env` table in `env`, and leaves its others.

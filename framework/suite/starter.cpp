@@ -10,7 +10,7 @@
 #include "framework/base/workflow_commands.hpp"
 #include "framework/gate/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
-#include "framework/sampling/sample.hpp"
+#include "framework/sampling/sample_window.hpp"
 #include "framework/trace/steps.hpp"
 #include "framework/trace/trace_view.hpp"
 
@@ -103,14 +103,14 @@ double jitter_of(std::string_view metric, const Window& window) {
 
 /// The defaults, written out at their size for this workload.
 std::string budgets_for(const Trace& trace, const Window& window, bool on_gpu) {
-  Run run;
-  add_sample(run, *select_window(trace, window), {});
-  std::erase_if(run.series, [&](const Series& series) {
-    return !on_gpu && !find_metric(series.metric)->available_from(Source::host);
+  Measurement measurement;
+  measurement.add(sample_metrics(*select_window(trace, window), {}));
+  std::erase_if(measurement[subject_of(Scope{})].figures, [&](const auto& figure) {
+    return !on_gpu && !find_metric(figure.first)->available_from(Source::host);
   });
   std::string text;
-  for (const Budget& budget : default_budgets(nullptr, run)) {
-    const double value = samples_of(run, budget.metric).front();
+  for (const Budget& budget : default_budgets(nullptr, measurement)) {
+    const double value = samples_of(measurement, budget.metric).front();
     const double jitter = jitter_of(budget.metric, window);
     Allowance allowance = budget.max_increase.value();
     if (allowance.relative && allowance.amount * value < jitter) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "framework/base/text.hpp"
+#include "framework/model/provenance.hpp"
 #include "framework/trace/unmatched_scopes.hpp"
 
 namespace perfgate {
@@ -33,19 +34,18 @@ std::string gpu_slug(const Trace& trace) {
   return model.empty() ? k_unknown_gpu : model;
 }
 
-void require_same_gpu(const Run& run, const Trace& trace) {
+void require_same_gpu(const std::string& gpu, const Trace& trace) {
   // A light run has no work to tell which of its devices it used.
   const bool is_light = !trace.captured.has(Activity::kernels) && !trace.devices.empty();
-  const auto is_of_run = [&](const Device& device) {
-    return run.gpu.find(slug(device.name)) != std::string::npos;
+  const auto is_that_model = [&](const Device& device) {
+    return gpu.find(slug(device.name)) != std::string::npos;
   };
-  if (gpu_slug(trace) == run.gpu || (is_light && std::ranges::any_of(trace.devices, is_of_run))) {
+  if (gpu_slug(trace) == gpu || (is_light && std::ranges::any_of(trace.devices, is_that_model))) {
     return;
   }
-  throw InvalidRun(
-      {fmt::format("this run is from {}, but the first is from {}",
-                   is_light ? slug(trace.devices.front().name) : gpu_slug(trace), run.gpu),
-       "keep all runs on one GPU model; CUDA_VISIBLE_DEVICES selects a device"});
+  throw InvalidRun({fmt::format("this run is from {}, but the first is from {}",
+                                is_light ? slug(trace.devices.front().name) : gpu_slug(trace), gpu),
+                    "keep all runs on one GPU model; CUDA_VISIBLE_DEVICES selects a device"});
 }
 
 }  // namespace perfgate

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "framework/model/run.hpp"
+#include "framework/model/problem.hpp"
 #include "framework/trace/trace_view.hpp"
 
 /// Whether a trace may count as a run.
@@ -12,10 +12,10 @@ namespace perfgate {
 /// GPU work was recorded for and the window has none.
 TraceView valid_window(const Trace& trace, const Window& window);
 
-/// What `Run::gpu` is for this trace.
+/// What `Provenance::gpu` is for this trace.
 std::string gpu_slug(const Trace& trace);
 
-/// Throws InvalidRun if `trace` is from another GPU model than `run`.
-void require_same_gpu(const Run& run, const Trace& trace);
+/// Throws InvalidRun if `trace` is from another GPU model than `gpu`, which is such a slug.
+void require_same_gpu(const std::string& gpu, const Trace& trace);
 
 }  // namespace perfgate

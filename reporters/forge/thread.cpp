@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "framework/formats/json.hpp"
+#include "framework/model/provenance.hpp"
 
 namespace perfgate::forge {
 namespace {

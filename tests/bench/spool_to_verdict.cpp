@@ -13,7 +13,8 @@
 #include "framework/formats/spool/spool.hpp"
 #include "framework/gate/judge.hpp"
 #include "framework/pipeline/output_folder.hpp"
-#include "framework/sampling/run_builder.hpp"
+#include "framework/sampling/measurement_builder.hpp"
+#include "framework/sampling/sampler.hpp"
 #include "framework/system/file_pattern.hpp"
 #include "tests/bench/synthetic_spool.hpp"
 
@@ -44,17 +45,17 @@ Trace read_trace(const SyntheticSpool& spool) {
   return trace;
 }
 
-Run measure(const Trace& trace, const Terms& terms) {
-  std::vector<Scope> scopes(terms.budgets.size());
-  std::ranges::transform(terms.budgets, scopes.begin(), &Budget::scope);
-  RunBuilder builder({.suite = "bench", .workload = "spool", .window = to_string(terms.window)},
-                     terms.window, scopes, true);
-  builder.add(RunKind::traced, trace);
+Measurement measure(const Trace& trace, const Terms& terms) {
+  Workload workload;
+  workload.window = terms.window;
+  workload.budgets = terms.budgets;
+  MeasurementBuilder builder;
+  builder.add(RunKind::traced, Sampler(workload, {}).sample(RunKind::traced, trace));
   return builder.build();
 }
 
 /// The same program with faster kernels and no synchronisation, so that there is much to explain.
-Run better_baseline(const SyntheticSpool& spool, const Terms& terms) {
+Measurement better_baseline(const SyntheticSpool& spool, const Terms& terms) {
   Trace trace = read_trace(spool);
   for (Kernel& kernel : trace.kernels) {
     kernel.time.end -= kernel.time.duration() / 4;
@@ -101,21 +102,22 @@ class Stages {
 };
 
 /// The steps of `gate_against_store` and `run_gate` that follow the workload's exit.
-Report gate(const SyntheticSpool& spool, const Terms& terms, const Run& baseline, const Path& out,
-            Stages& stages) {
+Report gate(const SyntheticSpool& spool, const Terms& terms, const Measurement& baseline,
+            const Path& out, Stages& stages) {
   stages.start();
-  const Run run = [&] {
+  const Measurement run = [&] {
     const Trace trace = read_trace(spool);
     stages.end("read");
     return measure(trace, terms);
   }();
   stages.end("measure");
-  benchmark::DoNotOptimize(check_budgets(terms.budgets, &baseline, run, {.last_look = false}));
-  WorkloadReport workload = judge(terms.budgets, &baseline, run, {});
-  diagnose(workload, &baseline, run);
+  benchmark::DoNotOptimize(check_budgets(terms.budgets, {&baseline, run}, {.last_look = false}));
+  const Diff diff(&baseline, run);
+  WorkloadReport workload = judge(terms.budgets, diff, {});
+  diagnose(workload, diff);
   Report report = report_of({std::move(workload)});
   const OutputFolder folder(out, [](const auto&) {});
-  folder.write_runs({&run, 1});
+  folder.write_measurements({&run, 1});
   folder.write_reports(report);
   stages.end("report");
   return report;
@@ -146,7 +148,7 @@ std::string digest_of(const Path& out) {
 
 void spool_to_verdict(benchmark::State& state, Program program, const Terms& terms) {
   const SyntheticSpool spool(program, state.range(0));
-  const Run baseline = better_baseline(spool, terms);
+  const Measurement baseline = better_baseline(spool, terms);
   const TemporaryFolder out;
   double memory = 0;
   Stages stages;

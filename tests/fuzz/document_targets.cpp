@@ -1,7 +1,7 @@
 #include <array>
 
+#include "framework/formats/measurement_json.hpp"
 #include "framework/formats/report_json.hpp"
-#include "framework/formats/run_json.hpp"
 #include "framework/formats/shard_json.hpp"
 #include "framework/gate/judge.hpp"
 #include "framework/suite/load.hpp"
@@ -16,14 +16,15 @@ namespace {
 
 std::vector<std::string> baselines() {
   return {source_files("tests/fixtures/formats/version-1.json").at(0),
-          source_files("tests/fixtures/counters/uncoalesced-bad.json").at(0)};
+          source_files("tests/fixtures/counters/uncoalesced-bad.json").at(0),
+          source_files("tests/fixtures/formats/version-2.json").at(0)};
 }
 
 /// Gates `run` against the seed that it most likely grew from, each way round.
-void gate_with_seed(const Run& run) {
-  static const std::array seeds{parse_run(baselines()[0], "seed"),
-                                parse_run(baselines()[1], "seed")};
-  const Run& seed =
+void gate_with_seed(const Measurement& run) {
+  static const std::array seeds{parse_baseline(baselines()[0], "seed"),
+                                parse_baseline(baselines()[1], "seed")};
+  const Measurement& seed =
       run.window == seeds[0].window && run.suite == seeds[0].suite ? seeds[0] : seeds[1];
   render_console(report_of({gate(seed, run), gate(run, seed)}), Colour::off);
 }
@@ -35,7 +36,7 @@ void fuzz_suite(std::string_view input) {
 }
 
 void fuzz_baseline(std::string_view input) {
-  const Run run = parse_run(input, "baseline.json");
+  const Measurement run = parse_baseline(input, "baseline.json");
   // The store refuses these.
   if (!run.problem) {
     gate_with_seed(run);
@@ -43,8 +44,8 @@ void fuzz_baseline(std::string_view input) {
 }
 
 void fuzz_runs(std::string_view input) {
-  const std::vector<Run> runs = parse_runs(input, "runs.json");
-  require(parse_runs(format_runs(runs), "runs.json") == runs,
+  const std::vector<Measurement> runs = parse_measurements(input, "runs.json");
+  require(parse_measurements(format_measurements(runs), "runs.json") == runs,
           "what is blessed reads back the same");
 }
 
@@ -58,7 +59,9 @@ void fuzz_shard(std::string_view input) {
 }
 
 std::vector<std::string> runs_seeds() {
-  return {format_runs(std::array{parse_run(baselines()[0], "seed"), Run{.problem = Problem{"x"}}})};
+  Measurement failed;
+  failed.problem = Problem{"x"};
+  return {format_measurements(std::array{parse_baseline(baselines()[0], "seed"), failed})};
 }
 
 /// One for each workload, since a short input is quicker to run and likelier to be changed.

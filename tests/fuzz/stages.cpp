@@ -4,7 +4,7 @@
 
 #include "framework/diagnosis/diagnose.hpp"
 #include "framework/gate/judge.hpp"
-#include "framework/sampling/sample.hpp"
+#include "framework/sampling/sample_window.hpp"
 #include "framework/trace/validity.hpp"
 #include "reporters/pages/report.hpp"
 #include "reporters/reporter.hpp"
@@ -18,13 +18,13 @@ void measure(Trace trace) {
 
   const std::array<Scope, 2> scopes{{{Scope::Kind::kernel, "*"}, {Scope::Kind::range, "*"}}};
   const Window window = ranges_of(trace).empty() ? Window{} : Window{Window::Kind::nvtx, "*"};
-  Run run;
+  Measurement run;
   add_window(run, valid_window(trace, window), scopes);
 }
 
-WorkloadReport gate(const Run& baseline, const Run& current) {
-  WorkloadReport workload = judge({}, &baseline, current, {.limits = count_limits({})});
-  diagnose(workload, &baseline, current);
+WorkloadReport gate(const Measurement& baseline, const Measurement& current) {
+  WorkloadReport workload = judge({}, {&baseline, current}, {.limits = count_limits({})});
+  diagnose(workload, {&baseline, current});
   return workload;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "framework/model/measurement.hpp"
 #include "framework/model/report.hpp"
-#include "framework/model/run.hpp"
 #include "framework/model/trace.hpp"
 
 /// What perfgate goes on to do with a file that parsed. Extreme values overflow only there.
@@ -11,7 +11,7 @@ namespace perfgate::fuzz {
 void measure(Trace trace);
 
 /// Judges and diagnoses `current`.
-WorkloadReport gate(const Run& baseline, const Run& current);
+WorkloadReport gate(const Measurement& baseline, const Measurement& current);
 
 /// Writes `report` in every form.
 void render(const Report& report);

@@ -27,7 +27,7 @@ std::optional<Cause> find_added_sync(const Evidence& evidence) {
   if (evidence.metric("data_wait_time").rise() < cause.time / 2) {
     cause.sets_off.emplace_back("data_loading_stall");
   }
-  const double reads = evidence.sum({Tally::Kind::copy, {"d2h*"}, &Tally::counts}).rise();
+  const double reads = evidence.sum({subjects::k_copy, {"d2h*"}, k_count}).rise();
   if (evidence.metric("memcpy_bytes").change() <= k_size_of_value * syncs.rise()) {
     cause.sets_off.insert(cause.sets_off.end(), {"extra_copy", "pageable_copy"});
     if (reads >= syncs.rise() / 2) {

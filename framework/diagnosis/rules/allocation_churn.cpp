@@ -15,7 +15,7 @@ std::optional<Cause> find_allocation_churn(const Evidence& evidence) {
   const bool churns = allocations.rise() > 2 && frees.rise() >= allocations.rise() / 2;
   // Freeing waits for the GPU, so host and GPU may stop overlapping too.
   const double in_calls = evidence.sum(idle_while({IdleCause::allocation})).rise();
-  const Delta calls = evidence.sum({Tally::Kind::call, {"alloc", "free"}});
+  const Delta calls = evidence.sum({subjects::k_call, {"alloc", "free"}});
   Cause cause{
       .headline = churns ? "Memory is allocated and freed again and again."
                          : "Memory is allocated more often.",

@@ -17,45 +17,49 @@ constexpr double k_saturated_workers = 0.8;
 /// Fewer gaps than this are no pattern.
 constexpr double k_least_stalls = 3;
 
-std::string setting_of(const std::optional<LoaderSummary>& loader, const std::string& name) {
-  return loader && loader->settings.contains(name) ? loader->settings.at(name) : "";
+/// One without facts or figures if `side` waited for none.
+Record loader_of(const Measurement& side) {
+  const Record* loader = side.find({subjects::k_loader});
+  return loader != nullptr ? *loader : Record{};
+}
+
+std::optional<double> workers_busy(const Record& loader) {
+  const std::span<const double> shares = loader.samples("workers_busy");
+  return shares.empty() ? std::nullopt : std::optional(shares.back());
 }
 
 /// "num_workers went from 8 to 1, and that worker is busy 99% of the time".
 std::vector<std::string> loader_clauses(const Evidence& evidence) {
-  const std::optional<LoaderSummary>& loader = evidence.current().loader;
+  const Record loader = loader_of(evidence.current());
   std::vector<std::string> clauses;
-  if (!loader) {
-    return clauses;
-  }
-  for (const auto& [name, value] : loader->settings) {
+  for (const auto& [name, value] : loader.facts) {
     // Without workers some settings become None, which says nothing more.
-    const std::string old = setting_of(evidence.baseline().loader, name);
-    if (!old.empty() && old != value && value != "None") {
+    const std::string old = loader_of(evidence.baseline()).fact(name);
+    if (name != "site" && !old.empty() && old != value && value != "None") {
       clauses.push_back(fmt::format("{} went from {} to {}", name, old, value));
     }
   }
-  const std::string workers = setting_of(loader, "num_workers");
+  const std::string workers = loader.fact("num_workers");
   if (clauses.empty() && !workers.empty()) {
     clauses.push_back("num_workers is " + workers);
   }
-  if (loader->workers_busy && !clauses.empty()) {
+  if (workers_busy(loader) && !clauses.empty()) {
     clauses.push_back(fmt::format("{} busy {} of the time",
                                   workers == "1" ? "that worker is" : "the workers are",
-                                  percent_text(*loader->workers_busy)));
+                                  percent_text(*workers_busy(loader))));
   }
   return clauses;
 }
 
 std::string loader_advice(const Evidence& evidence) {
-  const std::optional<LoaderSummary>& loader = evidence.current().loader;
-  const std::string setting = setting_of(loader, "num_workers");
+  const Record loader = loader_of(evidence.current());
+  const std::string setting = loader.fact("num_workers");
   const int cpus = evidence.current().environment.cpu_count;
   if (setting.empty() || cpus == 0) {
     return "Raise num_workers, or do less for each sample.";
   }
   const int workers = std::atoi(setting.c_str());
-  if (workers > 0 && loader->workers_busy.value_or(1) < k_saturated_workers) {
+  if (workers > 0 && workers_busy(loader).value_or(1) < k_saturated_workers) {
     return "The workers have time to spare, so look at their start-up (persistent_workers), "
            "prefetch_factor and the size of a batch.";
   }
@@ -91,9 +95,9 @@ std::optional<Cause> seen_stall(const Evidence& evidence) {
       (waits.before > 0 && waits.change() < time / 2)) {
     return std::nullopt;
   }
-  const std::optional<LoaderSummary>& loader = evidence.current().loader;
-  const std::string site = loader && !loader->site.empty() ? " (" + loader->site + ")" : "";
-  Cause cause = stall_of(time, evidence, "waiting in DataLoader.__next__" + site);
+  const std::string site = loader_of(evidence.current()).fact("site");
+  Cause cause = stall_of(
+      time, evidence, "waiting in DataLoader.__next__" + (site.empty() ? "" : " (" + site + ")"));
   cause.headline = "Data loading stalls the GPU.";
   describe_loader(cause, evidence);
   return cause;
@@ -125,9 +129,8 @@ std::optional<Cause> inferred_stall(const Evidence& evidence) {
       sounds_like_input(range) && time >= least) {
     cause = stall_of(time, evidence, fmt::format("in '{}'", range));
   } else if (range.empty()) {
-    const double before_uploads = evidence.sum({Tally::Kind::gap, {k_gap_before_upload}}).rise();
-    const double gaps =
-        evidence.sum({Tally::Kind::gap, {k_gap_before_upload}, &Tally::counts}).after;
+    const double before_uploads = evidence.sum({subjects::k_gap, {k_gap_before_upload}}).rise();
+    const double gaps = evidence.sum({subjects::k_gap, {k_gap_before_upload}, k_count}).after;
     if (before_uploads >= least && gaps >= k_least_stalls) {
       cause = stall_of(before_uploads, evidence,
                        fmt::format("in {} gaps that each end in an upload", count_text(gaps)));
@@ -162,8 +165,8 @@ std::optional<Cause> find_data_loading_stall(const Evidence& evidence) {
     return stall_on_host(evidence);
   }
   // Where the waits for data are marked, idle time outside them is something else.
-  const bool is_marked =
-      evidence.current().loader || evidence.sum(idle_while({IdleCause::data})).after > 0;
+  const bool is_marked = !loader_of(evidence.current()).facts.empty() ||
+                         evidence.sum(idle_while({IdleCause::data})).after > 0;
   return is_marked ? seen_stall(evidence) : inferred_stall(evidence);
 }
 

@@ -22,8 +22,8 @@ constexpr auto k_directions = std::to_array<Direction>({{"h2d*", "to the device"
 std::optional<Cause> find_extra_copy(const Evidence& evidence) {
   std::vector<std::string> grown;
   for (const auto& [glob, phrase] : k_directions) {
-    const Delta bytes = evidence.sum({Tally::Kind::copy, {glob}, &Tally::bytes});
-    const Delta count = evidence.sum({Tally::Kind::copy, {glob}, &Tally::counts});
+    const Delta bytes = evidence.sum({subjects::k_copy, {glob}, k_bytes});
+    const Delta count = evidence.sum({subjects::k_copy, {glob}, k_count});
     if (bytes.rise() > 0 || count.rise() > 0) {
       grown.push_back(fmt::format("{} went from {} ({}) to {} ({})", phrase,
                                   count_text(count.before), size_text(bytes.before),
@@ -45,8 +45,8 @@ std::optional<Cause> find_extra_copy(const Evidence& evidence) {
       .headline = "More data is copied.",
       .evidence = {fmt::format(
           "Copies {}{}.", fmt::join(grown, ", and those "),
-          mostly_in(evidence.where(
-              {Tally::Kind::copy, {"*"}, bytes.rise() > 0 ? &Tally::bytes : &Tally::counts})))},
+          mostly_in(
+              evidence.where({subjects::k_copy, {"*"}, bytes.rise() > 0 ? k_bytes : k_count})))},
       .next_step = round_trip ? "Data goes to the host and comes back: do that step on the GPU."
                               : "Keep the data where it is used, and copy what does not change "
                                 "once, outside the loop.",
@@ -59,7 +59,7 @@ std::optional<Cause> find_extra_copy(const Evidence& evidence) {
   if (bytes.rise() > k_size_of_value * syncs && syncs <= 2 * copies) {
     cause.sets_off.emplace_back("added_sync");
   }
-  if (!evidence.current().loader) {
+  if (evidence.current().all(subjects::k_loader).empty()) {
     cause.sets_off.emplace_back("data_loading_stall");
   }
   return cause;

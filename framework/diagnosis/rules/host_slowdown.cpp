@@ -12,13 +12,13 @@ namespace {
 constexpr double k_least_host_slowdown = 0.08;
 
 Cause slower_without_gpu(const Evidence& evidence, double time) {
-  const std::string range = evidence.where({Tally::Kind::range});
+  const std::string range = evidence.where({subjects::k_range});
   Cause cause{.headline = "Host code takes longer.",
               .evidence = {fmt::format("The window went {}.",
                                        from_to(evidence.metric("wall_time"), Unit::nanoseconds))},
               .time = time};
   if (!range.empty()) {
-    const Delta own = evidence.sum({Tally::Kind::range}, range);
+    const Delta own = evidence.sum({subjects::k_range}, range);
     cause.share = std::min(1.0, own.change() / time);
     cause.evidence.push_back(fmt::format("{} of that is in '{}', which went {}.",
                                          percent_text(*cause.share), range,

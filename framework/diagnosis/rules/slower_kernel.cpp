@@ -9,6 +9,7 @@
 #include "framework/diagnosis/rule.hpp"
 #include "framework/kernels/kernel_class.hpp"
 #include "framework/kernels/kernel_names.hpp"
+#include "framework/model/shape_text.hpp"
 
 namespace perfgate::diagnosis {
 namespace {
@@ -48,8 +49,8 @@ double threads_of(const LaunchShape& shape) {
 }
 
 std::string kernel_advice(const KernelMove& kernel) {
-  const LaunchShape& before = kernel.pair.baseline->shape;
-  const LaunchShape& after = kernel.pair.current->shape;
+  const LaunchShape before = parse_launch_shape(kernel.pair.baseline->fact(k_shape));
+  const LaunchShape after = parse_launch_shape(kernel.pair.current->fact(k_shape));
   if (classify_kernel(kernel.pair.name()) == KernelClass::communication) {
     return "It waits for its peers, so look for the rank that arrives late.";
   }
@@ -98,8 +99,8 @@ std::optional<Cause> find_slower_kernel(const Evidence& evidence) {
               .as_symptom = time_text(time) + " more in kernels that were there before",
               .time = std::max(net, worst.slowdown()),
               .sets_off = {"lost_overlap"}};
-  const LaunchShape& before = worst.pair.baseline->shape;
-  const LaunchShape& after = worst.pair.current->shape;
+  const LaunchShape before = parse_launch_shape(worst.pair.baseline->fact(k_shape));
+  const LaunchShape after = parse_launch_shape(worst.pair.current->fact(k_shape));
   if (const std::optional<Bottleneck> bottleneck = find_bottleneck(worst)) {
     cause.evidence.push_back(bottleneck->evidence);
     cause.next_step = bottleneck->next_step.empty() ? cause.next_step : bottleneck->next_step;

@@ -26,7 +26,7 @@ std::optional<Cause> find_unexplained(const Evidence& evidence) {
                                ? "More runs on each side, best paired with --against REF, would "
                                  "tell a change from noise."
                                : "Profile both sides; NVTX ranges around suspects narrow it down."};
-  if (const std::string range = evidence.where({Tally::Kind::range}); !range.empty()) {
+  if (const std::string range = evidence.where({subjects::k_range}); !range.empty()) {
     cause.evidence.push_back(fmt::format("Most of the added time is in '{}'.", range));
   }
   return cause;

@@ -3,197 +3,101 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
 #include <random>
-#include <utility>
 
-#include "framework/diagnosis/diagnose.hpp"
-#include "framework/gate/judge.hpp"
-#include "framework/gate/missing_figures.hpp"
-#include "framework/pipeline/counter_requests.hpp"
-#include "framework/pipeline/paired/side_watch.hpp"
+#include "framework/model/masking.hpp"
+#include "framework/pipeline/explained_kernels.hpp"
+#include "framework/pipeline/measuring_loop.hpp"
+#include "framework/pipeline/paired/watched_source.hpp"
 #include "framework/pipeline/stored_gate.hpp"
-#include "framework/system/secrets.hpp"
 
 namespace perfgate {
 namespace {
 
-/// The Measurement of one side, which also fails if that side uses the other's code.
-class WatchedSide {
- public:
-  /// `defined` is the workload as its suite has it.
-  WatchedSide(Side side, const Workload& defined, SideWatch& watch, const GateContext& context)
-      : side_(side),
-        defined_(&defined),
-        watch_(&watch),
-        measurement_(
-            watch.workload(side), context.out,
-            [this, &context](const Workload& workload, std::string_view step) {
-              // What a warm-up writes, such as compiled kernels, is not the setup's.
-              if (!step.ends_with("setup")) {
-                end_setup();
-              }
-              context.progress(workload, step);
-            },
-            side == Side::base ? "base" : "") {
-    end_setup();
-    if (defined.warmup > 0 && !measurement_.failed()) {
-      watch.end_run(side);
-    }
-  }
-  WatchedSide(const WatchedSide&) = delete;
-  WatchedSide& operator=(const WatchedSide&) = delete;
-
-  const Run& so_far() const { return measurement_.so_far(); }
-  RunLimits limits() const { return measurement_.limits(); }
-  bool trespassed() const { return watch_->fault(side_).has_value(); }
-  bool failed() const { return measurement_.failed() || trespassed(); }
-  void explain(const std::vector<std::string>& kernels) { measurement_.explain(kernels); }
-
-  void take(RunKind kind) {
-    if (!failed()) {
-      measurement_.take(kind);
-      watch_->end_run(side_);
-    }
-  }
-
-  Run finish() const {
-    Run run = measurement_.finish();
-    std::erase_if(run.env, [&](const auto& set) { return !defined_->env.contains(set.first); });
-    // That is also the likeliest cause of any failure.
-    if (trespassed()) {
-      run.problem = watch_->fault(side_);
-      run.problem->cause = Secrets().masked(run.problem->cause);
-    }
-    return run;
-  }
-
- private:
-  void end_setup() {
-    if (!std::exchange(is_set_up_, true)) {
-      watch_->end_setup(side_);
-    }
-  }
-
-  Side side_;
-  const Workload* defined_;
-  SideWatch* watch_;
-  bool is_set_up_ = false;
-  Measurement measurement_;
-};
-
-/// Recorded files need not be as many on both sides.
-void take_round(std::array<WatchedSide*, 2> sides, RunKind kind) {
-  for (WatchedSide* side : sides) {
-    if (side->so_far().count(kind) < side->limits().max && !sides[0]->failed()) {
-      side->take(kind);
-    }
-  }
+Collector start(Side side, const Workload& defined, SideWatch& watch, const GateContext& context) {
+  const Workload& workload = watch.workload(side);
+  const std::string name = side == Side::base ? "base" : "";
+  const Announce announce = announcer(context.progress, workload, name);
+  return {workload, watched_source({workload, context.out, name, announce}, defined, side, watch),
+          announce};
 }
 
-/// Until the checks are decided, or a side fails.
-void take_turns(const Workload& workload, WatchedSide& old, WatchedSide& head, Policy policy,
-                Stop stop) {
-  const auto checks = [&] {
-    return check_budgets(workload.budgets, &old.so_far(), head.so_far(), policy);
-  };
-  std::map<RunKind, BalancedOrder> orders;
-  for (std::optional<RunKind> kind = RunKind::traced; kind && !head.failed() && !old.failed();) {
-    BalancedOrder& order = orders.try_emplace(*kind, std::random_device()()).first->second;
-    take_round(order.base_goes_first() ? std::array{&old, &head} : std::array{&head, &old}, *kind);
-    if (!head.failed() && !old.failed()) {
-      kind = next_run(head.so_far(), checks(), head.limits(), stop);
-    }
+/// A side's use of the other's code may come to light only in the other's turn.
+Measurement finish(const Collector& collector, Side side, const SideWatch& watch) {
+  Measurement measurement = collector.so_far();
+  if (watch.fault(side)) {
+    measurement.problem = watch.fault(side);
+    mask_secrets(*measurement.problem, Secrets());
   }
-  while (workload.source == Source::traces && !old.failed() &&
-         old.so_far().runs < old.limits().max) {
-    old.take(RunKind::traced);
-  }
-  policy.last_look = true;
-  if (workload.explain && !head.failed() && !old.failed()) {
-    const std::vector<KernelPair> slower = slower_kernels(checks(), old.so_far(), head.so_far());
-    old.explain(names_on(&KernelPair::baseline, slower));
-    head.explain(names_on(&KernelPair::current, slower));
-  }
+  return measurement;
 }
 
-/// For the sake of fixed limits.
-void go_on_alone(const Workload& workload, WatchedSide& head, const Policy& policy, Stop stop) {
-  while (!head.failed()) {
-    const auto checks = check_budgets(workload.budgets, nullptr, head.so_far(), policy);
-    const std::optional<RunKind> kind = next_run(head.so_far(), checks, head.limits(), stop);
-    if (!kind) {
-      break;
-    }
-    head.take(*kind);
-  }
+void explain_slower_kernels(Collector& old, Collector& head, const Policy& policy) {
+  const Diff diff(&old.so_far(), head.so_far(), Diff::Taken::in_turns);
+  const std::vector<Pair> slower =
+      slower_kernels(check_budgets(head.workload().budgets, diff, policy), diff);
+  old.explain(names_on(&Pair::baseline, slower));
+  head.explain(names_on(&Pair::current, slower));
 }
 
-std::optional<Problem> fault_of_base(const Run& base, const Run& head, const std::string& name) {
+std::optional<Problem> fault_of_base(const Measurement& base, const Measurement& head,
+                                     const std::string& name) {
+  if (head.problem) {
+    return std::nullopt;
+  }
   if (std::optional<Problem> problem = base.problem) {
     problem->cause = fmt::format("in the base, {}: {}", name, problem->cause);
     return problem;
   }
-  if (!head.problem && base.gpu != head.gpu) {
+  if (base.gpu != head.gpu) {
     return Problem{fmt::format("the base ran on {}, and the head on {}", base.gpu, head.gpu),
                    "select one GPU model for both with CUDA_VISIBLE_DEVICES"};
   }
   return std::nullopt;
 }
 
-WorkloadReport report_on(const Workload& workload, const Run* before, const Run& run,
-                         const BaseTree& base, Policy policy) {
-  policy.last_look = true;
-  WorkloadReport report = judge(workload.budgets, before, run, policy);
-  diagnose(report, before, run);
+/// `before` is null for a head that stands alone.
+WorkloadReport report_against(const BaseTree& base, const Workload& workload,
+                              const Measurement* before, const Measurement& after,
+                              const Policy& policy) {
+  WorkloadReport report =
+      report_on(workload.budgets, {before, after, Diff::Taken::in_turns}, policy,
+                before != nullptr ? fault_of_base(*before, after, base.name()) : std::nullopt);
   if (report.baseline) {
     report.baseline->file = base.name();
-  } else if (run.problem) {
+  } else if (report.problem) {
     report.baseline = BaselineInfo{.file = base.name(), .paired = true};
   }
   return report;
 }
 
-/// Has the checks that lack a base only report.
-void waive_comparisons(WorkloadReport& report, Policy policy) {
-  policy.last_look = true;
-  report.outcome = Verdict::passed;
-  for (Check& check : report.checks) {
-    if (check.verdict == Verdict::no_baseline) {
-      waive_comparison(check, policy);
-    }
-    report.outcome = std::max(report.outcome, check.budget.gate ? check.verdict : Verdict::passed);
-  }
-}
-
 /// For a new workload that does not run in the base.
-Gated gate_alone(const Workload& workload, Run run, const Counterpart& counterpart,
+Gated gate_alone(const Workload& workload, const Measurement& head, const Counterpart& counterpart,
                  const PairedTerms& terms, const BaseTree& base, const GateContext& context,
-                 const Policy& policy) {
-  Gated gated{.report = report_on(workload, nullptr, run, base, policy)};
-  gated.run = std::move(run);
-  if (gated.run.problem ||
-      std::ranges::count(gated.report.checks, Verdict::no_baseline, &Check::verdict) == 0) {
-    return gated;
+                 Policy policy) {
+  WorkloadReport report = report_against(base, workload, nullptr, head, policy);
+  if (std::ranges::count(report.checks, Verdict::no_baseline, &Check::verdict) == 0) {
+    return {head, report};
   }
-  const auto has_baseline = [&](const BaselineStore& store) { return store.has(gated.run); };
   if (counterpart.may_replace && !terms.accepted) {
-    gated.report.notes.emplace_back(
+    report.notes.emplace_back(
         "It may stand in for a workload of the base, which would then go unchecked. If that is "
         "intended, add --accept-changes.");
-  } else if (std::ranges::any_of(terms.stores, has_baseline)) {
-    gated = gate_against_store(workload, terms.stores, context);
-  } else {
-    waive_comparisons(gated.report, policy);
+    return {head, report};
   }
-  return gated;
+  if (std::ranges::any_of(terms.stores,
+                          [&](const BaselineStore& store) { return store.has(head); })) {
+    return gate_against_store(workload, terms.stores, context);
+  }
+  policy.is_new = true;
+  return {head, report_against(base, workload, nullptr, head, policy)};
 }
 
-/// Whether a stored baseline has what `run` has: the same benchmarks, and no more work.
-bool is_blessed(const Workload& workload, const Run& run, std::span<const BaselineStore> stores) {
-  const auto store = std::ranges::find_if(stores, [&](const auto& one) { return one.has(run); });
-  if (store == stores.end() || run.problem) {
+/// Whether a stored baseline has what `head` has: the same benchmarks, and no more work.
+bool is_blessed(const Workload& workload, const Measurement& head,
+                std::span<const BaselineStore> stores) {
+  const auto store = std::ranges::find_if(stores, [&](const auto& one) { return one.has(head); });
+  if (store == stores.end() || head.problem) {
     return false;
   }
   const auto disagrees = [](const Check& check) {
@@ -201,9 +105,10 @@ bool is_blessed(const Workload& workload, const Run& run, std::span<const Baseli
            check.undecided == Undecided::implausible_gain;
   };
   try {
-    const std::optional<Run> baseline = store->load(run);
-    return if_comparable(&baseline.value(), run) != nullptr &&
-           std::ranges::none_of(check_budgets(workload.budgets, &*baseline, run, {}), disagrees);
+    const Measurement baseline = store->load(head).value();
+    const Diff diff(&baseline, head);
+    return diff.baseline != nullptr &&
+           std::ranges::none_of(check_budgets(workload.budgets, diff, {}), disagrees);
   } catch (const Error&) {
     // A paired gate needs no baseline, so one that is of no use is as good as none.
     return false;
@@ -211,21 +116,18 @@ bool is_blessed(const Workload& workload, const Run& run, std::span<const Baseli
 }
 
 /// For a base that ran, or should have.
-Gated gate_pair(const Workload& workload, const Run& before, Run run, const SideWatch& watch,
-                const BaseTree& base, const Policy& policy) {
-  Run judged = run;
-  if (!judged.problem) {
-    judged.problem = fault_of_base(before, judged, base.name());
-  }
-  WorkloadReport report = report_on(workload, &before, judged, base, policy);
-  if (judged.problem) {
-    return {std::move(run), std::move(report)};
+WorkloadReport report_on_pair(const Workload& workload, const Measurement& before,
+                              const Measurement& after, const SideWatch& watch,
+                              const BaseTree& base, const Policy& policy) {
+  WorkloadReport report = report_against(base, workload, &before, after, policy);
+  if (report.problem) {
+    return report;
   }
   // A failure stands: it shows that the sides differ in something that git does not know of.
   if (base.is_heads_commit() && !watch.saw_uncommitted_difference() &&
       report.outcome != Verdict::regressed) {
     const std::optional<BaselineInfo> paired_with = report.baseline;
-    report = report_on(workload, nullptr, judged, base, policy);
+    report = report_against(base, workload, nullptr, after, policy);
     report.baseline = paired_with;
     report.notes.push_back(fmt::format(
         "The base, {}, is the very code of the head, so comparing them proves nothing. Name the "
@@ -236,13 +138,13 @@ Gated gate_pair(const Workload& workload, const Run& before, Run run, const Side
     report.notes.emplace_back(
         "Neither side was seen to use a file of its own tree, so both may have run the same code.");
   }
-  return {std::move(run), std::move(report)};
+  return report;
 }
 
 /// Runs the head's setup again, or what the base's installed would outlast the base's tree.
 void restore_install(Workload workload, const GateContext& context, WorkloadReport& report) {
   workload.warmup = 0;
-  if (const Measurement again(workload, context.out, context.progress, "restore"); again.failed()) {
+  if (const Collector again(workload, context.out, context.progress, "restore"); again.failed()) {
     report.notes.push_back(fmt::format(
         "The base's setup installed code outside its tree, and yours could not replace it: {}.",
         again.so_far().problem->cause));
@@ -255,27 +157,32 @@ Gated gate_against_base(const Workload& workload, BaseTree& base, const PairedTe
                         const GateContext& context) {
   const Counterpart counterpart = base.counterpart_of(workload);
   SideWatch watch(base.trees(), {workload, counterpart.workload});
-  WatchedSide head(Side::head, workload, watch, context);
+  Collector head = start(Side::head, workload, watch, context);
   Policy policy = context.policy(head.limits());
-  policy.paired = true;
   if (head.failed()) {
-    return {head.finish(), report_on(workload, nullptr, head.finish(), base, policy)};
+    const Measurement failed = finish(head, Side::head, watch);
+    return {failed, report_against(base, workload, nullptr, failed, policy)};
   }
-  WatchedSide old(Side::base, counterpart.workload, watch, context);
-  take_turns(workload, old, head, policy, context.stop);
+  Collector old = start(Side::base, counterpart.workload, watch, context);
+  measure(head, {.base = &old, .seed = std::random_device()()}, policy, context.stop);
+  if (workload.explain && !head.failed() && !old.failed()) {
+    explain_slower_kernels(old, head, policy);
+  }
 
-  const Run before = old.finish();
+  const Measurement before = finish(old, Side::base, watch);
   Gated gated;
-  if (old.failed() && counterpart.is_new) {
-    go_on_alone(workload, head, policy, context.stop);
-    gated = gate_alone(workload, head.finish(), counterpart, terms, base, context, policy);
+  if (before.problem && counterpart.is_new) {
+    // For the sake of fixed limits.
+    measure(head, {}, policy, context.stop);
+    gated = gate_alone(workload, finish(head, Side::head, watch), counterpart, terms, base, context,
+                       policy);
     gated.report.notes.insert(gated.report.notes.begin(),
                               fmt::format("This workload is new, and does not run in {}: {}.",
                                           base.name(), before.problem->cause));
   } else {
-    Run run = head.finish();
-    policy.accepted = terms.accepted || is_blessed(workload, run, terms.stores);
-    gated = gate_pair(workload, before, std::move(run), watch, base, policy);
+    gated.measurement = finish(head, Side::head, watch);
+    policy.accepted = terms.accepted || is_blessed(workload, gated.measurement, terms.stores);
+    gated.report = report_on_pair(workload, before, gated.measurement, watch, base, policy);
   }
   std::ranges::copy(counterpart.notes, std::back_inserter(gated.report.notes));
   if (watch.base_replaced_install() && workload.setup) {

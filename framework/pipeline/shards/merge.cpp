@@ -118,7 +118,7 @@ std::vector<GatePart> read_parts(const std::vector<Path>& folders) {
             "name each run once");
       }
     }
-    parts.back().runs = read_runs(folders[i]);
+    parts.back().measurements = read_measurements(folders[i]);
   }
   return parts;
 }
@@ -144,10 +144,10 @@ Report merge_folders(const std::vector<Path>& folders, const Path& out, const On
   merge_logs(parts, out);
 
   std::vector<WorkloadReport> workloads;
-  std::vector<Run> runs;
+  std::vector<Measurement> measurements;
   for (GatePart& part : parts) {
     std::ranges::move(part.report.workloads, std::back_inserter(workloads));
-    std::ranges::move(part.runs, std::back_inserter(runs));
+    std::ranges::move(part.measurements, std::back_inserter(measurements));
   }
   Report merged = report_of(std::move(workloads));
   for (const GatePart& part : parts) {
@@ -156,7 +156,7 @@ Report merge_folders(const std::vector<Path>& folders, const Path& out, const On
     merged.revision.commit = part.report.revision.commit;
     merged.revision.dirty |= part.report.revision.dirty;
   }
-  output.write_runs(runs);
+  output.write_measurements(measurements);
   output.write_reports(merged);
   return merged;
 }

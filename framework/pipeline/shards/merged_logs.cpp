@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
@@ -39,12 +40,14 @@ void repoint(GatePart& part, const Path& from, const Path& to) {
     std::ranges::for_each(workload.notes, follow);
     std::ranges::for_each(workload.checks, follow, &Check::note);
   }
-  for (Run& run : part.runs) {
-    if (run.problem) {
-      follow(run.problem->log);
+  for (Measurement& measurement : part.measurements) {
+    if (measurement.problem) {
+      follow(measurement.problem->log);
     }
-    follow(run.why_unexplained);
-    std::ranges::for_each(run.series, follow, &Series::missing);
+    follow(measurement.why_unexplained);
+    for (Record& record : measurement.records) {
+      std::ranges::for_each(record.figures | std::views::values, follow, &Series::missing);
+    }
   }
 }
 

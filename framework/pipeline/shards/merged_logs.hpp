@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "framework/model/measurement.hpp"
 #include "framework/model/report.hpp"
-#include "framework/model/run.hpp"
 
 namespace perfgate {
 
@@ -11,7 +11,7 @@ namespace perfgate {
 struct GatePart {
   Path folder;
   Report report;
-  std::vector<Run> runs;
+  std::vector<Measurement> measurements;
 };
 
 /// Copies the logs of the workloads in `parts` to `out`, in place of their earlier ones. Those of a

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "framework/metrics/metric.hpp"
+#include "framework/model/summaries.hpp"
 #include "reporters/stats/reports.hpp"
 
 namespace perfgate::tables {
@@ -14,11 +15,16 @@ Table ranks_table(const View& view) {
     columns.push_back({std::string(metric), metric, find_metric(metric)->unit});
   }
   Section section{.title = "Ranks"};
-  for (const auto& [seat, samples] : summarise_ranks(view.events)) {
+  Sample sample;
+  sample_ranks(sample, view.events);
+  std::map<Seat, Sample::Entry> seats;
+  for (const auto& [subject, entry] : sample.subjects) {
+    seats[seat_of(subject)] = entry;
+  }
+  for (auto& [seat, entry] : seats) {
     Row& row = section.rows.emplace_back(Row{number(seat.rank), number(seat.device)});
     for (const std::string_view metric : k_rank_metrics) {
-      const auto found = samples.find(std::string(metric));
-      row.push_back(found == samples.end() ? Cell() : found->second.front());
+      row.push_back(number(entry.figures[std::string(metric)].value));
     }
   }
   return table_of(std::move(columns), std::move(section));

@@ -9,10 +9,11 @@
 #include <vector>
 
 #include "framework/base/text.hpp"
-#include "framework/formats/run_json.hpp"
+#include "framework/formats/measurement_json.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/file_pattern.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/measurements.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -31,12 +32,10 @@ struct Store : testing::Test {
   TemporaryFolder folder;
   BaselineStore store{folder.path()};
   Path file = folder.path() / "train/h100/mnist.json";
-  perfgate::Run run{.suite = "train",
-                    .workload = "mnist",
-                    .gpu = "h100",
-                    .runs = 2,
-                    .series = {{"kernel_time", {}, {10, 11}}, {"wall_time", {}, {20, 21}}},
-                    .kernels = {{"k", {30, 31}, {1, 1}, {.grid = {4, 5, 6}}}}};
+  Measurement run =
+      with({{.suite = "train", .workload = "mnist", .gpu = "h100"}, 2},
+           {{subject_of(Scope{}), {{"kernel_time", {{10, 11}}}, {"wall_time", {{20, 21}}}}},
+            kernel_record("k", {30, 31}, {1, 1})});
 };
 
 TEST_F(Store, GivesBackWhatWasLastSaved) {
@@ -50,7 +49,7 @@ TEST_F(Store, GivesBackWhatWasLastSaved) {
 
 TEST_F(Store, NamesButNeverUsesAnotherModelsBaseline) {
   store.save(run);
-  store.save({.suite = "train", .workload = "other", .gpu = "t4"});
+  store.save({{.suite = "train", .workload = "other", .gpu = "t4"}});
   EXPECT_THAT(store.other_gpus(run), ElementsAre());
   run.gpu = "a100";
   EXPECT_FALSE(store.load(run));
@@ -73,11 +72,11 @@ TEST_F(Store, NeitherSavesNorLoadsAnInvalidRun) {
   run.problem = Problem{"it crashed"};
   EXPECT_THROW(store.save(run), std::logic_error);
   EXPECT_FALSE(std::filesystem::exists(file));
-  EXPECT_THAT(error_for(format_run(run)), HasSubstr("holds an invalid run"));
+  EXPECT_THAT(error_for(format_baseline(run)), HasSubstr("holds an invalid run"));
 }
 
 TEST_F(Store, SaysWhatIsDamaged) {
-  const std::string good = format_run(run);
+  const std::string good = format_baseline(run);
   const std::vector<std::tuple<std::string, std::string, const char*>> edits{
       {good, " \n", "it is empty"},
       {good, "[]", "it is not an object"},
@@ -87,16 +86,18 @@ TEST_F(Store, SaysWhatIsDamaged) {
       {R"(  "runs")", "<<<<<<< HEAD\n  \"runs\"", "it has unresolved merge conflicts"},
       {R"("train")", "train", "line 3 is not valid JSON"},
       {R"("runs": 2)", R"("runs": -2)", "'runs' is not a count"},
-      {"[10, 11]", "[10]", "'series[0].samples' is not one measurement for each of the 2 runs"},
-      {"[10, 11]", "[10, -11]", "'series[0].samples' is not one measurement"},
-      {"[10, 11]", "[10, null]", "'series[0].samples[1]' is not a number"},
+      {"[10, 11]", "[10]",
+       "'figures.workload[0].kernel_time' is not one measurement for each of the 2 runs"},
+      {"[10, 11]", "[10, -11]", "'figures.workload[0].kernel_time' is not one measurement"},
+      {"[10, 11]", "[10, null]", "'figures.workload[0].kernel_time[1]' is not a number"},
       {"[10, 11]", "[10, 1e999]", "a number is out of range"},
-      {"[10, 11]", "null", "'series[0].samples' is missing"},
-      {"wall_time", "kernel_time", "'series' is not a list with one entry for each metric and"},
-      {R"("scope": "")", R"("scope": "x")", "'series[0].scope' is not a scope"},
-      {R"("series")", R"("series": [], "was")", "'series' is not a list of measurements"},
-      {"[30, 31]", "[]", "'kernels[0].time_ns' is not one measurement"},
-      {"[4, 5, 6]", "[4, 5]", "'kernels[0].grid' is not a list of 3 counts"}};
+      {"[10, 11]", "null", "'figures.workload[0].kernel_time' is missing"},
+      {R"("kind": "workload")", R"("kind": "x")", "'figures.x' is missing"},
+      {R"("kind": "workload")", R"("kind": "kernel")",
+       "'figures.kernel' is not a list with an entry"},
+      {R"("subjects")", R"("subjects": [], "was")", "it has no figures"},
+      {"[30, 31]", "[]", "'figures.kernel[0].time_ns' is not one measurement"},
+      {"time_ns", "time", "a kernel lacks its time"}};
   for (const auto& [from, to, cause] : edits) {
     EXPECT_THAT(error_for(replace_all(good, from, to)),
                 testing::AllOf(testing::StartsWith(file.string() + ": this baseline is damaged: "),
@@ -105,7 +106,7 @@ TEST_F(Store, SaysWhatIsDamaged) {
 }
 
 TEST_F(Store, RefusesABaselineCutAnywhere) {
-  const std::string good = format_run(run);
+  const std::string good = format_baseline(run);
   for (std::size_t size = 1; size <= good.rfind('}'); ++size) {
     EXPECT_THAT(error_for(good.substr(0, size)), HasSubstr("it is cut short")) << size;
   }
@@ -126,7 +127,7 @@ TEST_F(Store, TellsANewerSchemaFromDamage) {
 }
 
 TEST_F(Store, ReadsABaselineThatAWindowsEditorSaved) {
-  write_file(file, "\xEF\xBB\xBF" + replace_all(format_run(run), "\n", "\r\n"));
+  write_file(file, "\xEF\xBB\xBF" + replace_all(format_baseline(run), "\n", "\r\n"));
   EXPECT_EQ(store.load(run), run);
 }
 

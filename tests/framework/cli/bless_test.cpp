@@ -15,7 +15,9 @@ TEST_F(Bless, ASuiteStoresItsSamplesKernelsAndMachine) {
   const auto baseline = box.json(k_baseline);
   EXPECT_EQ(baseline.at("reason"), "first one");
   EXPECT_EQ(baseline.at("environment").at("driver"), "570.1");
-  EXPECT_EQ(baseline.at("kernels").at(0).at("time_ns").dump(), "[99000,100000,100000,101000]");
+  EXPECT_EQ(baseline.at("budgeted").at(0).at("value"), "100 µs");
+  EXPECT_EQ(baseline.at("figures").at("kernel").at(0).at("time_ns").dump(),
+            "[99000,100000,100000,101000]");
   EXPECT_THAT(box.sh("perfgate run s.toml"), Exits(0));
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "framework/formats/measurement_json.hpp"
 #include "framework/formats/report_json.hpp"
-#include "framework/formats/run_json.hpp"
 #include "framework/formats/shard_json.hpp"
 #include "framework/formats/trace_file.hpp"
 #include "tests/framework/cli/fixtures.hpp"
@@ -66,8 +66,8 @@ TEST_F(Versions, ANewerTraceIsRefused) {
 
 TEST_F(Versions, EachHasAStoredFile) {
   const std::map<std::string, int> newest{{".trace", k_trace_version},
-                                          {".json", k_run_schema},
-                                          {"/runs.json", k_run_schema},
+                                          {".json", k_measurement_schema},
+                                          {"/runs.json", k_measurement_schema},
                                           {"/shard.json", k_shard_schema},
                                           {"/report.json", k_report_schema}};
   for (const auto& [ending, last] : newest) {
@@ -83,12 +83,15 @@ TEST_F(Versions, AnOutputFolderOfVersion1CanBeMergedPostedAndBlessed) {
   EXPECT_THAT(box.sh("perfgate merge old"), Exits(1));
   EXPECT_EQ(box.workload().at("findings").at(0).at("rule"), "data_loading_stall");
   // Later versions may add fields, but must lose none.
-  for (const std::string file : {"/report.json", "/runs.json"}) {
-    const auto now = box.json("perfgate-out" + file).at("workloads");
-    for (const auto& change : nlohmann::json::diff(box.json("old" + file).at("workloads"), now)) {
-      EXPECT_EQ(change.at("op"), "add") << file << change;
-    }
+  const auto workloads_in = [&](const char* file) { return box.json(file).at("workloads"); };
+  for (const auto& change : nlohmann::json::diff(workloads_in("old/report.json"),
+                                                 workloads_in("perfgate-out/report.json"))) {
+    EXPECT_EQ(change.at("op"), "add") << change;
   }
+  EXPECT_EQ(parse_measurements(box.read("perfgate-out/runs.json"), "new"),
+            parse_measurements(box.read("old/runs.json"), "old"));
+  EXPECT_EQ(box.read("perfgate-out/runs.json"),
+            read_file(source_file("tests/fixtures/formats/version-2/runs.json")));
   EXPECT_THAT(box.sh("perfgate comment old/report.json --dry-run").out,
               HasSubstr("Data loading stalls the GPU"));
   EXPECT_THAT(box.sh("perfgate bless --from old"), Exits(0));

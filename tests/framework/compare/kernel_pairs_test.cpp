@@ -6,23 +6,23 @@
 #include <utility>
 #include <vector>
 
+#include "tests/support/measurements.hpp"
+
 namespace perfgate::test {
 namespace {
 
 using testing::UnorderedElementsAre;
 
-KernelSummary launched(std::string name, double each, double count = 1, std::uint32_t blocks = 1) {
-  return {std::move(name), {each * count}, {count}, {.grid = {blocks, 1, 1}}};
+Record launched(const std::string& name, double each, double count = 1, std::uint32_t blocks = 1) {
+  return kernel_record(name, {each * count}, {count}, {.grid = {blocks, 1, 1}});
 }
 
 /// "BASELINE>CURRENT" for each pair.
-std::vector<std::string> pairs_of(std::vector<KernelSummary> before,
-                                  std::vector<KernelSummary> after) {
-  const Run baseline{.kernels = std::move(before)};
-  const Run current{.kernels = std::move(after)};
-  const auto name = [](const KernelSummary* k) { return k != nullptr ? k->name : ""; };
+std::vector<std::string> pairs_of(const std::vector<Record>& baseline,
+                                  const std::vector<Record>& current) {
+  const auto name = [](const Record* k) { return k != nullptr ? k->subject.name : ""; };
   std::vector<std::string> lines;
-  for (const KernelPair& pair : pair_kernels(baseline, current)) {
+  for (const Pair& pair : pair_kernels(baseline, current)) {
     lines.push_back(name(pair.baseline) + ">" + name(pair.current));
   }
   return lines;
@@ -55,6 +55,23 @@ TEST(KernelPairs, UndoAShuffleByShapeCountOrTime) {
   EXPECT_THAT(pairs_of({launched("fusion.1", 100), launched("fusion.2", 500)},
                        {launched("fusion.1", 501), launched("fusion.2", 99)}),
               crossed);
+}
+
+TEST(KernelPairs, UndoTheShiftBetweenAMemberThatWentAndOneThatCame) {
+  const auto family = [](const std::vector<double>& times) {
+    std::vector<Record> kernels;
+    kernels.reserve(times.size());
+    for (const double time : times) {
+      kernels.push_back(launched("f." + std::to_string(kernels.size()), time));
+    }
+    return kernels;
+  };
+  EXPECT_THAT(pairs_of(family({100, 200, 400, 800}), family({200, 400, 50, 900})),
+              UnorderedElementsAre("f.1>f.0", "f.2>f.1", "f.0>f.2", "f.3>f.3"));
+  EXPECT_THAT(pairs_of(family({200, 400, 50}), family({100, 200, 400})),
+              UnorderedElementsAre("f.0>f.1", "f.1>f.2", "f.2>f.0"));
+  EXPECT_THAT(pairs_of(family({100, 200}), family({200, 400})),
+              UnorderedElementsAre("f.0>f.0", "f.1>f.1"));
 }
 
 TEST(KernelPairs, KeepMembersWhoseLaunchesChanged) {

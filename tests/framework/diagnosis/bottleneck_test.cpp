@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "framework/diagnosis/diagnose.hpp"
-#include "framework/formats/run_json.hpp"
+#include "framework/formats/measurement_json.hpp"
 #include "framework/gate/judge.hpp"
 #include "tests/support/files.hpp"
 
@@ -13,15 +13,15 @@ using testing::HasSubstr;
 using testing::Not;
 
 /// A baseline of suites/counters.toml, from a real GPU.
-Run recorded(const std::string& name) {
+Measurement recorded(const std::string& name) {
   const Path file = source_file("tests/fixtures/counters/" + name + ".json");
-  return parse_run(read_file(file), file);
+  return parse_baseline(read_file(file), file);
 }
 
-std::string finding_for(const Run& before, const Run& after) {
+std::string finding_for(const Measurement& before, const Measurement& after) {
   const std::vector<Budget> budgets{{.metric = "kernel_time", .max_increase = Allowance{0.02}}};
-  WorkloadReport report = judge(budgets, &before, after, {});
-  diagnose(report, &before, after);
+  WorkloadReport report = judge(budgets, {&before, after}, {});
+  diagnose(report, {&before, after});
   return report.findings.at(0).summary;
 }
 
@@ -29,10 +29,19 @@ std::string finding_for(const std::string& name) {
   return finding_for(recorded(name + "-good"), recorded(name + "-bad"));
 }
 
+auto& figures_of_kernel(Measurement& run) {
+  return run[run.all(subjects::k_kernel).front().subject].figures;
+}
+
 /// The slow reduction's time, with the counters of the fast one.
-Run slow_for_no_reason() {
-  Run run = recorded("reduce-bad");
-  run.kernels.at(0).counters = recorded("reduce-good").kernels.at(0).counters;
+Measurement slow_for_no_reason() {
+  Measurement run = recorded("reduce-bad");
+  Measurement fast = recorded("reduce-good");
+  for (const auto& [name, series] : figures_of_kernel(fast)) {
+    if (series.from_counter_runs) {
+      figures_of_kernel(run)[name] = series;
+    }
+  }
   return run;
 }
 
@@ -53,14 +62,14 @@ TEST(Bottleneck, OfAnUnpaddedTileIsItsBankConflicts) {
 }
 
 TEST(Bottleneck, IsNotTheCounterThatMultipliedIfItsUnitIsIdle) {
-  perfgate::Run before = recorded("reduce-good");
-  before.kernels.at(0).counters["shared_bank_conflicts"] = 100;
+  Measurement before = recorded("reduce-good");
+  figures_of_kernel(before)["shared_bank_conflicts"].samples = {100};
   EXPECT_THAT(finding_for(before, recorded("reduce-bad")), HasSubstr("instructions went from"));
 }
 
 TEST(Bottleneck, IsLostOccupancyWhereNoWorkWasAdded) {
-  perfgate::Run after = slow_for_no_reason();
-  after.kernels.at(0).counters["achieved_occupancy"] = 0.25;
+  Measurement after = slow_for_no_reason();
+  figures_of_kernel(after)["achieved_occupancy"].samples = {0.25};
   EXPECT_THAT(finding_for(recorded("reduce-good"), after),
               HasSubstr("Its achieved_occupancy went from"));
 }

@@ -5,7 +5,7 @@
 
 #include "framework/diagnosis/diagnose.hpp"
 #include "framework/gate/judge.hpp"
-#include "framework/sampling/sample.hpp"
+#include "framework/sampling/sample_window.hpp"
 #include "framework/trace/validity.hpp"
 
 namespace perfgate::test {
@@ -93,7 +93,7 @@ Nanos Program::all_done() const {
   return last;
 }
 
-Run run_of(const Step& step, bool bad) {
+Measurement run_of(const Step& step, bool bad) {
   Program program;
   program.allocate(100'000'000).in("measure", [&] {
     for (int i = 0; i < 20; ++i) {
@@ -103,16 +103,16 @@ Run run_of(const Step& step, bool bad) {
   });
   Trace trace = program.trace().build();
   trace.environment.cpu_count = 16;
-  Run run{.window = "nvtx:measure"};
+  Measurement run{{.window = "nvtx:measure"}};
   while (run.runs < 3) {
     add_window(run, valid_window(trace, parse_window(run.window)), {});
   }
   return run;
 }
 
-WorkloadReport diagnosed(const Run& baseline, const Run& current) {
-  WorkloadReport report = judge({}, &baseline, current, {});
-  diagnose(report, &baseline, current);
+WorkloadReport diagnosed(const Measurement& baseline, const Measurement& current) {
+  WorkloadReport report = judge({}, {&baseline, current}, {});
+  diagnose(report, {&baseline, current});
   return report;
 }
 

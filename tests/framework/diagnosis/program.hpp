@@ -46,9 +46,9 @@ class Program {
 using Step = std::function<void(Program&, bool bad)>;
 
 /// Three runs of 20 steps.
-Run run_of(const Step& step, bool bad);
+Measurement run_of(const Step& step, bool bad);
 
 /// The report on `current` under the default budgets.
-WorkloadReport diagnosed(const Run& baseline, const Run& current);
+WorkloadReport diagnosed(const Measurement& baseline, const Measurement& current);
 
 }  // namespace perfgate::test

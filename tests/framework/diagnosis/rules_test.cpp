@@ -43,8 +43,14 @@ TEST(DataLoadingStall, NamesTheLoaderItsSettingsAndTheFix) {
   };
   auto good = run_of(step, false);
   auto bad = run_of(step, true);
-  good.loader = {"train.py:58", {{"num_workers", "8"}, {"batch_size", "64"}}, 0.3};
-  bad.loader = {"train.py:58", {{"num_workers", "1"}, {"batch_size", "64"}}, 0.99};
+  good[{subjects::k_loader}] = {
+      {subjects::k_loader},
+      {{"workers_busy", {{0.3}}}},
+      {{"site", "train.py:58"}, {"num_workers", "8"}, {"batch_size", "64"}}};
+  bad[{subjects::k_loader}] = {
+      {subjects::k_loader},
+      {{"workers_busy", {{0.99}}}},
+      {{"site", "train.py:58"}, {"num_workers", "1"}, {"batch_size", "64"}}};
   EXPECT_EQ(diagnosed(good, bad).findings.at(0).summary,
             "Data loading stalls the GPU. 100% of the added idle time (81.6 ms) is spent waiting "
             "in DataLoader.__next__ (train.py:58). "

@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 
-#include "tests/framework/gate/runs.hpp"
+#include "tests/framework/gate/gating.hpp"
 
 namespace perfgate::test {
 namespace {
 
 /// A second of training, with one figure changed.
-Run training(const std::string& metric = "wall_time", double value = 1e9) {
+Measurement training(const std::string& metric = "wall_time", double value = 1e9) {
   std::map<std::string, double> values{
       {"wall_time", 1e9},       {"step_time", 1e7}, {"gpu_busy_time", 8e8},  {"kernel_time", 8e8},
       {"kernel_count", 20'000}, {"sync_count", 1},  {"alloc_count", 0},      {"memcpy_bytes", 1e8},
@@ -16,8 +16,8 @@ Run training(const std::string& metric = "wall_time", double value = 1e9) {
 }
 
 int exit_by_default(const std::string& metric, double value) {
-  const perfgate::Run baseline = training();
-  return exit_of(judge({}, &baseline, training(metric, value), {}));
+  const Measurement baseline = training();
+  return exit_of(judge({}, {&baseline, training(metric, value)}, {}));
 }
 
 TEST(DefaultBudgets, PassWhatCostsNextToNothing) {
@@ -40,36 +40,37 @@ TEST(DefaultBudgets, FailWhatCostsTimeOrMemory) {
 }
 
 TEST(DefaultBudgets, AreNotWidenedByALongStartUp) {
-  const perfgate::Run baseline =
+  const Measurement baseline =
       steady({{"wall_time", 1e10}, {"gpu_busy_time", 1e7}, {"sync_count", 1}});
-  const perfgate::Run current =
+  const Measurement current =
       steady({{"wall_time", 1e10}, {"gpu_busy_time", 1e7}, {"sync_count", 100}});
-  EXPECT_EQ(exit_of(judge({}, &baseline, current, {})), 1);
+  EXPECT_EQ(exit_of(judge({}, {&baseline, current}, {})), 1);
 }
 
 TEST(DefaultBudgets, CoverTheMemoryOfAHostWorkload) {
-  const perfgate::Run baseline = steady({{"wall_time", 1e9}, {"peak_rss", 1e8}});
-  EXPECT_EQ(exit_of(judge({}, &baseline, steady({{"wall_time", 1e9}, {"peak_rss", 2e8}}), {})), 1);
+  const Measurement baseline = steady({{"wall_time", 1e9}, {"peak_rss", 1e8}});
+  EXPECT_EQ(exit_of(judge({}, {&baseline, steady({{"wall_time", 1e9}, {"peak_rss", 2e8}})}, {})),
+            1);
 }
 
 TEST(WrittenBudgets, StayExact) {
-  const perfgate::Run baseline = training();
+  const Measurement baseline = training();
   const std::vector<Budget> budgets{{.metric = "kernel_count", .max_increase = Allowance{0}}};
-  EXPECT_EQ(exit_of(judge(budgets, &baseline, training("kernel_count", 20'001), {})), 1);
+  EXPECT_EQ(exit_of(judge(budgets, {&baseline, training("kernel_count", 20'001)}, {})), 1);
 }
 
 TEST(WrittenBudgets, OnAScopesCountsLeaveTheDefaultsOnWhereThereIsABaseline) {
   const Scope scope{Scope::Kind::range, "forward"};
-  perfgate::Run baseline = training();
-  perfgate::Run slower = training("kernel_time", 4e9);
-  for (perfgate::Run* run : {&baseline, &slower}) {
+  Measurement baseline = training();
+  Measurement slower = training("kernel_time", 4e9);
+  for (Measurement* run : {&baseline, &slower}) {
     add_steady(*run, scope, {{"sync_count", 0}, {"wall_time", 5}});
   }
   std::vector<Budget> budgets{{.metric = "sync_count", .scope = scope, .max = 0}};
-  EXPECT_EQ(exit_of(judge(budgets, &baseline, slower, {})), 1);
-  EXPECT_EQ(exit_of(judge(budgets, nullptr, slower, {})), 0);
+  EXPECT_EQ(exit_of(judge(budgets, {&baseline, slower}, {})), 1);
+  EXPECT_EQ(exit_of(judge(budgets, {nullptr, slower}, {})), 0);
   budgets.push_back({.metric = "wall_time", .scope = scope, .max = 10});
-  EXPECT_THAT(judge(budgets, &baseline, slower, {}).checks, testing::SizeIs(2));
+  EXPECT_THAT(judge(budgets, {&baseline, slower}, {}).checks, testing::SizeIs(2));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "framework/gate/judge.hpp"
-#include "tests/framework/gate/runs.hpp"
+#include "tests/framework/gate/gating.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -16,7 +16,7 @@ WorkloadReport across(const std::string& machine, const Values& before, const Va
   auto current = steady(after);
   baseline.environment.machine = "a";
   current.environment.machine = machine;
-  return judge({{budget}}, &baseline, current, {.limits = 100, .looks = 13});
+  return judge({{budget}}, {&baseline, current}, {.limits = 100, .looks = 13});
 }
 
 const Budget k_wall{.metric = "wall_time", .max_increase = Allowance{0.1}};
@@ -66,11 +66,15 @@ TEST(AnotherMachine, ExcusesBusyTimeAsFarAsItIsCopies) {
             Verdict::inconclusive);
 }
 
-TEST(Provenance, IsAnotherMachineOnlyOnEvidence) {
-  EXPECT_EQ(provenance_of({.machine = "a"}, {}), Provenance::same_machine);
-  EXPECT_EQ(provenance_of({.cpu = "Old"}, {.cpu = "New"}), Provenance::other_machine);
-  EXPECT_EQ(provenance_of({.cpu_count = 8, .machine = "a"}, {.cpu_count = 4, .machine = "a"}),
-            Provenance::other_machine);
+TEST(Separation, IsAnotherMachineOnlyOnEvidence) {
+  const auto between = [](const Environment& before, const Environment& after) {
+    const Measurement baseline{{.environment = before}};
+    return Diff(&baseline, {{.environment = after}}).separation;
+  };
+  EXPECT_EQ(between({.machine = "a"}, {}), Separation::same_machine);
+  EXPECT_EQ(between({.cpu = "Old"}, {.cpu = "New"}), Separation::other_machine);
+  EXPECT_EQ(between({.cpu_count = 8, .machine = "a"}, {.cpu_count = 4, .machine = "a"}),
+            Separation::other_machine);
 }
 
 }  // namespace

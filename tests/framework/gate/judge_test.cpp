@@ -8,7 +8,7 @@
 
 #include "framework/compare/setup_differences.hpp"
 #include "framework/gate/baseline_changes.hpp"
-#include "tests/framework/gate/runs.hpp"
+#include "tests/framework/gate/gating.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -25,9 +25,9 @@ std::vector<std::string> verdicts_in(const WorkloadReport& report) {
   return lines;
 }
 
-WorkloadReport judged(const Run& baseline, const Run& current,
+WorkloadReport judged(const Measurement& baseline, const Measurement& current,
                       const std::vector<Budget>& budgets = {}) {
-  return judge(budgets, &baseline, current, {});
+  return judge(budgets, {&baseline, current}, {});
 }
 
 TEST(Judge, GivesAWorkloadWithoutBudgetsTheDefaults) {
@@ -111,12 +111,12 @@ TEST(Changes, AreTheFiguresThatMovedOrAtFirstTheMainOnes) {
 }
 
 TEST(Differences, AreWhatBothSidesKnowAndDisagreeOn) {
-  const perfgate::Run before{.environment = {.driver = "570.1", .cuda = "12.8", .cpu_count = 8},
-                             .command = "train 8",
-                             .env = {{"GONE", "1"}, {"SAME", "1"}}};
-  const perfgate::Run after{.environment = {.driver = "580.2", .cpu = "New", .cpu_count = 4},
-                            .command = "train 1",
-                            .env = {{"NEW", "2"}, {"SAME", "1"}}};
+  const Provenance before{.environment = {.driver = "570.1", .cuda = "12.8", .cpu_count = 8},
+                          .command = "train 8",
+                          .env = {{"GONE", "1"}, {"SAME", "1"}}};
+  const Provenance after{.environment = {.driver = "580.2", .cpu = "New", .cpu_count = 4},
+                         .command = "train 1",
+                         .env = {{"NEW", "2"}, {"SAME", "1"}}};
   EXPECT_EQ(find_differences(before, after),
             (std::vector<Difference>{{"command", "train 8", "train 1"},
                                      {"driver", "570.1", "580.2"},
@@ -140,10 +140,10 @@ TEST(Judge, DoesNotFailIdleThatFasterKernelsMade) {
 
 TEST(Judge, ExcusesIdleWhicheverWayNoiseMovesWallTime) {
   const auto run_of = [](double busy, const std::vector<double>& walls) {
-    perfgate::Run run{.window = "all", .runs = 5};
-    run.series = {{.metric = "gpu_idle_fraction"}, {.metric = "wall_time", .samples = walls}};
+    Measurement run{{.window = "all"}, 5};
+    series_in(run, "wall_time").samples = walls;
     for (const double wall : walls) {
-      run.series[0].samples.push_back(1 - busy / wall);
+      series_in(run, "gpu_idle_fraction").samples.push_back(1 - busy / wall);
     }
     return run;
   };
@@ -158,7 +158,7 @@ TEST(Judge, ExcusesIdleWhicheverWayNoiseMovesWallTime) {
 TEST(Judge, DoesNotExcuseIdleForALittleLessWork) {
   const auto run_of = [](double idle, const std::vector<double>& walls) {
     auto run = steady({{"gpu_idle_fraction", idle}, {"wall_time", 0}});
-    run.series[1].samples = walls;
+    series_in(run, "wall_time").samples = walls;
     return run;
   };
   EXPECT_EQ(judged(run_of(0.1, {80, 100, 120}), run_of(0.3, {102.8, 128.4, 154.1}),
@@ -186,19 +186,20 @@ TEST(Judge, GatesWholeGraphsOnBusyTimeUnlessAnotherBudgetDoes) {
 
 TEST(Judge, SaysWhyTheBaseOfAPairedRunLacksAFigure) {
   auto base = steady({{"sync_count", 0}});
-  base.series[0] = {.metric = "sync_count", .missing = "it crashed"};
+  series_in(base, "sync_count") = {.missing = "it crashed"};
   const std::vector<Budget> budgets{{.metric = "sync_count", .max_increase = Allowance{0}}};
   const Check check =
-      check_budgets(budgets, &base, steady({{"sync_count", 0}}), {.paired = true}).at(0);
+      check_budgets(budgets, {&base, steady({{"sync_count", 0}}), Diff::Taken::in_turns}, {}).at(0);
   EXPECT_EQ(check.verdict, Verdict::no_baseline);
   EXPECT_THAT(check.note, testing::StartsWith("the base lacks this figure (it crashed)"));
 }
 
 TEST(Judge, ComparesABenchmarksCounterExactlyIfItRepeats) {
   const Scope scope{Scope::Kind::benchmark, "b"};
-  auto before = steady({{"allocations", 100}});
-  auto after = steady({{"allocations", 101}});
-  before.series[0].scope = after.series[0].scope = scope;
+  auto before = steady({});
+  auto after = steady({});
+  add_steady(before, scope, {{"allocations", 100}});
+  add_steady(after, scope, {{"allocations", 101}});
   EXPECT_EQ(judged(before, after,
                    {{.metric = "allocations", .scope = scope, .max_increase = Allowance{0}}})
                 .outcome,

@@ -6,20 +6,22 @@
 #include <utility>
 #include <vector>
 
+#include "tests/support/measurements.hpp"
+
 namespace perfgate::test {
 namespace {
 
 using testing::ElementsAre;
 
-KernelSummary kernel_taking(std::string name, double time, double count = 1) {
-  return {std::move(name), {time - 1, time, time + 1}, {count, count, count}};
+Record kernel_taking(const std::string& name, double time, double count = 1) {
+  return kernel_record(name, {time - 1, time, time + 1}, {count, count, count});
 }
 
 /// "KIND LABEL ADDED_TIME" for each change, then the number of the others.
-std::vector<std::string> diff_of(std::vector<KernelSummary> before,
-                                 std::vector<KernelSummary> after) {
-  const KernelDiff diff =
-      diff_kernels({.kernels = std::move(before)}, {.kernels = std::move(after)});
+std::vector<std::string> diff_of(const std::vector<Record>& before,
+                                 const std::vector<Record>& after) {
+  const Measurement baseline = with({}, before);
+  const KernelDiff diff = diff_kernels({&baseline, with({}, after)});
   std::vector<std::string> lines;
   lines.reserve(diff.changes.size() + 1);
   for (const KernelChange& change : diff.changes) {
@@ -40,9 +42,11 @@ TEST(KernelDiff, ListsChangesByTimeAdded) {
 }
 
 TEST(KernelDiff, LeavesOutNoiseAndTinyChanges) {
-  EXPECT_THAT(diff_of({{"noisy", {700, 1000, 1300}, {1, 1, 1}}, kernel_taking("tiny", 100'000)},
-                      {{"noisy", {800, 1100, 1400}, {1, 1, 1}}, kernel_taking("tiny", 100'500)}),
-              ElementsAre("2 unchanged"));
+  EXPECT_THAT(
+      diff_of(
+          {kernel_record("noisy", {700, 1000, 1300}, {1, 1, 1}), kernel_taking("tiny", 100'000)},
+          {kernel_record("noisy", {800, 1100, 1400}, {1, 1, 1}), kernel_taking("tiny", 100'500)}),
+      ElementsAre("2 unchanged"));
 }
 
 TEST(KernelDiff, ListsAnyChangeOfLaunches) {

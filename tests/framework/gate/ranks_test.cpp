@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "framework/formats/measurement_json.hpp"
 #include "framework/formats/report_json.hpp"
-#include "framework/formats/run_json.hpp"
 #include "framework/gate/judge.hpp"
-#include "framework/sampling/sample.hpp"
+#include "framework/sampling/sample_window.hpp"
 #include "framework/trace/validity.hpp"
 #include "reporters/pages/report.hpp"
 #include "tests/support/trace_builder.hpp"
@@ -21,7 +21,7 @@ struct Rank {
 };
 
 /// Each rank has a GPU of its own. Process ids fall as ranks rise.
-Run job(const std::vector<Rank>& ranks) {
+Measurement job(const std::vector<Rank>& ranks) {
   TraceBuilder builder;
   for (std::uint32_t rank = 0; const auto& [compute, nccl] : ranks) {
     builder.process(900 - rank).device(rank).rank(rank);
@@ -32,13 +32,13 @@ Run job(const std::vector<Rank>& ranks) {
     ++rank;
   }
   const Trace trace = builder.build();
-  Run run;
+  Measurement run;
   add_window(run, valid_window(trace, {}), {});
   return run;
 }
 
-std::vector<std::string> notes_on(const Run& run) {
-  return judge({}, nullptr, run, {}).notes;
+std::vector<std::string> notes_on(const Measurement& run) {
+  return judge({}, {nullptr, run}, {}).notes;
 }
 
 TEST(Ranks, TheSlowestOfRanksInStepIsTheOneThatWaitsLeast) {
@@ -62,25 +62,25 @@ TEST(Ranks, ASmallLeadIsCalledSmall) {
 }
 
 TEST(Ranks, OneRankOnOneDeviceHasNoTable) {
-  EXPECT_TRUE(job({{60ms}}).ranks.empty());
+  EXPECT_TRUE(job({{60ms}}).all(subjects::k_rank).empty());
 }
 
 TEST(Ranks, EachDeviceOfAProcessWithoutARankIsKept) {
   const Trace trace =
       TraceBuilder().device(2).kernel("a", 0ms, 5ms).device(5).kernel("a", 0ms, 9ms).build();
-  perfgate::Run run;
+  Measurement run;
   add_window(run, valid_window(trace, {}), {});
-  ASSERT_EQ(run.ranks.size(), 2U);
-  EXPECT_THAT(run.ranks[0].samples.at("kernel_time"), ElementsAre(5e6));
+  ASSERT_EQ(run.all(subjects::k_rank).size(), 2U);
+  EXPECT_THAT(run.all(subjects::k_rank)[0].figures.at("kernel_time").samples, ElementsAre(5e6));
   EXPECT_THAT(notes_on(run), ElementsAre(HasSubstr("The slowest is device 1")));
 }
 
 TEST(Ranks, AreStoredAndShownBesideTheirBaseline) {
-  const perfgate::Run before = job({{50ms}, {50ms}});
-  const perfgate::Run stored = parse_run(format_run(before), "baseline.json");
-  EXPECT_EQ(stored.ranks, before.ranks);
+  const Measurement before = job({{50ms}, {50ms}});
+  const Measurement stored = parse_baseline(format_baseline(before), "baseline.json");
+  EXPECT_EQ(stored.records, before.records);
 
-  const Report report = report_of({judge({}, &stored, job({{50ms}, {75ms}}), {})});
+  const Report report = report_of({judge({}, {&stored, job({{50ms}, {75ms}})}, {})});
   EXPECT_EQ(parse_report(format_report(report), "report.json").workloads[0].ranks,
             report.workloads[0].ranks);
   EXPECT_THAT(render_console(report, Colour::off),

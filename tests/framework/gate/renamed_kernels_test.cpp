@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "framework/gate/judge.hpp"
-#include "framework/sampling/sample.hpp"
+#include "framework/sampling/sample_window.hpp"
 #include "framework/trace/validity.hpp"
 #include "tests/support/trace_builder.hpp"
 
@@ -21,7 +21,7 @@ constexpr const char* k_old_gemm = "ampere_sgemm_128x64_nn";
 constexpr const char* k_retuned_gemm = "ampere_sgemm_32x32_nn";
 constexpr const char* k_nvjet = "nvjet_sss_64x8_64x16_1x1_h_bz_NNT";
 
-Run run_of_program(const Program& program, const Scope& scope) {
+Measurement run_of_program(const Program& program, const Scope& scope) {
   TraceBuilder builder;
   Nanos now{};
   for (const Repeated& kernel : program) {
@@ -32,9 +32,9 @@ Run run_of_program(const Program& program, const Scope& scope) {
     }
   }
   const Trace trace = builder.build();
-  Run run;
+  Measurement run;
   for (int i = 0; i < 3; ++i) {
-    add_sample(run, valid_window(trace, {}), std::vector{scope});
+    add_window(run, valid_window(trace, {}), std::vector{scope});
   }
   return run;
 }
@@ -44,8 +44,8 @@ Budget on_kernels(const std::string& glob, const std::string& metric = "kernel_t
 }
 
 Check check_across(const Budget& budget, const Program& before, const Program& after) {
-  const Run baseline = run_of_program(before, budget.scope);
-  return check_budgets(std::vector{budget}, &baseline, run_of_program(after, budget.scope), {})
+  const Measurement baseline = run_of_program(before, budget.scope);
+  return check_budgets(std::vector{budget}, {&baseline, run_of_program(after, budget.scope)}, {})
       .at(0);
 }
 

@@ -11,7 +11,7 @@ namespace {
 /// The runs that are taken if the checks never change: T for traced, L for light.
 std::string runs_for(const std::vector<Check>& checks, Stop stop = Stop::when_decided) {
   std::string taken;
-  Run run;
+  Measurement run;
   while (const std::optional<RunKind> kind = next_run(run, checks, {2, 4}, stop)) {
     ++(kind == RunKind::light ? run.light_runs : run.runs);
     taken += kind == RunKind::light ? 'L' : 'T';

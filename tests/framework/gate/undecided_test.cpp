@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tests/framework/gate/runs.hpp"
+#include "tests/framework/gate/gating.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -10,11 +10,12 @@ using testing::HasSubstr;
 WorkloadReport gate_on(const Budget& budget, const std::vector<double>& before,
                        const std::vector<double>& after, const Policy& policy = {}) {
   const auto run_of = [&](const std::vector<double>& samples) {
-    return perfgate::Run{.runs = static_cast<int>(samples.size()),
-                         .series = {{budget.metric, budget.scope, samples}}};
+    Measurement run{{}, static_cast<int>(samples.size())};
+    series_in(run, budget.metric, budget.scope).samples = samples;
+    return run;
   };
-  const perfgate::Run baseline = run_of(before);
-  return judge({&budget, 1}, &baseline, run_of(after), policy);
+  const Measurement baseline = run_of(before);
+  return judge({&budget, 1}, {&baseline, run_of(after)}, policy);
 }
 
 Budget within(const char* metric, double share) {
@@ -52,7 +53,8 @@ TEST(Undecided, DoesNotBlockWhereACheckOnlyReports) {
 }
 
 TEST(RecurringOutliers, CountWithTheirWholeSize) {
-  for (const auto& [one, other] : {std::pair(10'000, 10'000), {1600, 4000}, {1300, 1302}}) {
+  for (const auto& [one, other] :
+       {std::pair(10'000, 10'000), {1600, 4000}, {1300, 1302}, {1400, 10'000}}) {
     std::vector<double> after = eight_quiet_runs();
     after[1] = one;
     after[5] = other;
@@ -78,6 +80,25 @@ TEST(RecurringOutliers, AreNoNewsIfTheBaselineHadThem) {
   std::vector<double> runs = eight_quiet_runs();
   runs[1] = runs[5] = 10'000;
   EXPECT_EQ(exit_of(gate_on(within("kernel_time", 0.03), runs, runs)), 0);
+}
+
+TEST(RecurringOutliers, AreNotExcusedByOneAccidentInTheBaseline) {
+  std::vector<double> before = eight_quiet_runs();
+  std::vector<double> after = before;
+  before[0] = 2500;
+  after[1] = 3000;
+  after[5] = 3500;
+  EXPECT_EQ(exit_of(gate_on(within("kernel_time", 0.03), before, after)), 4);
+}
+
+TEST(RecurringOutliers, CountAmongManyRunsIfTheyAreAlike) {
+  const auto exit_with = [](double one, double other) {
+    std::vector<double> after = {1000, 1001, 1002, 999,  1000, 1001, 1002,
+                                 999,  1000, 1001, 1002, 999,  one,  other};
+    return exit_of(gate_on(within("kernel_time", 0.03), eight_quiet_runs(), after));
+  };
+  EXPECT_EQ(exit_with(1520, 1525), 4);
+  EXPECT_EQ(exit_with(1520, 1900), 0);
 }
 
 TEST(AnExtremeOutlier, PassesAloneButAsksForMoreRuns) {

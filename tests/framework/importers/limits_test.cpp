@@ -6,8 +6,8 @@
 #include <fstream>
 #include <string>
 
+#include "framework/formats/measurement_json.hpp"
 #include "framework/formats/report_json.hpp"
-#include "framework/formats/run_json.hpp"
 #include "framework/formats/shard_json.hpp"
 #include "framework/formats/trace_file.hpp"
 #include "framework/formats/zstd_stream.hpp"
@@ -16,6 +16,7 @@
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/sqlite/database.hpp"
 #include "tests/support/errors.hpp"
+#include "tests/support/measurements.hpp"
 #include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
@@ -94,7 +95,7 @@ std::string nested(std::size_t depth) {
 }
 
 std::string baseline_error(const std::string& text) {
-  return error_of([&] { parse_run(text, "input"); });
+  return error_of([&] { parse_baseline(text, "input"); });
 }
 
 TEST_F(FileLimits, GzipMayPackTooWellOnlyWhileItIsSmall) {
@@ -161,7 +162,8 @@ TEST_F(FileLimits, JsonIsNestedAtMost64Deep) {
   EXPECT_EQ(import(benchmarks_with(nested(62))), "no error");
   EXPECT_THAT(import(benchmarks_with(nested(63))), refuses("more than 64 levels"));
   EXPECT_THAT(baseline_error(nested(65)), refuses("more than 64 levels"));
-  EXPECT_THAT(error_of([] { parse_runs(nested(65), "input"); }), refuses("more than 64 levels"));
+  EXPECT_THAT(error_of([] { parse_measurements(nested(65), "input"); }),
+              refuses("more than 64 levels"));
   EXPECT_THAT(error_of([] { parse_report(nested(65), "input"); }), refuses("more than 64 levels"));
   EXPECT_THAT(error_of([] { parse_shard(nested(65), "input"); }), refuses("more than 64 levels"));
 }
@@ -211,11 +213,11 @@ TEST_F(FileLimits, SizesLeaveRoomToAddThem) {
 }
 
 TEST_F(FileLimits, AFigureLeavesRoomToSquareIt) {
-  perfgate::Run run{.runs = 1, .series = {{"wall_time", {}, {1e50}}}};
-  EXPECT_EQ(baseline_error(format_run(run)), "no error");
-  run.series[0].samples = {1e308};
-  EXPECT_THAT(baseline_error(format_run(run)),
-              refuses("'series[0].samples[0]' is not a measurement"));
+  Measurement run = steady({{"wall_time", 1e50}});
+  EXPECT_EQ(baseline_error(format_baseline(run)), "no error");
+  run = steady({{"wall_time", 1e308}});
+  EXPECT_THAT(baseline_error(format_baseline(run)),
+              refuses("'figures.workload[0].wall_time[0]' is not a measurement"));
 
   write_file(path,
              R"({"benchmarks": [{"name": "a", "real_time": 1, "cpu_time": 1, "least": 1e308}]})");
@@ -225,10 +227,10 @@ TEST_F(FileLimits, AFigureLeavesRoomToSquareIt) {
 
 TEST_F(FileLimits, CountsOfRunsLeaveRoomToAddThem) {
   for (const auto count :
-       {&perfgate::Run::runs, &perfgate::Run::light_runs, &perfgate::Run::counter_runs}) {
-    perfgate::Run run;
+       {&Measurement::runs, &Measurement::light_runs, &Measurement::counter_runs}) {
+    Measurement run;
     run.*count = 100'000'001;
-    EXPECT_THAT(baseline_error(format_run(run)), refuses("above 100 million"));
+    EXPECT_THAT(baseline_error(format_baseline(run)), refuses("above 100 million"));
   }
 }
 

@@ -1,3 +1,3 @@
 perfgate_test(sampling
-  SOURCES counters_test.cpp redefinitions_test.cpp run_builder_test.cpp sample_test.cpp
+  SOURCES counters_test.cpp redefinitions_test.cpp measurement_builder_test.cpp sample_window_test.cpp
   USES sampling)

@@ -31,8 +31,13 @@ class Counters : public testing::Test {
                       .values = std::move(values)});
   }
 
-  Series total(std::string_view scope = "", const TracedScopes& traced = {}) const {
-    return sample_counters(*select_window(trace, {}), {*parse_scope(scope)}, traced).at(0);
+  Series total(std::string_view text = "", const std::optional<TracedKernels>& traced = {}) const {
+    const Scope scope = *parse_scope(text);
+    Sample sample;
+    sample_counters(sample, *select_window(trace, {}), scope, traced ? &*traced : nullptr);
+    Measurement measurement;
+    measurement.add(sample);
+    return measurement[subject_of(scope)].figures.begin()->second;
   }
 
   Trace trace;
@@ -55,9 +60,9 @@ TEST_F(Counters, AdviseMoreLaunchesWhereTracedOnesOfAShapeDiffer) {
   const auto remark_with = [&](Nanos second) {
     const Trace traced =
         TraceBuilder().kernel("k", 0us, 10us).kernel("k", 20us, 20us + second).build();
-    TracedScopes scopes;
-    scopes[{}].add(*select_window(traced, {}), 1);
-    return total("", scopes).remark;
+    TracedKernels kernels;
+    kernels.add(*select_window(traced, {}), 1);
+    return total("", kernels).remark;
   };
   EXPECT_EQ(remark_with(12us), "extrapolated from 1 of 2 launches");
   EXPECT_THAT(remark_with(40us), HasSubstr("raise counter_launches"));
@@ -66,9 +71,9 @@ TEST_F(Counters, AdviseMoreLaunchesWhereTracedOnesOfAShapeDiffer) {
 TEST_F(Counters, NeedAsManyLaunchesAsEveryTracedRunHad) {
   read("instructions");
   launch("k", {100});
-  EXPECT_THAT(total("", {{{}, {.counts = {2}}}}).missing,
+  EXPECT_THAT(total("", TracedKernels{.counts = {2}}).missing,
               HasSubstr("launched 1 kernel, and traced runs 2"));
-  EXPECT_THAT(total("", {{{}, {.counts = {2, 3}}}}).samples, ElementsAre(100));
+  EXPECT_THAT(total("", TracedKernels{.counts = {2, 3}}).samples, ElementsAre(100));
 }
 
 TEST_F(Counters, ATotalOfProfiledLaunchesAloneHasNoRemark) {
@@ -139,8 +144,7 @@ TEST_F(Counters, AGraphLeavesOnlyTheScopesThatAreKnownToLieOutsideIt) {
   launch("k", {100});
   EXPECT_THAT(total().missing, HasSubstr("CUDA graphs"));
   EXPECT_THAT(total("kernel:k").missing, HasSubstr("CUDA graphs"));
-  EXPECT_THAT(total("kernel:k", {{*parse_scope("kernel:k"), {.counts = {1}}}}).samples,
-              ElementsAre(100));
+  EXPECT_THAT(total("kernel:k", TracedKernels{.counts = {1}}).samples, ElementsAre(100));
   EXPECT_THAT(total("range:eager").samples, ElementsAre(100));
 }
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "framework/sampling/sample.hpp"
+#include "framework/sampling/sample_window.hpp"
 #include "tests/support/measuring.hpp"
 
 namespace perfgate::test {
@@ -55,7 +55,7 @@ TEST(Redefinitions, TakeOneSlightOverlapInThousandsForAJumpOfTheClock) {
 TEST(ABlindSpot, LeavesItsMetricsUnmeasuredWithItsCause) {
   Trace trace = stream_of(2, 0us);
   trace.blind_spots.push_back({Activity::copies, "migrations were not traced"});
-  perfgate::Run run;
+  Measurement run;
   add_window(run, select_window(trace, {}).value(), {});
   EXPECT_EQ(find_series(run, "h2d_bytes")->missing, "migrations were not traced");
   EXPECT_FALSE(has_samples(run, "h2d_bytes"));

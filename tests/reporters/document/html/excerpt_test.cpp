@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "framework/gate/judge.hpp"
-#include "framework/sampling/run_builder.hpp"
+#include "framework/sampling/sampler.hpp"
 #include "tests/reporters/document/html/pages.hpp"
 
 namespace perfgate {
@@ -98,14 +98,17 @@ TEST(Excerpt, CountsEventsForWhichThereIsNoLane) {
 }
 
 TEST(Excerpt, OfTheLastTracedRunReachesTheReportAndIsNoPartOfEquality) {
-  RunBuilder builder({}, {}, {}, false);
-  builder.add(RunKind::traced, TraceBuilder().kernel("first", 0ns, 10ns).build());
-  builder.add(RunKind::traced, TraceBuilder().kernel("last", 0ns, 10ns).build());
-  auto run = builder.build();
-  EXPECT_THAT(lanes_of(judge({}, nullptr, run, {}).timeline),
+  const Workload workload;
+  Sampler sampler(workload, {});
+  Measurement run;
+  for (const char* kernel : {"first", "last"}) {
+    run.add(sampler.sample(RunKind::traced, TraceBuilder().kernel(kernel, 0ns, 10ns).build()));
+  }
+  EXPECT_THAT(lanes_of(judge({}, {nullptr, run}, {}).timeline),
               ElementsAre("GPU 0 stream 7: last@0"));
+  const Measurement illustrated = run;
   run.timeline = {};
-  EXPECT_TRUE(run == builder.build());
+  EXPECT_TRUE(run == illustrated);
 }
 
 }  // namespace

@@ -1,0 +1,142 @@
+#include "framework/gate/verdict.hpp"
+
+#include <algorithm>
+
+#include "framework/gate/change_limits.hpp"
+#include "framework/gate/counter_checks.hpp"
+#include "framework/gate/false_changes.hpp"
+#include "framework/gate/implausible_gain.hpp"
+#include "framework/gate/kernel_scopes.hpp"
+#include "framework/gate/limits.hpp"
+#include "framework/gate/missing_figures.hpp"
+#include "framework/stats/outliers.hpp"
+
+namespace perfgate {
+namespace {
+
+std::optional<Series> series_of(const Budget& budget, const Measurement& side) {
+  const Series* series = find_series(side, budget.metric, budget.scope);
+  return series != nullptr ? std::optional(*series) : std::nullopt;
+}
+
+/// A check with its samples and their typical values. They are of light runs if those serve both
+/// sides.
+Check unjudged(const Budget& budget, const Sides& sides) {
+  const Series current = sides.current.value_or(Series{});
+  const bool light = current.light && (!sides.baseline || sides.baseline->light);
+  Check check{.budget = budget,
+              .unit = metric_in(budget.scope.kind, budget.metric).value().unit,
+              .current_samples = light ? *current.light : current.samples,
+              .kind = light ? RunKind::light : RunKind::traced};
+  check.kind = current.from_counter_runs ? RunKind::counters : check.kind;
+  if (sides.baseline) {
+    check.baseline_samples = light ? *sides.baseline->light : sides.baseline->samples;
+  }
+  const auto typical = [](const std::vector<double>& samples) {
+    return samples.empty() ? std::nullopt : std::optional(stats::typical(samples));
+  };
+  check.baseline = typical(check.baseline_samples);
+  check.current = typical(check.current_samples);
+  return check;
+}
+
+Ruling rule_on_fixed_limits(const Check& check, const Policy& policy) {
+  const Budget& budget = check.budget;
+  const auto rule = [&](std::optional<double> limit, Side side) {
+    return limit ? rule_on_value(check.current_samples, *limit, side,
+                                 metric_in(budget.scope.kind, budget.metric)->noise, policy)
+                 : Ruling{};
+  };
+  return worse(rule(budget.max, Side::ceiling), rule(budget.min, Side::floor));
+}
+
+/// One budget of one gate.
+struct Hearing {
+  const AppliedBudget& applied;
+  const Diff& diff;
+  Policy policy;
+  const std::optional<std::string>& lost;
+
+  /// Also gives `check` the figures and note of the comparison that was ruled on.
+  Ruling compare(Check& check, const Series& baseline) const {
+    const Budget& budget = applied.budget;
+    const Drift drift =
+        drift_of(budget.metric, budget.scope, baseline, *diff.baseline, diff.separation);
+    const auto [comparison, note, ruling] = rule_on_change(check, policy, drift);
+    check.baseline = comparison.baseline();
+    check.current = comparison.current();
+    check.change = comparison.change();
+    check.note = note;
+    return worse(without_false_change(ruling, check, diff, policy, drift),
+                 rule_on_uncounted(check, diff));
+  }
+
+  Ruling rule_on(Check& check, const Sides& sides) const {
+    const std::optional<Series>& current = sides.current;
+    const bool is_awaited = current && current->from_counter_runs && current->missing.empty();
+    if (!current || (current->samples.empty() && !is_awaited)) {
+      return rule_on_unmeasured(applied, diff, policy);
+    }
+    if (!check.current || (sides.baseline && !check.baseline)) {
+      return {Verdict::inconclusive, "there is no run of its kind yet", true,
+              Undecided::unmeasured};
+    }
+    const Ruling change = check.baseline ? compare(check, *sides.baseline)
+                                         : rule_on_uncompared(applied.budget, diff, policy);
+    const GainEvidence evidence{change.verdict == Verdict::improved, sides.has_successors, lost,
+                                applied.answers_for_workload};
+    return worse(worse(change, rule_on_fixed_limits(check, policy)),
+                 policy.accepted ? Ruling{} : rule_on_gain(check, evidence, diff));
+  }
+
+  Check judge(const Sides& sides) const {
+    Check check = unjudged(applied.budget, sides);
+    const Ruling ruling = rule_on(check, sides);
+    check.verdict = ruling.verdict;
+    check.undecided = ruling.undecided;
+    check.wants_runs = ruling.wants_runs;
+    check.deciding_runs = ruling.deciding_runs;
+    check.deciding_limit = ruling.deciding_limit;
+    check.budget.gate &= !ruling.waived;
+    check.note = joined(sides.note, ruling.note.empty() ? check.note : ruling.note);
+    if (check.change && check.verdict >= Verdict::over_budget) {
+      check.note = joined(largest_mover(check, diff), check.note);
+    }
+    check.note = joined(check.note, check.current ? sides.current->remark : "");
+    return check;
+  }
+
+  /// With the scope's successors, unless they would make up for a broken floor.
+  Check judge_sum(const Sides& sum) const {
+    const Check plain = judge(sum);
+    const std::optional<Sides> sides = with_successors(applied.budget, sum, diff);
+    const Check widened = sides ? judge(*sides) : plain;
+    return plain.verdict >= Verdict::over_budget && plain.verdict > widened.verdict ? plain
+                                                                                    : widened;
+  }
+};
+
+}  // namespace
+
+Check check_budget(const AppliedBudget& applied, const Diff& diff, const Policy& policy,
+                   const std::optional<std::string>& lost) {
+  const Budget& budget = applied.budget;
+  const Sides sum{can_be_compared(budget, diff) ? series_of(budget, *diff.baseline) : std::nullopt,
+                  series_of(budget, diff.current)};
+  const NamedKernels named = named_kernels(budget, sum, diff);
+  Hearing hearing{applied, diff, policy, lost};
+  hearing.policy.limits *= applied.siblings * std::max(1, static_cast<int>(named.parts.size()));
+
+  std::vector<Check> checks;
+  for (const Sides& part : named.parts) {
+    checks.push_back(hearing.judge(part));
+  }
+  if (checks.empty() || !named.are_complete) {
+    checks.push_back(hearing.judge_sum(sum));
+  }
+  return std::ranges::max(checks, {}, [](const Check& check) {
+    return std::tuple(check.verdict, check.undecided, check.wants_runs, check.current);
+  });
+}
+
+}  // namespace perfgate

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "framework/model/problem.hpp"
+#include "framework/model/provenance.hpp"
+#include "framework/model/sample.hpp"
+
+namespace perfgate {
+
+/// One figure: a value for each traced run, or the reason why there is none.
+struct Series {
+  std::vector<double> samples;
+  /// If any process gave no value, why; `samples` is then empty.
+  std::string missing;
+  /// A value for each light run. Absent where light runs cannot measure this.
+  std::optional<std::vector<double>> light;
+  /// Whether `samples` are those of counter runs. Before the first, both they and `missing` are
+  /// empty.
+  bool from_counter_runs = false;
+  /// As the latest Figure had them.
+  bool extrapolated = false;
+  std::string remark;
+
+  /// Whether this is the `real_time` of a benchmark that skipped itself.
+  bool was_skipped() const { return missing.starts_with(k_skipped); }
+  static constexpr std::string_view k_skipped = "the benchmark was skipped";
+
+  bool operator==(const Series&) const = default;
+};
+
+/// All that is known of one subject.
+struct Record {
+  Subject subject;
+  /// By quantity.
+  std::map<std::string, Series, std::less<>> figures;
+  /// As the latest sample with this subject gave them.
+  Facts facts;
+
+  /// Each is null or empty if there is no such thing.
+  const Series* find(std::string_view quantity) const;
+  std::span<const double> samples(std::string_view quantity) const;
+  std::string fact(const std::string& name) const;
+
+  bool operator==(const Record&) const = default;
+};
+
+/// The typical value of a figure that has a budget, in words for whoever reviews a baseline.
+struct BudgetedFigure {
+  std::string metric;
+  std::string scope;
+  std::string value;
+
+  bool operator==(const BudgetedFigure&) const = default;
+};
+
+/// The samples of one workload at one revision. A baseline is a stored Measurement.
+struct Measurement : Provenance {
+  /// The processes measured, of each RunKind.
+  int runs = 0;
+  int light_runs = 0;
+  int counter_runs = 0;
+  /// Whether the gate decided before `runs.max`.
+  bool stopped_early = false;
+
+  /// Sorted by subject.
+  std::vector<Record> records;
+  /// Of the last traced run. Not stored.
+  Illustration timeline;
+
+  /// Why it was blessed, if the user said.
+  std::string reason;
+  std::vector<BudgetedFigure> budgeted;
+  /// Why `counters = "explain"` gave no counters, with the remedy; else empty.
+  std::string why_unexplained;
+  /// Set if the workload failed or a run was invalid. It is then never a baseline.
+  std::optional<Problem> problem;
+
+  int count(RunKind kind) const;
+
+  /// Makes `sample` one more of its `runs`.
+  void add(const Sample& sample);
+
+  /// Null if there is none.
+  const Record* find(const Subject& subject) const;
+  /// Makes one if there is none, which moves the others.
+  Record& operator[](const Subject& subject);
+  /// Those of that kind whose names start with `prefix`.
+  std::span<const Record> all(const std::string& kind, const std::string& prefix = "") const;
+
+  bool operator==(const Measurement&) const = default;
+};
+
+/// The series of `metric` in `scope`, or null.
+const Series* find_series(const Measurement& measurement, std::string_view metric,
+                          const Scope& scope = {});
+
+/// The values of that series in traced runs; none if it is missing.
+std::span<const double> samples_of(const Measurement& measurement, std::string_view metric,
+                                   const Scope& scope = {});
+
+/// Whether that series exists and every run gave it a value.
+bool has_samples(const Measurement& measurement, std::string_view metric, const Scope& scope = {});
+
+/// Its typical value; zero if it is missing.
+double typical_of(const Measurement& measurement, std::string_view metric, const Scope& scope = {});
+
+}  // namespace perfgate

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "framework/base/names.hpp"
+#include "framework/model/excerpt.hpp"
+#include "framework/model/subject.hpp"
+
+namespace perfgate {
+
+/// How a process is measured.
+enum class RunKind {
+  /// With everything that the workload's source records.
+  traced,
+  /// With ranges and windows but no GPU activity, so that the probe does not slow the host.
+  light,
+  /// With hardware counters, and therefore no times.
+  counters,
+};
+
+inline constexpr EnumNames<RunKind, 3> k_run_kind_names{{"traced", "light", "counters"}};
+
+/// What one process gave for one quantity of one subject.
+struct Figure {
+  std::optional<double> value;
+  /// Without a value, why.
+  std::string missing;
+  /// What a reader should know of the value.
+  std::string remark;
+  /// Whether it stands for more launches than were profiled.
+  bool extrapolated = false;
+};
+
+using Facts = std::map<std::string, std::string>;
+
+/// What one process gave.
+struct Sample {
+  struct Entry {
+    /// By quantity.
+    std::map<std::string, Figure> figures;
+    Facts facts;
+  };
+
+  std::map<Subject, Entry> subjects;
+  Illustration timeline;
+
+  /// Adds `amount` to a figure, which starts at zero.
+  void add(const Subject& subject, const std::string& quantity, double amount) {
+    std::optional<double>& value = subjects[subject].figures[quantity].value;
+    value = value.value_or(0) + amount;
+  }
+};
+
+}  // namespace perfgate

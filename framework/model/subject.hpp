@@ -1,0 +1,78 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "framework/model/budget.hpp"
+
+namespace perfgate {
+
+/// What a figure is about. A figure's key is its subject and a quantity.
+struct Subject {
+  /// One of `subjects`, or one that a later perfgate stored.
+  std::string kind;
+  std::string name;
+  /// For events, the innermost range that they were in, with each number in its name as "#".
+  std::string range;
+
+  auto operator<=>(const Subject&) const = default;
+};
+
+namespace subjects {
+
+// The scopes of budgets. Their quantities are metrics.
+inline constexpr const char* k_workload = "workload";
+inline constexpr const char* k_kernels = "kernels";
+inline constexpr const char* k_ranges = "ranges";
+inline constexpr const char* k_benchmark = "benchmark";
+
+// Sorts of event, with `k_time`, and where they mean something, `k_count` and `k_bytes`.
+/// By its raw name. It has the fact `k_shape`, and any hardware counters of its mean launch.
+inline constexpr const char* k_kernel = "kernel";
+/// Idle time, named by its cause.
+inline constexpr const char* k_idle = "idle";
+/// Idle gaps of a sort that hints at a cause: `k_gap_before_upload`.
+inline constexpr const char* k_gap = "gap";
+/// CUDA calls: "launch", "graph launch", "copy", "sync", "alloc" or "free".
+inline constexpr const char* k_call = "call";
+/// Copies, by direction and host memory: "h2d pinned".
+inline constexpr const char* k_copy = "copy";
+/// The time in a range and in none inside it.
+inline constexpr const char* k_range = "range";
+
+/// One of several ranks or devices, with its main metrics. See `Seat`.
+inline constexpr const char* k_rank = "rank";
+/// The DataLoader that was waited for the longest. Its facts are "site" and its settings.
+inline constexpr const char* k_loader = "loader";
+/// A scope's close, with the `k_in_flight` share of its length that came after that.
+inline constexpr const char* k_close = "close";
+
+}  // namespace subjects
+
+inline constexpr const char* k_time = "time_ns";
+inline constexpr const char* k_count = "count";
+inline constexpr const char* k_bytes = "bytes";
+inline constexpr const char* k_in_flight = "in_flight";
+inline constexpr const char* k_shape = "shape";
+
+/// Host code that ends in a copy to the device.
+inline constexpr const char* k_gap_before_upload = "before upload";
+
+/// What it means for a figure that some processes gave, if another did not.
+enum class IfAbsent {
+  /// It is unmeasured in all of them.
+  unmeasured,
+  /// That process had no such event.
+  zero,
+  /// It has one value less.
+  left_out,
+};
+
+IfAbsent if_absent(const Subject& subject);
+
+Subject subject_of(const Scope& scope);
+/// Nothing for a subject that no budget can name.
+std::optional<Scope> scope_of(const Subject& subject);
+
+}  // namespace perfgate

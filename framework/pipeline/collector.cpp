@@ -1,0 +1,121 @@
+#include "framework/pipeline/collector.hpp"
+
+#include <fmt/format.h>
+
+#include "framework/base/error.hpp"
+#include "framework/base/text.hpp"
+#include "framework/diagnosis/bottleneck.hpp"
+#include "framework/gate/schedule.hpp"
+#include "framework/model/masking.hpp"
+#include "framework/runner/process/interrupt.hpp"
+#include "framework/runner/sources/sources.hpp"
+#include "framework/sampling/counter_sample.hpp"
+#include "framework/sampling/sampler.hpp"
+
+namespace perfgate {
+namespace {
+
+std::string run_step(RunKind kind, int number, const RunLimits& limits) {
+  constexpr EnumNames<RunKind, 3> adjectives{{"", "light ", "counter "}};
+  return fmt::format("{}run {} of {}{}", adjectives.of(kind), number,
+                     limits.min == limits.max ? "" : "at most ", limits.max);
+}
+
+}  // namespace
+
+Announce announcer(const Progress& progress, const Workload& workload, const std::string& side) {
+  return [&workload, progress, side](std::string_view step) {
+    progress(workload, fmt::format("{}{}{}", side, side.empty() ? "" : ", ", step));
+  };
+}
+
+Collector::Collector(const Workload& workload, std::unique_ptr<SampleSource> source,
+                     Announce announce)
+    : workload_(&workload),
+      source_(std::move(source)),
+      announce_(std::move(announce)),
+      builder_(counter_budgets(workload)) {
+  attempt([&] {
+    source_->set_up();
+    source_->warm_up();
+  });
+}
+
+Collector::Collector(const Workload& workload, const Path& out, const Progress& progress,
+                     const std::string& side)
+    : Collector(workload, source_for({workload, out, side, announcer(progress, workload, side)}),
+                announcer(progress, workload, side)) {}
+
+void Collector::take(RunKind kind) {
+  // It would fail again, and the other side of a paired run may go on for many rounds.
+  if (kind == RunKind::counters && builder_.gave_up_counters()) {
+    return;
+  }
+  attempt([&] {
+    const int number = measurement_.count(kind) + 1;
+    announce_(run_step(kind, number, limits_for(kind, limits())));
+    const auto add = [&] { builder_.add(kind, source_->take(kind, number)); };
+    if (kind == RunKind::counters) {
+      builder_.give_up_counters(try_counters(add));
+    } else {
+      add();
+    }
+    measurement_ = builder_.build();
+    const int light_runs = measurement_.light_runs;
+    measurement_.stopped_early =
+        measurement_.runs < limits().max || (light_runs > 0 && light_runs < limits().max);
+  });
+}
+
+void Collector::explain(const std::vector<std::string>& kernels) {
+  if (!workload_->explain || workload_->source != Source::probe || kernels.empty()) {
+    return;
+  }
+  attempt([&] {
+    announce_("reading counters of " + counted(kernels.size(), "kernel"));
+    measurement_.why_unexplained = try_counters([&] {
+      const Sample counters = source_->explain({.counters = diagnosis::explaining_counters(),
+                                                .kernels = kernels,
+                                                .window = workload_->window,
+                                                .launches = workload_->counter_launches});
+      if (counters.subjects.empty()) {
+        throw InvalidRun({"no launch could be profiled",
+                          "kernels that run in CUDA graphs or wait for peers cannot be"});
+      }
+      attach_counters(measurement_, counters);
+    });
+  });
+}
+
+std::string Collector::try_counters(const std::function<void()>& step) const {
+  try {
+    step();
+    return "";
+  } catch (const InvalidRun& invalid) {
+    const Problem problem = source_->with_origin(invalid.problem());
+    return fmt::format("{}; {} ({})", problem.cause, problem.remedy, problem.log);
+  }
+}
+
+void Collector::attempt(const std::function<void()>& step) {
+  std::optional<Problem>& problem = measurement_.problem;
+  try {
+    if (!problem) {
+      step();
+    }
+  } catch (const InvalidRun& invalid) {
+    problem = source_->with_origin(invalid.problem());
+  } catch (const Error& error) {
+    problem = problem_from(error);
+  } catch (const std::filesystem::filesystem_error& failure) {
+    problem = problem_from(error_from(failure));
+  }
+  if (problem) {
+    // It may quote an expanded command or path.
+    mask_secrets(*problem, Secrets());
+  }
+  static_cast<Provenance&>(measurement_) = source_->provenance();
+  check_interrupt();
+}
+
+}  // namespace perfgate

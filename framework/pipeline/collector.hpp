@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "framework/runner/sources/launcher.hpp"
+#include "framework/sampling/measurement_builder.hpp"
+#include "framework/sampling/sample_source.hpp"
+
+namespace perfgate {
+
+/// Told what a workload is about to do: "setup", "run 2 of at most 15".
+using Progress = std::function<void(const Workload&, std::string_view step)>;
+
+/// For `workload`'s steps. In a paired run, `side` names the side.
+Announce announcer(const Progress& progress, const Workload& workload,
+                   const std::string& side = "");
+
+/// Collects one workload's samples. Whatever goes wrong becomes the Measurement's problem, after
+/// which nothing more is run; only an interrupt is thrown.
+class Collector {
+ public:
+  /// Has `source` set up and warm up. `workload` must outlive this.
+  Collector(const Workload& workload, std::unique_ptr<SampleSource> source, Announce announce);
+  /// With the source that the workload asks for, whose logs go to `out`.
+  Collector(const Workload& workload, const Path& out, const Progress& progress,
+            const std::string& side = "");
+
+  const Workload& workload() const { return *workload_; }
+  RunLimits limits() const { return source_->limits(); }
+  /// It stays at one address, but its records do not outlast `take`.
+  const Measurement& so_far() const { return measurement_; }
+  bool failed() const { return measurement_.problem.has_value(); }
+
+  void take(RunKind kind);
+
+  /// Under `counters = "explain"`, reads what can explain a change in `kernels`, which are raw
+  /// names. A failure only leaves its reason in the Measurement.
+  void explain(const std::vector<std::string>& kernels);
+
+ private:
+  void attempt(const std::function<void()>& step);
+  /// Why `step` got no valid counter run; empty if it did.
+  std::string try_counters(const std::function<void()>& step) const;
+
+  const Workload* workload_;
+  std::unique_ptr<SampleSource> source_;
+  Announce announce_;
+  MeasurementBuilder builder_;
+  Measurement measurement_;
+};
+
+}  // namespace perfgate

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+
+#include "framework/compare/diff.hpp"
+#include "framework/gate/policy.hpp"
+#include "framework/gate/schedule.hpp"
+#include "framework/pipeline/collector.hpp"
+
+namespace perfgate {
+
+/// What a workload is held against while it is measured.
+struct Reference {
+  /// Null for nothing. For a run that may become a baseline, it is that run itself.
+  const Measurement* baseline = nullptr;
+  /// If set, it takes turns with the workload, and stands in for `baseline`.
+  Collector* base = nullptr;
+  /// Draws which side goes first in each round.
+  std::size_t seed = 0;
+
+  Diff diff_with(const Collector& head) const {
+    return base != nullptr ? Diff(&base->so_far(), head.so_far(), Diff::Taken::in_turns)
+                           : Diff(baseline, head.so_far());
+  }
+};
+
+/// The one loop: takes samples, judges them, and ends when `stop` says so or a side fails. `policy`
+/// is that of the last look.
+void measure(Collector& head, const Reference& reference, Policy policy, Stop stop);
+
+}  // namespace perfgate

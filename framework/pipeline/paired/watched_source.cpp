@@ -1,0 +1,69 @@
+#include "framework/pipeline/paired/watched_source.hpp"
+
+#include "framework/runner/sources/sources.hpp"
+
+namespace perfgate {
+namespace {
+
+class WatchedSource final : public SampleSource {
+ public:
+  WatchedSource(const Launcher& launcher, const Workload& defined, Side side, SideWatch& watch)
+      : inner_(source_for(launcher)), defined_(&defined), side_(side), watch_(&watch) {}
+
+  void set_up() override {
+    watched(&SideWatch::end_setup, [&] { inner_->set_up(); });
+  }
+
+  void warm_up() override {
+    if (defined_->warmup > 0) {
+      watched(&SideWatch::end_run, [&] { inner_->warm_up(); });
+    }
+  }
+
+  Sample take(RunKind kind, int number) override {
+    Sample sample;
+    watched(&SideWatch::end_run, [&] { sample = inner_->take(kind, number); });
+    return sample;
+  }
+
+  Sample explain(const CounterRequest& request) override { return inner_->explain(request); }
+  RunLimits limits() const override { return inner_->limits(); }
+  Problem with_origin(Problem problem) const override { return inner_->with_origin(problem); }
+
+  /// Without the variables that are set for the sake of watching.
+  Provenance provenance() const override {
+    Provenance provenance = inner_->provenance();
+    std::erase_if(provenance.env,
+                  [&](const auto& set) { return !defined_->env.contains(set.first); });
+    return provenance;
+  }
+
+ private:
+  /// A step that fails is examined too, since the other side's code is then the likeliest cause.
+  void watched(void (SideWatch::*end_turn)(Side), const std::function<void()>& step) {
+    try {
+      step();
+    } catch (const std::runtime_error&) {
+      (watch_->*end_turn)(side_);
+      throw;
+    }
+    (watch_->*end_turn)(side_);
+    if (const std::optional<Problem>& fault = watch_->fault(side_)) {
+      throw InvalidRun(*fault);
+    }
+  }
+
+  std::unique_ptr<SampleSource> inner_;
+  const Workload* defined_;
+  Side side_;
+  SideWatch* watch_;
+};
+
+}  // namespace
+
+std::unique_ptr<SampleSource> watched_source(const Launcher& launcher, const Workload& defined,
+                                             Side side, SideWatch& watch) {
+  return std::make_unique<WatchedSource>(launcher, defined, side, watch);
+}
+
+}  // namespace perfgate

@@ -1,0 +1,67 @@
+#include <fmt/format.h>
+
+#include "framework/base/text.hpp"
+#include "framework/importers/import.hpp"
+#include "framework/runner/process/interrupt.hpp"
+#include "framework/runner/sources/file_snapshot.hpp"
+#include "framework/runner/sources/sources.hpp"
+#include "framework/sampling/sampler.hpp"
+#include "framework/system/file_pattern.hpp"
+
+namespace perfgate {
+namespace {
+
+class FileSource final : public SampleSource {
+ public:
+  explicit FileSource(Launcher launcher)
+      : launcher_(std::move(launcher)), sampler_(launcher_.workload(), launcher_.provenance()) {}
+
+  void set_up() override {
+    const Workload& workload = launcher_.workload();
+    const auto find_files = [&] { return matching_files(workload.folder, workload.traces); };
+    const FileSnapshot before(workload.setup ? find_files() : std::vector<Path>());
+    launcher_.set_up();
+    files_ = find_files();
+    if (std::vector<Path> fresh = workload.setup ? before.fresh_among(files_) : files_;
+        !fresh.empty() && fresh.size() < files_.size()) {
+      launcher_.announce(fmt::format("leaving out {} from before the setup",
+                                     counted(files_.size() - fresh.size(), "file")));
+      files_ = std::move(fresh);
+    }
+    if (files_.empty()) {
+      throw Error(to_string(workload.place), fmt::format("no file matches '{}'", workload.traces),
+                  "'traces' is relative to the suite file");
+    }
+  }
+
+  Sample take(RunKind kind, int number) override {
+    check_interrupt();
+    last_file_ = std::filesystem::proximate(files_.at(number - 1));
+    return sampler_.sample(kind, launcher_.without_secrets(import_file(last_file_)));
+  }
+
+  RunLimits limits() const override {
+    const auto files = static_cast<int>(files_.size());
+    return {files, files};
+  }
+
+  Provenance provenance() const override { return sampler_.provenance(); }
+
+  Problem with_origin(Problem problem) const override {
+    return launcher_.with_origin(std::move(problem), last_file_);
+  }
+
+ private:
+  Launcher launcher_;
+  Sampler sampler_;
+  std::vector<Path> files_;
+  Path last_file_;
+};
+
+}  // namespace
+
+std::unique_ptr<SampleSource> file_source(Launcher launcher) {
+  return std::make_unique<FileSource>(std::move(launcher));
+}
+
+}  // namespace perfgate

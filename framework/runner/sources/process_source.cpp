@@ -1,0 +1,227 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "framework/base/text.hpp"
+#include "framework/metrics/metric.hpp"
+#include "framework/runner/gpu/device_watch.hpp"
+#include "framework/runner/gpu/gpu_lock.hpp"
+#include "framework/runner/gpu/visible_gpus.hpp"
+#include "framework/runner/installation.hpp"
+#include "framework/runner/process/interrupt.hpp"
+#include "framework/runner/sources/record.hpp"
+#include "framework/runner/sources/results_file.hpp"
+#include "framework/runner/sources/sources.hpp"
+#include "framework/sampling/counter_sample.hpp"
+#include "framework/sampling/sampler.hpp"
+#include "framework/trace/validity.hpp"
+
+namespace perfgate {
+namespace {
+
+constexpr std::size_t k_most_discards = 3;
+constexpr std::chrono::milliseconds k_discard_pause{500};
+
+/// Other work on the GPU cannot change a count of instructions, so such a gate needs no quiet one.
+bool gates_only_on_counts(const Workload& workload) {
+  bool has_counter = false;
+  for (const Budget& budget : workload.budgets) {
+    const Metric metric = metric_in(budget.scope.kind, budget.metric).value();
+    if (budget.gate && metric.noise != Noise::exact) {
+      return false;
+    }
+    has_counter |= metric.is_counter();
+  }
+  return has_counter;
+}
+
+/// A workload that hangs while it shuts down looks like one that is slow, unless we say so.
+void note_closed_window(Problem& problem, const Recording& recording, const Window& window) {
+  const std::optional<TraceView> view = select_window(recording.trace, window);
+  if (!view || !view->open || view->extent.empty()) {
+    return;
+  }
+  const Nanos since = recording.exit.usage.lifetime.end - view->extent.hull()->end;
+  if (since > Nanos{}) {
+    problem.cause += fmt::format("; its window had closed {} before", format_duration(since));
+    problem.remedy += "; if it hangs on exit, look for workers that it never shuts down";
+  }
+}
+
+/// That takes 20 ms and more, in which git can be asked. A setup may yet load the driver.
+std::jthread start_nvml(const Workload& workload) {
+  return workload.source != Source::host && !workload.setup ? std::jthread(nvml::gpus)
+                                                            : std::jthread();
+}
+
+class ProcessSource final : public SampleSource {
+ public:
+  explicit ProcessSource(Launcher launcher)
+      : launcher_(std::move(launcher)),
+        workload_(launcher_.workload()),
+        starting_nvml_(start_nvml(workload_)),
+        sampler_(workload_, launcher_.provenance()) {}
+
+  void set_up() override {
+    if (auto problem = why_no_tracing(); problem && workload_.source == Source::probe) {
+      problem->remedy += R"(; a workload that needs no GPU takes source = "host")";
+      throw InvalidRun(*problem);
+    }
+    launcher_.set_up();
+  }
+
+  void warm_up() override {
+    for (int number = 1; number <= workload_.warmup; ++number) {
+      launcher_.announce(fmt::format("warm-up {} of {}", number, workload_.warmup));
+      const Launch program = launcher_.launch(workload_.command, fmt::format("warmup-{}", number));
+      const GpuLock lock = wait_for_gpu(gpus_for(program));
+      const Capture capture = capture_for(RunKind::traced);
+      trace_of(run(program, capture), program, capture);
+    }
+  }
+
+  Sample take(RunKind kind, int number) override {
+    constexpr EnumNames<RunKind, 3> logs{{"run", "light", "counters"}};
+    return sampler_.sample(
+        kind, take_undisturbed(fmt::format("{}-{}", logs.of(kind), number), capture_for(kind)));
+  }
+
+  Sample explain(const CounterRequest& request) override {
+    const Trace trace = take_undisturbed("explain", {.counters = request});
+    return sample_kernel_counters(valid_window(trace, workload_.window));
+  }
+
+  RunLimits limits() const override { return workload_.runs; }
+
+  Provenance provenance() const override {
+    Provenance provenance = sampler_.provenance();
+    provenance.discards = discards_;
+    provenance.tolerated = tolerated_;
+    provenance.unfinished = unfinished_.value_or(0);
+    return provenance;
+  }
+
+  Problem with_origin(Problem problem) const override {
+    return launcher_.with_origin(std::move(problem));
+  }
+
+ private:
+  Trace take_undisturbed(const std::string& label, const Capture& capture) {
+    const Launch program = launcher_.launch(workload_.command, label);
+    if (workload_.source == Source::host || nvml::installed_gpus().empty()) {
+      return trace_of(run(program, capture), program, capture);
+    }
+    const std::vector<Device> gpus = gpus_for(program);
+    for (;; pause_for(k_discard_pause)) {
+      const GpuLock lock = wait_for_gpu(gpus);
+      DeviceWatch watch(gpus, workload_.watch_device);
+      Recording recording = run(program, capture);
+      std::optional<Problem> disturbance = watch.finish(recording);
+      // A neighbour may have made it fail, but a hang costs too much to try again.
+      const Exit::Ending ending = recording.exit.ending;
+      const bool hung = ending == Exit::Ending::timed_out || ending == Exit::Ending::interrupted;
+      if (!disturbance || hung || gates_only_on_counts(workload_)) {
+        tolerated_ = disturbance ? disturbance->cause : tolerated_;
+        return trace_of(std::move(recording), program, capture);
+      }
+      if (!recording.exit.succeeded()) {
+        disturbance->cause +=
+            ", and " + describe_failure(recording.exit, program, "the workload").cause;
+      }
+      discard(*disturbance, label);
+    }
+  }
+
+  void discard(const Problem& disturbance, const std::string& label) {
+    if (discards_.size() == k_most_discards) {
+      throw InvalidRun({fmt::format("{}, after {} disturbed runs had been discarded",
+                                    disturbance.cause, discards_.size()),
+                        disturbance.remedy + "; or set watch_device = false to keep such runs"});
+    }
+    discards_.push_back(disturbance.cause);
+    launcher_.rename_last_log(fmt::format("{}-discarded-{}", label, discards_.size()));
+    launcher_.announce("discarding the run: " + disturbance.cause);
+  }
+
+  GpuLock wait_for_gpu(const std::vector<Device>& gpus) {
+    GpuLock lock(
+        gpus, [&] { launcher_.announce("waiting for another perfgate to finish with the GPU"); });
+    if (!lock.failure().empty() && !std::exchange(told_of_lock_failure_, true)) {
+      launcher_.announce(fmt::format(
+          "not taking turns on the GPU: {}; set {} to a folder that all users can write",
+          lock.failure(), k_lock_folder_variable));
+    }
+    return lock;
+  }
+
+  std::vector<Device> gpus_for(const Launch& program) const {
+    return workload_.source == Source::host
+               ? std::vector<Device>()
+               : visible_gpus(nvml::installed_gpus(), program.variables);
+  }
+
+  Capture capture_for(RunKind kind) const {
+    if (kind == RunKind::counters) {
+      return {.counters = request_for_budgets(workload_)};
+    }
+    const auto cuda = kind == RunKind::light ? Capture::Cuda::light : Capture::Cuda::work;
+    return {.cuda = workload_.source == Source::probe ? cuda : Capture::Cuda::none};
+  }
+
+  Recording run(const Launch& program, const Capture& capture) {
+    Recording recording =
+        workload_.source == Source::file ? run_for_results(program) : record(program, capture);
+    check_interrupt();
+    const int left = recording.exit.leftovers.unfinished;
+    if (left > 0 && !unfinished_) {
+      launcher_.announce(
+          fmt::format("it ended with {} still running", counted(left, "background job")));
+    }
+    unfinished_ = std::min(unfinished_.value_or(left), left);
+    recording.trace = launcher_.without_secrets(std::move(recording.trace));
+    return recording;
+  }
+
+  /// Throws InvalidRun if the run failed.
+  Trace trace_of(Recording recording, const Launch& program, const Capture& capture) const {
+    const bool on_gpu = capture.cuda != Capture::Cuda::none;
+    // What went wrong with the counters says more than how the workload then ended.
+    if (capture.counters && !recording.trace.losses.empty()) {
+      throw InvalidRun(recording.trace.losses.front());
+    }
+    if (!recording.exit.succeeded()) {
+      Problem problem = describe_failure(recording.exit, program, "the workload");
+      if (recording.exit.ending == Exit::Ending::timed_out) {
+        note_closed_window(problem, recording, workload_.window);
+      }
+      throw InvalidRun(problem);
+    }
+    if (on_gpu && recording.trace.environment.cuda.empty() && recording.trace.losses.empty()) {
+      throw InvalidRun({"no GPU work was recorded: no process of the workload initialised CUDA",
+                        "check that it sees a GPU and passes its environment on to its children; a "
+                        "workload that needs no GPU takes source = \"host\""});
+    }
+    recording.trace.command = workload_.command.shown;
+    return std::move(recording.trace);
+  }
+
+  Launcher launcher_;
+  const Workload& workload_;
+  std::jthread starting_nvml_;
+  Sampler sampler_;
+  std::vector<std::string> discards_;
+  std::string tolerated_;
+  /// The fewest that any run left.
+  std::optional<int> unfinished_;
+  bool told_of_lock_failure_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<SampleSource> process_source(Launcher launcher) {
+  return std::make_unique<ProcessSource>(std::move(launcher));
+}
+
+}  // namespace perfgate

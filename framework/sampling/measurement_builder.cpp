@@ -1,0 +1,91 @@
+#include "framework/sampling/measurement_builder.hpp"
+
+#include "framework/metrics/metric.hpp"
+#include "framework/sampling/counter_sample.hpp"
+#include "framework/stats/summary.hpp"
+
+namespace perfgate {
+namespace {
+
+/// Well below both the noise of host times and what tracing adds to them.
+constexpr double k_most_in_flight = 0.02;
+
+bool closes_promptly(const Measurement& traced, const Scope& scope) {
+  const Record* close = traced.find({subjects::k_close, to_string(scope)});
+  return close != nullptr && *stats::median(close->samples(k_in_flight)) <= k_most_in_flight;
+}
+
+/// Each light run's wall time with the busy time of a traced run. They are taken in pairs, so that
+/// the samples carry the noise of both.
+std::vector<double> idle_within(std::vector<double> light_walls,
+                                std::span<const double> traced_idle,
+                                std::span<const double> traced_wall) {
+  for (std::size_t run = 0; run < light_walls.size(); ++run) {
+    const std::size_t partner = run % traced_idle.size();
+    const double busy = (1 - traced_idle[partner]) * traced_wall[partner];
+    light_walls[run] = busy < light_walls[run] ? 1 - busy / light_walls[run] : 0;
+  }
+  return light_walls;
+}
+
+}  // namespace
+
+void MeasurementBuilder::add(RunKind kind, const Sample& sample) {
+  if (kind == RunKind::counters) {
+    counted_.add(sample);
+    last_counted_ = sample;
+  } else {
+    (kind == RunKind::light ? light_ : traced_).add(sample);
+  }
+}
+
+Measurement MeasurementBuilder::build() const {
+  Measurement all = traced_;
+  all.light_runs = light_.runs;
+  all.counter_runs = counted_.runs;
+  // Only a source that has light runs looks at how its window closes.
+  if (traced_.find({subjects::k_close}) != nullptr) {
+    for (Record& record : all.records) {
+      const std::optional<Scope> scope = scope_of(record.subject);
+      for (auto& [metric, series] : record.figures) {
+        series.light = scope && !series.samples.empty() ? light_samples(metric, *scope) : Values();
+      }
+    }
+  }
+  for (const Budget& budget : counter_budgets_) {
+    const Series* read = find_series(counted_, budget.metric, budget.scope);
+    Series& series = all[subject_of(budget.scope)].figures[budget.metric];
+    series = read != nullptr && !gave_up_counters() ? *read : Series{.missing = why_uncounted_};
+    series.from_counter_runs = true;
+  }
+  attach_counters(all, last_counted_);
+  return all;
+}
+
+MeasurementBuilder::Values MeasurementBuilder::light_samples(std::string_view name,
+                                                             const Scope& scope) const {
+  const Metric* metric = find_metric(name);
+  // The process tree's figures do not depend on the window.
+  if (metric == nullptr || !metric->suits_light_runs() ||
+      (!metric->needs.has(Activity::process) && !closes_promptly(traced_, scope))) {
+    return std::nullopt;
+  }
+  if (name != "gpu_idle_fraction") {
+    return seen_by_light_runs(name, scope);
+  }
+  const Values walls = seen_by_light_runs("wall_time", scope);
+  if (!walls || !has_samples(traced_, "wall_time", scope)) {
+    return std::nullopt;
+  }
+  return idle_within(*walls, samples_of(traced_, name, scope),
+                     samples_of(traced_, "wall_time", scope));
+}
+
+MeasurementBuilder::Values MeasurementBuilder::seen_by_light_runs(std::string_view metric,
+                                                                  const Scope& scope) const {
+  const std::span<const double> seen = samples_of(light_, metric, scope);
+  return light_.runs == 0 || !seen.empty() ? Values(std::in_place, seen.begin(), seen.end())
+                                           : std::nullopt;
+}
+
+}  // namespace perfgate

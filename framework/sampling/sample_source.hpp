@@ -1,0 +1,38 @@
+#pragma once
+
+#include "framework/model/counters.hpp"
+#include "framework/model/problem.hpp"
+#include "framework/model/provenance.hpp"
+#include "framework/model/sample.hpp"
+#include "framework/model/suite.hpp"
+
+namespace perfgate {
+
+/// Gives one workload's samples, one a run. Each step throws InvalidRun if the workload fails or
+/// its run cannot be trusted, and an Error for bad input.
+class SampleSource {
+ public:
+  virtual ~SampleSource() = default;
+
+  /// These come first, once each.
+  virtual void set_up() {}
+  virtual void warm_up() {}
+
+  /// Run `number` of its kind, from 1. The first is a traced one. Light runs are asked for only if
+  /// samples have `subjects::k_close`.
+  virtual Sample take(RunKind kind, int number) = 0;
+
+  /// The counters of kernels, from a run of its own; none from a source that cannot read any.
+  virtual Sample explain(const CounterRequest&) { return {}; }
+
+  /// How many runs of a kind it is to give.
+  virtual RunLimits limits() const = 0;
+
+  /// As far as the runs so far have shown it.
+  virtual Provenance provenance() const = 0;
+
+  /// A `problem` of the last step, with the log or file that shows it.
+  virtual Problem with_origin(Problem problem) const { return problem; }
+};
+
+}  // namespace perfgate

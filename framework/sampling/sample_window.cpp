@@ -1,0 +1,140 @@
+#include "framework/sampling/sample_window.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "framework/base/text.hpp"
+#include "framework/metrics/metric.hpp"
+#include "framework/model/shape_text.hpp"
+#include "framework/sampling/activity.hpp"
+#include "framework/sampling/counter_sample.hpp"
+#include "framework/sampling/ranks.hpp"
+#include "framework/sampling/redefinitions.hpp"
+#include "framework/trace/data_loaders.hpp"
+#include "framework/trace/unmatched_scopes.hpp"
+#include "framework/trace/validity.hpp"
+
+namespace perfgate {
+namespace {
+
+void sample_scope(Sample& sample, const TraceView& window, const Scope& scope) {
+  const bool whole = scope.kind == Scope::Kind::whole;
+  const std::optional<TraceView> narrowed = whole ? std::nullopt : select_scope(window, scope);
+  const TraceView* view = narrowed ? &*narrowed : nullptr;
+  view = whole ? &window : view;
+  std::string why_none = "the trace lacks what it takes to measure this";
+  if (scope.kind == Scope::Kind::kernel && !window.graph_runs.empty()) {
+    view = nullptr;
+    why_none =
+        "graphs that were traced as a whole may hold more of these kernels; record with nsys's "
+        "--cuda-graph-trace node";
+  } else if (view == nullptr) {
+    const Problem problem = unmatched_scope(window, scope);
+    why_none = problem.cause + "; " + problem.remedy;
+  }
+  for (const Metric& metric : all_metrics()) {
+    if (metric.is_counter() || !metric.applies_to(scope.kind) ||
+        !window.trace->captured.covers(metric.needs)) {
+      continue;
+    }
+    Figure& figure = sample.subjects[subject_of(scope)].figures[std::string(metric.name)];
+    if (const BlindSpot* spot = blind_spot_of(metric, *window.trace)) {
+      figure.missing = spot->cause;
+    } else if (view == nullptr) {
+      figure.missing = why_none;
+    } else {
+      figure = {metric.measure(*view),
+                metric.lacking.empty() ? why_none : std::string(metric.lacking)};
+    }
+  }
+}
+
+void sample_scopes(Sample& sample, const TraceView& window, std::span<const Scope> scopes) {
+  std::set<Scope> distinct(scopes.begin(), scopes.end());
+  distinct.insert(Scope{});
+  for (const Scope& scope : distinct) {
+    if (scope.kind != Scope::Kind::benchmark) {
+      sample_scope(sample, window, scope);
+      sample_counters(sample, window, scope);
+    }
+  }
+}
+
+/// A benchmark that failed has a time of zero or none, which must not read as a speed-up.
+void sample_benchmarks(Sample& sample, const TraceView& window) {
+  using State = BenchmarkResult::State;
+  for (const BenchmarkResult& result : window.trace->benchmarks) {
+    auto& figures = sample.subjects[{subjects::k_benchmark, valid_utf8(result.name)}].figures;
+    if (result.state == State::measured && result.message.empty()) {
+      for (const auto& [metric, value] : result.values) {
+        figures[metric].value = value;
+      }
+    } else {
+      const std::string_view what =
+          result.state == State::skipped ? Series::k_skipped : "the benchmark failed";
+      figures["real_time"].missing =
+          fmt::format("{}{}{}", what, result.message.empty() ? "" : ": ", result.message);
+    }
+  }
+}
+
+void sample_kernels(Sample& sample, const TraceView& window) {
+  for (const auto& [id, total] : window.kernel_totals()) {
+    const Subject kernel{subjects::k_kernel, valid_utf8(window.trace->names[id])};
+    sample.add(kernel, k_time, static_cast<double>(total.time.count()));
+    sample.add(kernel, k_count, static_cast<double>(total.count));
+    sample.subjects[kernel].facts[k_shape] = to_string(total.shape);
+  }
+}
+
+void sample_loader(Sample& sample, const TraceView& window) {
+  if (const std::optional<LoaderSummary> loader = summarise_loader(window)) {
+    Sample::Entry& entry = sample.subjects[{subjects::k_loader}];
+    entry.facts = loader->settings;
+    entry.facts["site"] = loader->site;
+    if (loader->workers_busy) {
+      entry.figures["workers_busy"].value = loader->workers_busy;
+    }
+  }
+}
+
+}  // namespace
+
+Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes) {
+  Sample sample;
+  sample_scopes(sample, window, scopes);
+  return sample;
+}
+
+Sample sample_window(const TraceView& window, std::span<const Scope> scopes) {
+  Sample sample;
+  // Before the metrics, which its pass over the gaps serves too.
+  for (const auto add_to :
+       {sample_activity, sample_benchmarks, sample_kernels, sample_ranks, sample_loader}) {
+    add_to(sample, window);
+  }
+  sample_scopes(sample, window, scopes);
+  return sample;
+}
+
+void note_provenance(Provenance& provenance, const TraceView& window, bool is_first) {
+  const Trace& trace = *window.trace;
+  if (is_first) {
+    provenance.gpu = gpu_slug(trace);
+    provenance.environment = trace.environment;
+    provenance.command = trace.command;
+    if (provenance.environment.machine.empty() && !trace.devices.empty()) {
+      provenance.environment.machine = machine_fingerprint(trace.devices.front().uuid);
+    }
+  }
+  require_same_gpu(provenance.gpu, trace);
+  provenance.redefined.merge(redefined_in(window));
+}
+
+void add_window(Measurement& measurement, const TraceView& window, std::span<const Scope> scopes) {
+  note_provenance(measurement, window, measurement.runs == 0);
+  measurement.add(sample_window(window, scopes));
+}
+
+}  // namespace perfgate

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "framework/model/measurement.hpp"
+#include "framework/trace/trace_view.hpp"
+
+namespace perfgate {
+
+/// Every metric that the window's trace supports, for the window and for each of `scopes`.
+Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes);
+
+/// All that a traced run gives: those, counters, benchmarks, and what can explain a change.
+Sample sample_window(const TraceView& window, std::span<const Scope> scopes);
+
+/// The first trace gives the GPU, environment and command. Throws InvalidRun if a later one is from
+/// another model of GPU.
+void note_provenance(Provenance& provenance, const TraceView& window, bool is_first);
+
+/// Does both, to make `window` one more traced run of `measurement`.
+void add_window(Measurement& measurement, const TraceView& window,
+                std::span<const Scope> scopes = {});
+
+}  // namespace perfgate

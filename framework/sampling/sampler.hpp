@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "framework/model/provenance.hpp"
+#include "framework/model/sample.hpp"
+#include "framework/model/suite.hpp"
+#include "framework/model/trace.hpp"
+#include "framework/sampling/traced_kernels.hpp"
+
+namespace perfgate {
+
+/// The budgets that need counter runs.
+std::vector<Budget> counter_budgets(const Workload& workload);
+
+/// All that those budgets need read, and no more.
+CounterRequest request_for_budgets(const Workload& workload);
+
+/// Turns the traces of one workload's runs into samples.
+class Sampler {
+ public:
+  /// `workload` must outlive this.
+  Sampler(const Workload& workload, Provenance provenance);
+
+  /// The first run must be a traced one. Throws InvalidRun as `valid_window` does, and for a trace
+  /// from another model of GPU.
+  Sample sample(RunKind kind, const Trace& trace);
+
+  /// With what the traces so far have shown.
+  const Provenance& provenance() const { return provenance_; }
+
+ private:
+  Sample sample_traced(const TraceView& window);
+
+  const Workload* workload_;
+  Provenance provenance_;
+  std::vector<Scope> scopes_;
+  /// For each scope that has a budget on a counter.
+  std::map<Scope, TracedKernels> counted_scopes_;
+  bool is_first_ = true;
+};
+
+}  // namespace perfgate

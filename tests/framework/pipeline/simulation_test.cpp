@@ -1,0 +1,131 @@
+#include "tests/framework/pipeline/simulation.hpp"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <iostream>
+
+namespace perfgate::test {
+namespace {
+
+/// Sanitizers make each several times slower.
+constexpr int k_gates = PERFGATE_SANITIZE ? 500 : 2000;
+
+/// Prints each figure as well: they are the table in docs/verdicts.md.
+Tally simulated(std::string_view name, const Scenario& scenario) {
+  Tally tally = simulate(scenario, k_gates);
+  std::cout << fmt::format("{:52}", name) << tally << "\n";
+  return tally;
+}
+
+double failures(std::string_view name, const Scenario& scenario) {
+  return simulated(name, scenario).share(ExitCode::regressed);
+}
+
+double blocked(std::string_view name, const Scenario& scenario) {
+  return simulated(name, scenario).blocked();
+}
+
+/// Four kernels with the noise of each measured workload.
+Scenario twenty_kernels(double change) {
+  const std::vector<NoiseModel> measured = NoiseModel::measured("kernel_ns");
+  Scenario scenario{.change = change, .drift = 0.001, .wander = 0.0005};
+  while (scenario.series.size() < 20) {
+    scenario.series.push_back(measured[scenario.series.size() % measured.size()]);
+  }
+  return scenario;
+}
+
+Scenario host_time(double change) {
+  return {.metric = "wall_time",
+          .series = {NoiseModel(0.05)},
+          .budget = 0.10,
+          .change = change,
+          .drift = 0.003,
+          .wander = 0.01};
+}
+
+TEST(Simulation, UnchangedKernelsPassInFewRuns) {
+  const Tally tally = simulated("20 kernels at 2%, unchanged", twenty_kernels(0));
+  EXPECT_LE(tally.blocked(), 0.01);
+  EXPECT_LE(tally.mean_runs(), 6);
+}
+
+TEST(Simulation, OneKernelOfTwentyThatIsFourPercentSlowerIsCaught) {
+  EXPECT_GE(failures("20 kernels at 2%, one +4%", twenty_kernels(0.04)), 0.95);
+}
+
+TEST(Simulation, PairedHostTimesAreBothSafeAndSharp) {
+  Scenario scenario = host_time(0);
+  scenario.paired = true;
+  EXPECT_LE(blocked("host time at 10%, paired, unchanged", scenario), 0.01);
+  scenario.change = 0.2;
+  EXPECT_GE(failures("host time at 10%, paired, +20%", scenario), 0.90);
+}
+
+TEST(Simulation, AStoredHostTimeAllowsForItsMachineButCatchesAStall) {
+  Scenario scenario = host_time(0);
+  EXPECT_LE(blocked("host time at 10%, same machine, unchanged", scenario), 0.01);
+  scenario.change = 0.2;
+  EXPECT_GE(blocked("host time at 10%, same machine, +20%", scenario), 0.90);
+  scenario.change = 0;
+  // Whether 12% is between two machines or between each and the mean.
+  for (const double spread : {0.12, 0.17}) {
+    scenario.between_machines = spread;
+    EXPECT_LE(
+        failures(fmt::format("host time at 10%, machines {:g}% apart, unchanged", 100 * spread),
+                 scenario),
+        0.01);
+  }
+  scenario.between_machines = 0.12;
+  scenario.change = 2;
+  EXPECT_GE(failures("host time at 10%, machines 12% apart, tripled", scenario), 0.99);
+}
+
+TEST(Simulation, MeasuredHostTimesRaiseNoFalseAlarms) {
+  // Their own spread between machines is in the models.
+  const Scenario scenario{.metric = "wall_time",
+                          .series = NoiseModel::measured("window_ns"),
+                          .budget = 0.10,
+                          .between_machines = 1e-9,
+                          .wander = 0.01};
+  EXPECT_LE(failures("5 measured host times at 10%, other machines", scenario), 0.01);
+}
+
+TEST(Simulation, ABudgetTighterThanTheNoiseIsUndecided) {
+  Scenario kernels = twenty_kernels(0);
+  kernels.budget = 0.001;
+  Scenario host = host_time(0);
+  host.budget = 0.005;
+  host.paired = true;
+  for (const Tally& tally : {simulated("20 kernels at 0.1%, unchanged", kernels),
+                             simulated("host time at 0.5%, paired, unchanged", host)}) {
+    EXPECT_LE(tally.share(ExitCode::regressed), 0.01);
+    EXPECT_GE(tally.share(ExitCode::unchecked), 0.25);
+  }
+}
+
+TEST(Simulation, TwoModesDoNotFailAPairedGate) {
+  EXPECT_LE(blocked("kernel at 2%, paired, half of runs 50% slower, unchanged",
+                    {.series = {NoiseModel(0.003)},
+                     .paired = true,
+                     .outliers = 0,
+                     .second_mode = 0.5,
+                     .mode_gap = 0.5}),
+            0.01);
+}
+
+TEST(Simulation, TwoModesNeitherFailAGoodChangeNorHideABadOne) {
+  for (const double share : {0.1, 0.3, 0.5}) {
+    Scenario scenario{.series = {NoiseModel(0.003)}, .second_mode = share, .mode_gap = 0.10};
+    const std::string name = fmt::format("kernel at 2%, {:g}% of runs 10% slower, ", 100 * share);
+    EXPECT_LE(blocked(name + "unchanged", scenario), 0.01);
+    scenario.change = 0.05;
+    EXPECT_GE(blocked(name + "+5%", scenario), 0.95);
+    scenario.change = 0.2;
+    EXPECT_GE(failures(name + "+20%", scenario), 0.90);
+  }
+}
+
+}  // namespace
+}  // namespace perfgate::test
