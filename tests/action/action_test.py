@@ -88,7 +88,7 @@ class Project(unittest.TestCase):
     def job(self, code, platform="github", **job):
         """Runs the job, expects its exit code, and returns its log."""
         (self.root / "job.json").write_text(json.dumps({"run": self.runs, "sha": self.merge} | job))
-        forge = [sys.executable, TESTS / "forge/forge_server.py", platform]
+        forge = [sys.executable, TESTS / "reporters/forge/forge_server.py", platform]
         done = subprocess.run(
             [*forge, sys.executable, TESTS / "action/runner.py", platform],
             cwd=self.root,
