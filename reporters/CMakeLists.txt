@@ -5,9 +5,8 @@ perfgate_library(reporters
           document/terminal_layout.cpp document/text.cpp
           pages/annotations.cpp pages/baselines.cpp pages/comment.cpp pages/junit.cpp
           pages/report.cpp
-          sections/checks.cpp sections/headline.cpp sections/idle.cpp sections/kernels.cpp
-          sections/ranks.cpp sections/remarks.cpp sections/timeline.cpp
-USES model
+  PLUGINS sections
+  USES model
   PRIVATE deps::pugixml nlohmann_json::nlohmann_json)
 
 add_subdirectory(document/html)

@@ -30,11 +30,16 @@ target_compile_options(perfgate_settings INTERFACE
   "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-deprecated-declarations>"
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${PERFGATE_WERROR}>>:-Werror>")
 
-# perfgate_library(NAME SOURCES ... [USES ...] [PRIVATE ...]) declares the target perfgate_NAME.
+# perfgate_library(NAME SOURCES ... [PLUGINS ...] [USES ...] [PRIVATE ...]) declares the target
+# perfgate_NAME. PLUGINS names folders whose sources all count, since a list in C++ names them already.
 # USES names our own lower layers; PRIVATE names third-party libraries. In a sanitized build it is
 # sanitized, unless it is under probes/ or is declared UNSANITIZED.
 function(perfgate_library name)
-  cmake_parse_arguments(arg "UNSANITIZED" "" "SOURCES;USES;PRIVATE" ${ARGN})
+  cmake_parse_arguments(arg "UNSANITIZED" "" "SOURCES;PLUGINS;USES;PRIVATE" ${ARGN})
+  foreach(folder IN LISTS arg_PLUGINS)
+    file(GLOB plugins CONFIGURE_DEPENDS "${folder}/*.cpp")
+    list(APPEND arg_SOURCES ${plugins})
+  endforeach()
   list(TRANSFORM arg_USES PREPEND perfgate_)
   add_library(perfgate_${name} STATIC ${arg_SOURCES})
   target_link_libraries(perfgate_${name} PUBLIC perfgate_settings ${arg_USES} PRIVATE ${arg_PRIVATE})

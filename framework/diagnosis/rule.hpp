@@ -36,9 +36,6 @@ struct Rule {
   std::optional<Cause> (*find)(const Evidence&) = nullptr;
 };
 
-/// Causes come before their usual symptoms, which decides between two that explain the same.
-std::span<const Rule> all_rules();
-
 /// A source file each.
 Rule implausible_gain();
 Rule environment_changed();
@@ -56,5 +53,15 @@ Rule lost_overlap();
 Rule host_slowdown();
 /// It stands in where no other explains an alarm.
 Rule unexplained();
+
+/// Causes come before their usual symptoms, which decides between two that explain the same.
+inline std::span<const Rule> all_rules() {
+  static const std::vector<Rule> rules{
+      implausible_gain(), environment_changed(), lost_graph(),    data_loading_stall(),
+      memory_growth(),    allocation_churn(),    extra_copy(),    pageable_copy(),
+      added_sync(),       kernel_swap(),         more_launches(), slower_kernel(),
+      lost_overlap(),     host_slowdown(),       unexplained()};
+  return rules;
+}
 
 }  // namespace perfgate::diagnosis

@@ -8,8 +8,9 @@
 #include "framework/model/check.hpp"
 #include "framework/model/environment.hpp"
 #include "framework/model/excerpt.hpp"
+#include "framework/model/idle_cause.hpp"
 #include "framework/model/problem.hpp"
-#include "framework/model/summaries.hpp"
+#include "framework/model/seat.hpp"
 #include "framework/system/git.hpp"
 
 namespace perfgate {

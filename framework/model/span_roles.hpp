@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "framework/model/events.hpp"
-#include "framework/model/summaries.hpp"
+#include "framework/model/idle_cause.hpp"
 #include "probes/wire/markers.hpp"
 
 namespace perfgate {

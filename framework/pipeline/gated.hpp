@@ -1,6 +1,7 @@
 #pragma once
 
 #include "framework/diagnosis/diagnose.hpp"
+#include "framework/gate/cut_traces.hpp"
 #include "framework/gate/judge.hpp"
 #include "framework/gate/policy.hpp"
 #include "framework/gate/schedule.hpp"
@@ -26,7 +27,8 @@ struct GateContext {
 /// Judges `diff` and finds the causes; or with a `fault` from outside the current side, says that.
 inline WorkloadReport report_on(std::span<const Budget> budgets, const Diff& diff,
                                 const Policy& policy, const std::optional<Problem>& fault = {}) {
-  WorkloadReport report = judge(budgets, diff, policy, fault);
+  WorkloadReport report =
+      judge(budgets, diff, policy, fault || diff.current.problem ? fault : cut_kernels(diff));
   diagnose(report, diff);
   return report;
 }

@@ -3,10 +3,9 @@ perfgate_library(runner
           gpu/disturbance.cpp gpu/gpu_lock.cpp gpu/process_watch.cpp gpu/visible_gpus.cpp
           process/file_log.cpp process/interrupt.cpp process/launch.cpp process/log_writer.cpp
           process/logs.cpp process/output_pipe.cpp process/pipe_watch.cpp process/python_hook.cpp
-          process/shell_pipelines.cpp process/shell_tokens.cpp sources/counter_run.cpp
-          sources/file_snapshot.cpp sources/file_source.cpp sources/launcher.cpp
-          sources/process_source.cpp sources/record.cpp sources/results_file.cpp
-          supervisor/process_state.cpp supervisor/process_tree.cpp
+          process/shell_pipelines.cpp process/shell_tokens.cpp supervisor/process_state.cpp
+          supervisor/process_tree.cpp
+  PLUGINS sources
   USES formats importers nvml sampling)
 target_compile_definitions(perfgate_runner PRIVATE
   PERFGATE_PRIVATE_DIR="${PERFGATE_PRIVATE_DIR}" PERFGATE_HAVE_CUPTI=$<TARGET_EXISTS:deps::cupti>)

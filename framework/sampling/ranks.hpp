@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "framework/model/sample.hpp"
-#include "framework/model/summaries.hpp"
 #include "framework/trace/trace_view.hpp"
 
 namespace perfgate {

@@ -1,11 +1,24 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 
-#include "framework/model/summaries.hpp"
 #include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
+
+/// The PyTorch DataLoader that the window waited for the longest.
+struct LoaderSummary {
+  /// Where the program asks it for batches: "train.py:58". Empty if unknown.
+  std::string site;
+  /// Those that are known, as Python prints them: "num_workers" is "8", "pin_memory" is "True".
+  std::map<std::string, std::string> settings;
+  /// The share of the window in which its workers were making batches, averaged over them.
+  std::optional<double> workers_busy;
+
+  bool operator==(const LoaderSummary&) const = default;
+};
 
 /// Nothing if the window waited for no DataLoader.
 std::optional<LoaderSummary> summarise_loader(const TraceView& window);

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "framework/model/summaries.hpp"
+#include "framework/model/idle_cause.hpp"
 #include "framework/trace/idle_gaps.hpp"
 #include "framework/trace/phases.hpp"
 

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "framework/formats/series_json.hpp"
+#include "framework/model/seat.hpp"
 #include "framework/model/shape_text.hpp"
-#include "framework/model/summaries.hpp"
 
 namespace perfgate {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "framework/metrics/metric.hpp"
-#include "framework/model/summaries.hpp"
+#include "framework/model/seat.hpp"
 #include "reporters/stats/reports.hpp"
 
 namespace perfgate::tables {

@@ -8,7 +8,6 @@
 #include "framework/base/text.hpp"
 #include "framework/formats/measurement_json.hpp"
 #include "framework/formats/report_json.hpp"
-#include "framework/model/summaries.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "tests/framework/formats/stored.hpp"
 #include "tests/support/errors.hpp"

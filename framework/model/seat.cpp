@@ -1,4 +1,4 @@
-#include "framework/model/summaries.hpp"
+#include "framework/model/seat.hpp"
 
 #include <fmt/format.h>
 
