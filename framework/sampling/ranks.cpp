@@ -5,6 +5,7 @@
 
 #include "framework/metrics/metric.hpp"
 #include "framework/model/cached_lookup.hpp"
+#include "framework/model/seat.hpp"
 
 namespace perfgate {
 namespace {
