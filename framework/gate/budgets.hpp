@@ -20,8 +20,7 @@ struct AppliedBudget {
 ///
 /// The defaults stand in for no budgets, and against a baseline join those that leave them on. A
 /// benchmark glob stands for each benchmark that it matches on either side.
-std::vector<AppliedBudget> apply_budgets(std::span<const Budget> written,
-                                         const Measurement* baseline, const Measurement& current);
+std::vector<AppliedBudget> apply_budgets(std::span<const Budget> written, const Diff& diff);
 
 /// The most limits that `written` can gate on, for `Policy::limits`; at least one.
 int count_limits(std::span<const Budget> written);

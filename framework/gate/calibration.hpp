@@ -2,6 +2,7 @@
 
 #include "framework/gate/policy.hpp"
 #include "framework/model/calibration.hpp"
+#include "framework/model/measurement.hpp"
 #include "framework/model/suite.hpp"
 
 namespace perfgate {

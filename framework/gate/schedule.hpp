@@ -6,6 +6,7 @@
 #include <span>
 
 #include "framework/model/check.hpp"
+#include "framework/model/measurement.hpp"
 #include "framework/model/suite.hpp"
 
 namespace perfgate {
