@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "framework/base/text.hpp"
@@ -10,6 +11,7 @@
 namespace perfgate::suite_file {
 namespace {
 
+constexpr std::size_t k_max_suite_size = std::size_t{64} * 1024 * 1024;
 constexpr int k_max_nesting = 16;
 /// Linux starts no program with a longer argument or variable.
 constexpr std::size_t k_max_value_size = std::size_t{128} * 1024;
@@ -37,8 +39,20 @@ std::optional<std::size_t> closing_brace(std::string_view text) {
 
 }  // namespace
 
-Expander::Expander(const Variables& matrix, const Variables& environment)
-    : matrix_(&matrix), environment_(&environment), secrets_(Secrets(environment).for_names()) {}
+void SuiteSize::add(std::size_t bytes, const Place& place) {
+  bytes_ += bytes;
+  if (bytes_ > k_max_suite_size) {
+    fail(place,
+         "this takes the suite beyond 64 MiB, with defaults, matrices and variables written out",
+         "move long text into a script, or split the suite");
+  }
+}
+
+Expander::Expander(const Variables& matrix, const Variables& environment, SuiteSize& size)
+    : matrix_(&matrix),
+      environment_(&environment),
+      size_(&size),
+      secrets_(Secrets(environment).for_names()) {}
 
 Expander Expander::with_env(const std::map<std::string, Setting>& env) const {
   Expander result = *this;
@@ -106,6 +120,7 @@ void Expander::append_reference(std::string_view body, const Place& place, int d
   }
 
   const std::optional<Setting> found = find(name);
+  size_->add(found ? std::max(found->value.size(), found->shown.size()) : 0, place);
   if (separator != std::string_view::npos && (!found || found->value.empty())) {
     Expansion fallback;
     append(body.substr(separator + 2), place, depth + 1, fallback);

@@ -22,10 +22,22 @@ struct Expansion {
   std::set<std::string> axes;
 };
 
+/// A suite's size so far. Defaults, matrices and variables multiply it, so that a small file could
+/// fill the memory.
+class SuiteSize {
+ public:
+  /// Throws an Error at `place` if these take it beyond its limit.
+  void add(std::size_t bytes, const Place& place);
+
+ private:
+  std::size_t bytes_ = 0;
+};
+
 /// Expands `${NAME}` and `${NAME:-default}`. What it is given must outlive it.
 class Expander {
  public:
-  Expander(const Variables& matrix, const Variables& environment);
+  /// Each use of a variable adds to `size`.
+  Expander(const Variables& matrix, const Variables& environment, SuiteSize& size);
 
   /// One that also sees a workload's `env`, after the matrix and before the environment.
   Expander with_env(const std::map<std::string, Setting>& env) const;
@@ -47,6 +59,7 @@ class Expander {
   const Variables* matrix_;
   const std::map<std::string, Setting>* env_ = nullptr;
   const Variables* environment_;
+  SuiteSize* size_;
   Secrets secrets_;
 };
 

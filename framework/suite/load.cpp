@@ -18,7 +18,6 @@ namespace perfgate::suite_file {
 namespace {
 
 constexpr std::size_t k_max_workloads = 10'000;
-constexpr std::size_t k_max_suite_size = std::size_t{64} * 1024 * 1024;
 
 /// About what `node` takes in memory, if all of it but a matrix is copied into `workloads`.
 std::size_t size_of(const toml::node& node, std::size_t workloads) {
@@ -67,27 +66,16 @@ Outline read_outline(const toml::table& document) {
   return outline;
 }
 
-std::string suite_name(const Outline& outline, const Path& file, const Variables& environment) {
+std::string suite_name(const Outline& outline, const Path& file, const Variables& environment,
+                       SuiteSize& size) {
   if (!outline.name) {
     check_name(file.stem().string(), {file.string()});
     return file.stem().string();
   }
   const Variables no_matrix;
-  std::string name = Expander(no_matrix, environment).expand_public(*outline.name).value;
+  std::string name = Expander(no_matrix, environment, size).expand_public(*outline.name).value;
   check_name(name, outline.name->place);
   return name;
-}
-
-/// Defaults and matrices multiply a suite, so that a small file could fill the memory.
-void check_size(std::size_t workloads, std::size_t bytes, const Place& place) {
-  if (workloads > k_max_workloads) {
-    fail(place, fmt::format("this takes the suite beyond {} workloads", k_max_workloads),
-         "a matrix makes one for each combination: drop values, or split the suite");
-  }
-  if (bytes > k_max_suite_size) {
-    fail(place, "this takes the suite beyond 64 MiB, with defaults and matrices written out",
-         "move long text into a script, or split the suite");
-  }
 }
 
 void check_unique_names(const std::vector<Workload>& workloads) {
@@ -111,20 +99,25 @@ Suite read_suite(const toml::table& document, const Path& file, const Variables&
     fail({file.string(), 1, 1}, "the suite has no workloads",
          "add a [[workload]] with a name and a command");
   }
-  Suite result{.name = suite_name(outline, file, environment), .file = file};
+  SuiteSize size;
+  Suite result{.name = suite_name(outline, file, environment, size), .file = file};
   outline.defaults.base.suite = result.name;
   // Links are resolved, so that `..` in a `cwd` leads where the system would take it.
   outline.defaults.base.folder = real_path(file.parent_path());
   const toml::node* defaults = document.get("defaults");
-  std::size_t bytes = 0;
   for (const Entry& table : outline.workloads) {
     const Recipe recipe = read_workload(table, outline.defaults);
     const std::size_t count = count_combinations(recipe.matrix, k_max_workloads);
-    bytes += size_of(table.node(), count) + (defaults != nullptr ? size_of(*defaults, count) : 0);
-    check_size(result.workloads.size() + count, bytes, table.value_place());
+    if (result.workloads.size() + count > k_max_workloads) {
+      fail(table.value_place(),
+           fmt::format("this takes the suite beyond {} workloads", k_max_workloads),
+           "a matrix makes one for each combination: drop values, or split the suite");
+    }
+    size.add(size_of(table.node(), count) + (defaults != nullptr ? size_of(*defaults, count) : 0),
+             table.value_place());
     for (std::size_t index = 0; index < count; ++index) {
       result.workloads.push_back(
-          make_workload(recipe, combination(recipe.matrix, index), environment));
+          make_workload(recipe, combination(recipe.matrix, index), environment, size));
     }
   }
   check_unique_names(result.workloads);

@@ -46,9 +46,9 @@ Command make_command(std::string_view key, const WrittenCommand& written,
   if (written.shell) {
     return {{"sh", "-c", first.value}, first.shown};
   }
-  std::vector<std::string> argv;
-  std::vector<std::string> shown;
-  for (const Text& word : written.words) {
+  std::vector<std::string> argv{first.value};
+  std::vector<std::string> shown{first.shown};
+  for (const Text& word : std::span(written.words).subspan(1)) {
     Expansion expanded = expander.expand(word);
     argv.push_back(std::move(expanded.value));
     shown.push_back(std::move(expanded.shown));
@@ -110,12 +110,13 @@ void check_name(const std::string& name, const Place& place) {
   }
 }
 
-Workload make_workload(const Recipe& recipe, const Variables& combination, Variables environment) {
+Workload make_workload(const Recipe& recipe, const Variables& combination, Variables environment,
+                       SuiteSize& size) {
   if (recipe.base.source == Source::file) {
     // Each run has a path of its own, so the runner fills this one in.
     environment[k_results_variable] = fmt::format("${{{}}}", k_results_variable);
   }
-  const Expander expander(combination, environment);
+  const Expander expander(combination, environment, size);
   Workload workload = recipe.base;
   workload.name = make_name(recipe, combination, expander);
   for (const auto& [name, text] : recipe.env) {

@@ -12,6 +12,7 @@ namespace perfgate::suite_file {
 void check_name(const std::string& name, const Place& place);
 
 /// The workload for one `combination` of a recipe's matrix. `recipe.base` must have its folder.
-Workload make_workload(const Recipe& recipe, const Variables& combination, Variables environment);
+Workload make_workload(const Recipe& recipe, const Variables& combination, Variables environment,
+                       SuiteSize& size);
 
 }  // namespace perfgate::suite_file

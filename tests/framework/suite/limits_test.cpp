@@ -57,6 +57,21 @@ TEST(SuiteLimits, RefuseWhatMultipliesBeyondTheirSize) {
                       });
 }
 
+TEST(SuiteLimits, CountEachUseOfAVariable) {
+  const std::string in_one_workload =
+      fmt::format("setup = [{}]\nenv.A = '{}'", times(50'000, "\n'${A}',"), times(100'000, "x"));
+  const std::string in_each_combination = fmt::format(
+      "setup = '{}'\nenv.A = '{}'\n{}", times(20, "${A}"), times(6000, "x"), largest_matrix());
+  // It has no value, but reports show each name.
+  const std::string only_shown =
+      fmt::format("setup = '{}'\nenv.A = '{}'", times(50'000, "${A}"), times(10'000, "${TOKEN:-}"));
+  expect_mistakes("", {
+                          {workload_with(in_one_workload), "657:1", "64 MiB", "script"},
+                          {workload_with(in_each_combination), "4:9", "64 MiB", "script"},
+                          {workload_with(only_shown), "4:9", "64 MiB", "script"},
+                      });
+}
+
 TEST(SuiteLimits, LeaveRoomForTheMostWorkloadsWithLongCommands) {
   const std::string setup = "setup = [" + times(50, "'--some-flag=${a}',") + "]\n";
   EXPECT_EQ(suite_of(workload_with(setup + largest_matrix())).workloads.size(), 10'000);
