@@ -40,19 +40,15 @@ int store_baselines(const BlessFlags& flags) {
 
 }  // namespace
 
-Subcommand bless_command() {
-  return {"bless", "Store baselines: measure the suites, or without any, take the last run",
-          [](CLI::App& app) -> Action {
-            const auto flags = std::make_shared<BlessFlags>();
-            flags->add_to(app);
-            add_path_flag(app, "--from", flags->from,
-                          "Take the run in this folder, such as a CI artifact")
-                ->type_name("DIR")
-                ->excludes("SUITE");
-            app.add_option("--reason", flags->reason, "Why; it is stored with the baselines")
-                ->type_name("TEXT");
-            return [flags](const Program&) { return store_baselines(*flags); };
-          }};
+Action define_bless(CLI::App& app) {
+  const auto flags = std::make_shared<BlessFlags>();
+  flags->add_to(app);
+  add_path_flag(app, "--from", "DIR", flags->from,
+                "Take the run in this folder, such as a CI artifact")
+      ->excludes("SUITE");
+  app.add_option("--reason", flags->reason, "Why; it is stored with the baselines")
+      ->type_name("TEXT");
+  return [flags](const Program&) { return store_baselines(*flags); };
 }
 
 }  // namespace perfgate::cli

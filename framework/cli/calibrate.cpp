@@ -27,15 +27,12 @@ int calibrate_suites(const SuiteFlags& flags) {
 
 }  // namespace
 
-Subcommand calibrate_command() {
-  return {"calibrate", "Measure the noise of unchanged code, and suggest budgets",
-          [](CLI::App& app) -> Action {
-            const auto flags = std::make_shared<SuiteFlags>();
-            flags->add_to(app);
-            app.get_option("SUITE")->required();
-            app.remove_option(app.get_option("--baselines"));
-            return [flags](const Program&) { return calibrate_suites(*flags); };
-          }};
+Action define_calibrate(CLI::App& app) {
+  const auto flags = std::make_shared<SuiteFlags>();
+  flags->add_to(app);
+  app.get_option("SUITE")->required();
+  app.remove_option(app.get_option("--baselines"));
+  return [flags](const Program&) { return calibrate_suites(*flags); };
 }
 
 }  // namespace perfgate::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,22 +28,22 @@ struct Subcommand {
 };
 
 /// All, in the order that help lists them.
-std::vector<Subcommand> subcommands();
+std::span<const Subcommand> subcommands();
 
 /// A source file each.
-Subcommand run_command();
-Subcommand bless_command();
-Subcommand init_command();
-Subcommand merge_command();
-Subcommand calibrate_command();
-Subcommand profile_command();
-Subcommand stats_command();
-Subcommand diff_command();
-Subcommand export_command();
-Subcommand comment_command();
-Subcommand doctor_command();
-Subcommand list_command();
-Subcommand schema_command();
-Subcommand completion_command();
+Action define_run(CLI::App& app);
+Action define_bless(CLI::App& app);
+Action define_init(CLI::App& app);
+Action define_merge(CLI::App& app);
+Action define_calibrate(CLI::App& app);
+Action define_profile(CLI::App& app);
+Action define_stats(CLI::App& app);
+Action define_diff(CLI::App& app);
+Action define_export(CLI::App& app);
+Action define_comment(CLI::App& app);
+Action define_doctor(CLI::App& app);
+Action define_list(CLI::App& app);
+Action define_schema(CLI::App& app);
+Action define_completion(CLI::App& app);
 
 }  // namespace perfgate::cli

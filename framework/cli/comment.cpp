@@ -57,9 +57,11 @@ int comment_on_report(const CommentFlags& flags) {
   return 0;
 }
 
+}  // namespace
+
 Action define_comment(CLI::App& app) {
   const auto flags = std::make_shared<CommentFlags>();
-  add_path_flag(app, "REPORT", flags->file, "The report.json of a run")->type_name("")->required();
+  add_path_operand(app, "REPORT", flags->file, "The report.json of a run");
   app.add_option_function<std::string>(
          "--pr", [flags](const std::string& value) { flags->pull = value; },
          "The pull or merge request; by default the CI job's")
@@ -67,12 +69,6 @@ Action define_comment(CLI::App& app) {
   app.add_flag("--dry-run", flags->dry_run,
                "Print the comments instead; needs no token or network");
   return [flags](const Program&) { return comment_on_report(*flags); };
-}
-
-}  // namespace
-
-Subcommand comment_command() {
-  return {"comment", "Create or update the comment on a pull request", define_comment};
 }
 
 }  // namespace perfgate::cli

@@ -8,11 +8,18 @@
 
 namespace perfgate::cli {
 
-CLI::Option* add_path_flag(CLI::App& app, const std::string& name, std::string& path,
-                           const std::string& description) {
-  return app.add_option(name, path, description)->check([](const std::string& value) {
-    return std::string(value.empty() ? "the path is empty" : "");
-  });
+CLI::Option* add_path_flag(CLI::App& app, const std::string& name, const char* type,
+                           std::string& path, const std::string& description) {
+  return app.add_option(name, path, description)
+      ->type_name(type)
+      ->check([](const std::string& value) {
+        return std::string(value.empty() ? "the path is empty" : "");
+      });
+}
+
+void add_path_operand(CLI::App& app, const std::string& name, std::string& path,
+                      const std::string& description) {
+  add_path_flag(app, name, "", path, description)->required();
 }
 
 CLI::Option* offer_choices(CLI::Option* option, std::span<const std::string_view> choices) {
@@ -72,12 +79,10 @@ void SuiteFlags::add_to(CLI::App& app) {
   app.add_option("--only", only, "Only workloads whose name or suite/name matches; repeatable")
       ->type_name("GLOB")
       ->allow_extra_args(false);
-  add_path_flag(app, "--baselines", baselines,
-                "Where baselines are (default: baselines at the git root)")
-      ->type_name("DIR");
-  add_path_flag(app, "--out", out,
-                "Where reports, logs and measurements go (default: perfgate-out)")
-      ->type_name("DIR");
+  add_path_flag(app, "--baselines", "DIR", baselines,
+                "Where baselines are (default: baselines at the git root)");
+  add_path_flag(app, "--out", "DIR", out,
+                "Where reports, logs and measurements go (default: perfgate-out)");
 }
 
 std::vector<Workload> SuiteFlags::workloads() const {

@@ -18,8 +18,12 @@ namespace perfgate::cli {
 
 /// Adds a flag that names a file or folder. It refuses an empty name, which is what an unset
 /// variable in a script gives, instead of falling back on its default.
-CLI::Option* add_path_flag(CLI::App& app, const std::string& name, std::string& path,
-                           const std::string& description);
+CLI::Option* add_path_flag(CLI::App& app, const std::string& name, const char* type,
+                           std::string& path, const std::string& description);
+
+/// The same for a required operand.
+void add_path_operand(CLI::App& app, const std::string& name, std::string& path,
+                      const std::string& description);
 
 /// Names the values that `option` takes, for help and shell completion, as its type name: "a|b".
 /// Completion also knows the type names SUITE, FILE, TRACE and those that end in DIR.

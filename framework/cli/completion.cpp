@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include <array>
 #include <memory>
 
 #include "framework/base/text.hpp"
@@ -13,6 +14,8 @@ namespace {
 
 enum class Shell { bash, zsh, fish };
 constexpr EnumNames<Shell, 3> k_shells{{"bash", "zsh", "fish"}};
+constexpr std::array k_scripts{completion::bash_script, completion::zsh_script,
+                               completion::fish_script};
 
 /// See `offer_choices` for what a type name can say.
 completion::Value value_of(const CLI::Option& option) {
@@ -70,30 +73,18 @@ completion::Grammar describe_program(const CLI::App& app) {
   return grammar;
 }
 
-int print_completion(const CLI::App& app, Shell shell) {
-  const completion::Grammar grammar = describe_program(app);
-  switch (shell) {
-    case Shell::bash: print(completion::bash_script(grammar)); break;
-    case Shell::zsh: print(completion::zsh_script(grammar)); break;
-    case Shell::fish: print(completion::fish_script(grammar)); break;
-  }
-  return 0;
-}
+}  // namespace
 
 Action define_completion(CLI::App& app) {
   const auto shell = std::make_shared<std::string>();
   offer_choices(app.add_option("SHELL", *shell, "The shell to complete in"), k_shells.all)
       ->required();
   return [shell, &app](const Program&) {
-    return print_completion(*app.get_parent(), choice_of("SHELL", *shell, k_shells));
+    const auto script =
+        k_scripts.at(static_cast<std::size_t>(choice_of("SHELL", *shell, k_shells)));
+    print(script(describe_program(*app.get_parent())));
+    return 0;
   };
-}
-
-}  // namespace
-
-Subcommand completion_command() {
-  return {"completion", "Print the script that completes perfgate's commands in a shell",
-          define_completion};
 }
 
 }  // namespace perfgate::cli

@@ -44,14 +44,12 @@ int print_diff(const DiffFlags& flags) {
   return static_cast<int>(exit_code(report));
 }
 
+}  // namespace
+
 Action define_diff(CLI::App& app) {
   const auto flags = std::make_shared<DiffFlags>();
-  add_path_flag(app, "BEFORE", flags->before, "A file, or a quoted glob with one file a run")
-      ->type_name("")
-      ->required();
-  add_path_flag(app, "AFTER", flags->after, "The same, after the change")
-      ->type_name("")
-      ->required();
+  add_path_operand(app, "BEFORE", flags->before, "A file, or a quoted glob with one file a run");
+  add_path_operand(app, "AFTER", flags->after, "The same, after the change");
   flags->window.add_to(app);
   offer_choices(app.add_option("--format", flags->format, "How to print it (default: table)"),
                 k_diff_formats.all);
@@ -60,12 +58,6 @@ Action define_diff(CLI::App& app) {
   // Only a third file reaches this, which the parser would refuse without a remedy.
   app.add_option("MORE", flags->surplus)->group("");
   return [flags](const Program&) { return print_diff(*flags); };
-}
-
-}  // namespace
-
-Subcommand diff_command() {
-  return {"diff", "Compare two files, or two sets of runs, under the default budgets", define_diff};
 }
 
 }  // namespace perfgate::cli

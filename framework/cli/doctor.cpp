@@ -1,5 +1,4 @@
 #include <CLI/CLI.hpp>
-#include <fmt/format.h>
 
 #include <array>
 #include <memory>
@@ -39,19 +38,14 @@ int print_opinion(Nanos timeout) {
   return static_cast<int>(opinion.can_gate ? ExitCode::passed : ExitCode::invalid);
 }
 
+}  // namespace
+
 Action define_doctor(CLI::App& app) {
   const auto timeout = std::make_shared<std::string>("30s");
   app.add_option("--timeout", *timeout, "How long the driver gets for each step (default: 30s)")
       ->type_name("TIME");
   return
       [timeout](const Program&) { return print_opinion(time_of("--timeout", *timeout, "2min")); };
-}
-
-}  // namespace
-
-Subcommand doctor_command() {
-  return {"doctor", "Check that this machine can gate a GPU, and say how to mend it",
-          define_doctor};
 }
 
 }  // namespace perfgate::cli

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <memory>
-#include <vector>
 
 #include "framework/base/text.hpp"
 #include "framework/cli/commands.hpp"
@@ -54,24 +53,18 @@ int export_trace(const ExportFlags& flags) {
   return 0;
 }
 
+}  // namespace
+
 Action define_export(CLI::App& app) {
   const auto flags = std::make_shared<ExportFlags>();
-  add_path_flag(app, "TRACE", flags->file, "A file of any kind that 'perfgate list' shows")
-      ->type_name("")
-      ->required();
+  add_path_operand(app, "TRACE", flags->file, "A file of any kind that 'perfgate list' shows");
   offer_choices(app.add_option("--format", flags->format, "The kind of file to write"),
                 names_of(all_exporters()))
       ->required();
-  add_path_flag(app, "-o,--output", flags->output, "The file to write; gzipped if it ends in .gz")
-      ->type_name("FILE")
+  add_path_flag(app, "-o,--output", "FILE", flags->output,
+                "The file to write; gzipped if it ends in .gz")
       ->required();
   return [flags](const Program&) { return export_trace(*flags); };
-}
-
-}  // namespace
-
-Subcommand export_command() {
-  return {"export", "Convert a trace for Perfetto, SQL queries or a spreadsheet", define_export};
 }
 
 }  // namespace perfgate::cli

@@ -23,17 +23,12 @@ int write_starter(const std::string& file, const Program& program) {
   return 0;
 }
 
-Action define_init(CLI::App& app) {
-  const auto file = std::make_shared<std::string>("perfgate.toml");
-  add_path_flag(app, "-o,--output", *file, "The suite to write (default: perfgate.toml)")
-      ->type_name("SUITE");
-  return [file](const Program& program) { return write_starter(*file, program); };
-}
-
 }  // namespace
 
-Subcommand init_command() {
-  return {"init", "Run a command once and write a suite that fits it", define_init, true};
+Action define_init(CLI::App& app) {
+  const auto file = std::make_shared<std::string>("perfgate.toml");
+  add_path_flag(app, "-o,--output", "SUITE", *file, "The suite to write (default: perfgate.toml)");
+  return [file](const Program& program) { return write_starter(*file, program); };
 }
 
 }  // namespace perfgate::cli

@@ -58,9 +58,8 @@ int list_all(const Program& /*none*/) {
 
 }  // namespace
 
-Subcommand list_command() {
-  return {"list", "List the metrics, rules and formats",
-          [](CLI::App&) -> Action { return list_all; }};
+Action define_list(CLI::App& /*app*/) {
+  return list_all;
 }
 
 }  // namespace perfgate::cli

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <optional>
 #include <vector>
@@ -16,11 +17,26 @@
 
 namespace perfgate::cli {
 
-std::vector<Subcommand> subcommands() {
-  return {run_command(),     bless_command(),     init_command(),   calibrate_command(),
-          profile_command(), stats_command(),     diff_command(),   export_command(),
-          merge_command(),   comment_command(),   doctor_command(), list_command(),
-          schema_command(),  completion_command()};
+std::span<const Subcommand> subcommands() {
+  static constexpr auto all = std::to_array<Subcommand>({
+      {"run", "Measure suites, check their budgets and write reports", define_run},
+      {"bless", "Store baselines: measure the suites, or without any, take the last run",
+       define_bless},
+      {"init", "Run a command once and write a suite that fits it", define_init, true},
+      {"calibrate", "Measure the noise of unchanged code, and suggest budgets", define_calibrate},
+      {"profile", "Record one run of a command as a trace", define_profile, true},
+      {"stats", "Print summary tables of a trace or another profiler's file", define_stats},
+      {"diff", "Compare two files, or two sets of runs, under the default budgets", define_diff},
+      {"export", "Convert a trace for Perfetto, SQL queries or a spreadsheet", define_export},
+      {"merge", "Join the results of shards into one report", define_merge},
+      {"comment", "Create or update the comment on a pull request", define_comment},
+      {"doctor", "Check that this machine can gate a GPU, and say how to mend it", define_doctor},
+      {"list", "List the metrics, rules and formats", define_list},
+      {"schema", "Print the JSON Schema of suites, for editors", define_schema},
+      {"completion", "Print the script that completes perfgate's commands in a shell",
+       define_completion},
+  });
+  return all;
 }
 
 namespace {

@@ -146,9 +146,11 @@ int record_profile(const ProfileFlags& flags, const Program& program) {
   return profile_status(recording);
 }
 
+}  // namespace
+
 Action define_profile(CLI::App& app) {
   const auto flags = std::make_shared<ProfileFlags>();
-  add_path_flag(app, "-o,--output", flags->output, "The trace to write")->type_name("TRACE");
+  add_path_flag(app, "-o,--output", "TRACE", flags->output, "The trace to write");
   CLI::Option* trace = offer_list(
       app.add_option("--trace", flags->trace, "Any of cuda, nvtx, osrt, nvml (default: cuda,nvtx)"),
       k_traceable);
@@ -176,12 +178,6 @@ Action define_profile(CLI::App& app) {
       ->check(CLI::Range(1, CounterRequest::k_max_launches).description(""))
       ->needs(metrics);
   return [flags](const Program& program) { return record_profile(*flags, program); };
-}
-
-}  // namespace
-
-Subcommand profile_command() {
-  return {"profile", "Record one run of a command as a trace", define_profile, true};
 }
 
 }  // namespace perfgate::cli

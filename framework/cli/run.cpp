@@ -50,30 +50,24 @@ int run_suites(const RunFlags& flags) {
   return code;
 }
 
+}  // namespace
+
 Action define_run(CLI::App& app) {
   const auto flags = std::make_shared<RunFlags>();
   flags->add_to(app);
   app.get_option("SUITE")->required();
   app.add_flag("--strict", flags->strict, "Fail if a check is inconclusive");
   app.add_flag("--full", flags->full, "Take runs.max runs even when fewer would decide");
-  add_path_flag(app, "--against", flags->against,
-                "Measure this git ref or folder in turns, in place of stored baselines")
-      ->type_name("REF_OR_DIR");
-  add_path_flag(app, "--baselines-from", flags->baselines_from,
-                "Take baselines and budgets from this git ref, such as the base branch")
-      ->type_name("REF");
+  add_path_flag(app, "--against", "REF_OR_DIR", flags->against,
+                "Measure this git ref or folder in turns, in place of stored baselines");
+  add_path_flag(app, "--baselines-from", "REF", flags->baselines_from,
+                "Take baselines and budgets from this git ref, such as the base branch");
   app.add_flag("--accept-changes", flags->accept_changes,
                "Let this tree's own baselines, budgets and workloads replace the base's");
   app.add_option("--shard", flags->shard,
                  "Run only the Ith of N parts; 'perfgate merge' joins them")
       ->type_name("I/N");
   return [flags](const Program&) { return run_suites(*flags); };
-}
-
-}  // namespace
-
-Subcommand run_command() {
-  return {"run", "Measure suites, check their budgets and write reports", define_run};
 }
 
 }  // namespace perfgate::cli

@@ -37,11 +37,11 @@ int print_stats(const StatsFlags& flags) {
   return 0;
 }
 
+}  // namespace
+
 Action define_stats(CLI::App& app) {
   const auto flags = std::make_shared<StatsFlags>();
-  add_path_flag(app, "TRACE", flags->file, "A file of any kind that 'perfgate list' shows")
-      ->type_name("")
-      ->required();
+  add_path_operand(app, "TRACE", flags->file, "A file of any kind that 'perfgate list' shows");
   offer_list(app.add_option("--report", flags->reports,
                             "The tables to print (default: all that the file has)"),
              names_of(all_stats_reports()))
@@ -53,12 +53,6 @@ Action define_stats(CLI::App& app) {
   offer_choices(app.add_option("--format", flags->format, "How to print them (default: table)"),
                 k_stats_format_names.all);
   return [flags](const Program&) { return print_stats(*flags); };
-}
-
-}  // namespace
-
-Subcommand stats_command() {
-  return {"stats", "Print summary tables of a trace or another profiler's file", define_stats};
 }
 
 }  // namespace perfgate::cli
