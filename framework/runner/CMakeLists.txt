@@ -4,7 +4,6 @@ perfgate_library(runner
           process/file_log.cpp process/interrupt.cpp process/launch.cpp process/log_writer.cpp
           process/logs.cpp process/output_pipe.cpp process/pipe_watch.cpp process/python_hook.cpp
           process/shell_pipelines.cpp process/shell_tokens.cpp supervisor/process_state.cpp
-          supervisor/process_tree.cpp
   PLUGINS sources
   USES formats importers nvml sampling)
 target_compile_definitions(perfgate_runner PRIVATE

@@ -14,6 +14,18 @@ Path installed_file(std::string_view name) {
   return file;
 }
 
+void preload(Variables& variables, std::string_view name, const Path& scratch) {
+  Path library = installed_file(name);
+  // The dynamic loader splits its list at spaces and colons, and has no way to quote them.
+  if (library.string().find_first_of(" :") != std::string::npos) {
+    std::filesystem::create_symlink(library, scratch / name);
+    library = scratch / name;
+  }
+  // Ours goes last, since a sanitizer's runtime insists on being first.
+  std::string& list = variables["LD_PRELOAD"];
+  list += (list.empty() ? "" : ":") + library.string();
+}
+
 bool built_with_cuda() {
   return PERFGATE_HAVE_CUPTI != 0;
 }

@@ -4,13 +4,17 @@
 #include <string_view>
 
 #include "framework/model/problem.hpp"
-#include "framework/system/files.hpp"
+#include "framework/system/process.hpp"
 
 namespace perfgate {
 
 /// A file that is installed with this program, found from the program's own place so that the tree
 /// can be moved. Throws an Error if it is missing.
 Path installed_file(std::string_view name);
+
+/// Has every process that starts with `variables` load the installed library `name`. `scratch` may
+/// get a link to it.
+void preload(Variables& variables, std::string_view name, const Path& scratch);
 
 /// Whether this build's probe can record GPU work.
 bool built_with_cuda();

@@ -5,19 +5,15 @@
 #include <fstream>
 
 #include "framework/base/text.hpp"
+#include "framework/system/files.hpp"
 #include "probes/nvml/nvml.hpp"
 
 namespace perfgate {
 namespace {
 
 std::string processor_model() {
-  std::ifstream processors("/proc/cpuinfo");
-  for (std::string line; std::getline(processors, line);) {
-    if (line.starts_with("model name")) {
-      return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
-    }
-  }
-  return {};
+  const std::string line = text_after("/proc/cpuinfo", "model name").value_or("");
+  return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
 }
 
 /// Cloud runners share host names and machine ids, but no GPU and no boot.

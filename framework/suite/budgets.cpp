@@ -9,7 +9,6 @@
 #include <tuple>
 #include <utility>
 
-#include "framework/base/text.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/suite/hints.hpp"
 #include "framework/suite/limits.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace perfgate::suite_file {
@@ -127,11 +126,7 @@ Quantity Entry::quantity(std::string_view hint) const {
     wrong_type("a number or a string", hint);
   }
   const Text written = word(hint);
-  const Quantity result = parse_at(written.place, [&] { return parse_quantity(written.value); });
-  if (!std::isfinite(result.value)) {
-    fail(written.place, fmt::format("'{}' is too large", written.value), std::string(hint));
-  }
-  return result;
+  return parse_at(written.place, [&] { return parse_quantity(written.value); });
 }
 
 void Entry::wrong_type(std::string_view wanted, std::string_view hint) const {

@@ -9,6 +9,7 @@
 #include <cctype>
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 #include <utility>
 
 #include "framework/base/error.hpp"
@@ -147,6 +148,16 @@ std::string read_tail(const Path& path, std::size_t lines) {
   text.erase(text.find_last_not_of("\r\n") + 1);
   const std::vector<std::string_view> all = split(text, '\n');
   return all.size() <= lines ? text : text.substr(all[all.size() - lines].data() - text.data());
+}
+
+std::optional<std::string> text_after(const Path& file, std::string_view key) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
+    if (const std::size_t at = line.find(key); at != std::string::npos) {
+      return line.substr(at + key.size());
+    }
+  }
+  return std::nullopt;
 }
 
 void make_writable_folder(const Path& folder) {

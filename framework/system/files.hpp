@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "framework/base/error.hpp"
 
@@ -65,6 +65,9 @@ std::string read_file(const Path& path);
 
 /// The last `lines` lines of a file, from at most its last 8 KiB; empty if it cannot be read.
 std::string read_tail(const Path& path, std::size_t lines);
+
+/// What follows `key` in the first line of `file` that has it. Nothing if it cannot be read.
+std::optional<std::string> text_after(const Path& file, std::string_view key);
 
 /// Creates `folder` and its parents, and throws an Error unless files can be made in it.
 void make_writable_folder(const Path& folder);

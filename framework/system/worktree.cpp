@@ -6,7 +6,6 @@
 #include <array>
 #include <climits>
 #include <utility>
-#include <vector>
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
@@ -21,9 +20,8 @@ Path shared_git_folder(const Path& root) {
   return root / trim(ask_git(root, {"rev-parse", "--git-common-dir"}).output.value_or(".git"));
 }
 
-/// Git fails if it meets an entry that another git is adding or removing.
-FolderLock lock_worktrees(const Path& git_folder) {
-  FolderLock lock(git_folder, FolderLock::Use::write);
+FolderLock locked(const Path& folder) {
+  FolderLock lock(folder, FolderLock::Use::write);
   lock.take();
   return lock;
 }
@@ -38,9 +36,7 @@ Path mark_of(const Path& checkout) {
 
 FolderLock mark_in_use(const Path& checkout) {
   make_writable_folder(mark_of(checkout));
-  FolderLock lock(mark_of(checkout), FolderLock::Use::write);
-  lock.take();
-  return lock;
+  return locked(mark_of(checkout));
 }
 
 /// Reads the entries as gitrepository-layout(5) gives them, since git refuses to list any once a
@@ -67,7 +63,8 @@ Worktree::Worktree(Path repository, const std::string& commit)
       path_(std::filesystem::canonical(folder_.path()) / repository_.filename()),
       in_use_(mark_in_use(path_)) {
   const Path git_folder = shared_git_folder(repository_);
-  const FolderLock lock = lock_worktrees(git_folder);
+  // Git fails if it meets an entry that another git is adding or removing.
+  const FolderLock lock = locked(git_folder);
   remove_abandoned_worktrees(git_folder);
   if (const Reply added =
           ask_git(repository_, {"worktree", "add", "--detach", path_.string(), commit});
@@ -83,7 +80,7 @@ Worktree::~Worktree() {
   try {
     // With the files gone, git needs no persuading about what the workload left there.
     std::filesystem::remove_all(path_);
-    const FolderLock lock = lock_worktrees(shared_git_folder(repository_));
+    const FolderLock lock = locked(shared_git_folder(repository_));
     ask_git(repository_, {"worktree", "remove", "--force", path_.string()});
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): git prunes the entry in time.
   }

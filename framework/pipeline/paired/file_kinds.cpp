@@ -44,17 +44,6 @@ std::vector<Path> distributions_in(const Path& folder) {
   return found;
 }
 
-/// What follows `key` in the first line of `file` that has it.
-std::optional<std::string> text_after(const Path& file, std::string_view key) {
-  std::ifstream lines(file);
-  for (std::string line; std::getline(lines, line);) {
-    if (const std::size_t at = line.find(key); at != std::string::npos) {
-      return line.substr(at + key.size());
-    }
-  }
-  return std::nullopt;
-}
-
 /// By the direct URL that PEP 610 has an installer record.
 std::optional<Path> installed_from(const Path& file, const Path& packages) {
   for (const Path& distribution : distributions_in(packages)) {

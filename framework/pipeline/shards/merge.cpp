@@ -83,10 +83,6 @@ void check_complete(const Path& folder, const Report& report, const Shard& shard
   }
 }
 
-Path resolved(const Path& folder) {
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(folder)) / "";
-}
-
 /// The parts that have workloads, once they are known to be of one gate.
 std::vector<GatePart> read_parts(const std::vector<Path>& folders) {
   std::vector<std::optional<Shard>> shards(folders.size());
@@ -129,7 +125,7 @@ Report merge_folders(const std::vector<Path>& folders, const Path& out, const On
   for (const Path& folder : folders) {
     // By name too, since the output is about to be made.
     if (std::error_code absent;
-        std::filesystem::equivalent(folder, out, absent) || resolved(folder) == resolved(out)) {
+        std::filesystem::equivalent(folder, out, absent) || real_path(folder) == real_path(out)) {
       throw Error(out.string(), "this is both an input and the output",
                   "name another folder with --out");
     }

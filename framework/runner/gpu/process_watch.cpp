@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "framework/base/text.hpp"
-#include "framework/runner/supervisor/process_tree.hpp"
+#include "framework/runner/supervisor/process_state.hpp"
 #include "probes/wire/presence.hpp"
 
 namespace perfgate {
@@ -58,7 +58,7 @@ Problem escape_of(std::string_view process) {
 bool descends_from_us(ProcessId process) {
   auto ancestor = static_cast<pid_t>(process);
   while (ancestor != 0 && ancestor != ::getpid()) {
-    ancestor = supervisor::parent_of(ancestor);
+    ancestor = supervisor::state_of(ancestor).parent;
   }
   return ancestor != 0;
 }

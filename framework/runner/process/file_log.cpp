@@ -10,19 +10,10 @@
 namespace perfgate {
 
 void FileLog::inject(Variables& variables) const {
-  const auto add = [&](const char* name, const std::string& item) {
-    std::string& list = variables[name];
-    list += (list.empty() ? "" : ":") + item;
-  };
-  Path library = installed_file("libperfgate_files.so");
-  // LD_PRELOAD cannot quote these.
-  if (library.string().find_first_of(" :") != std::string::npos) {
-    std::filesystem::create_symlink(library, scratch() / library.filename());
-    library = scratch() / library.filename();
-  }
-  add("LD_PRELOAD", library.string());
+  preload(variables, "libperfgate_files.so", scratch());
   // AddressSanitizer refuses to start behind any preloaded library.
-  add("ASAN_OPTIONS", "verify_asan_link_order=0");
+  std::string& options = variables["ASAN_OPTIONS"];
+  options.append(options.empty() ? "" : ":").append("verify_asan_link_order=0");
   variables[wire::k_file_log_variable] = file().string();
   open_file(file(), O_WRONLY | O_CREAT);
 }

@@ -16,6 +16,9 @@
 namespace perfgate {
 namespace {
 
+/// How long the replays of one launch may take, if not the usual 120 seconds.
+constexpr const char* k_counter_deadline_variable = "PERFGATE_COUNTER_DEADLINE";
+
 /// Text that the name of every kernel which `glob` selects contains: its longest word, without the
 /// number at its end that a compiler may change.
 std::string telltale_of(std::string_view glob) {

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <optional>
-
 #include "framework/model/trace.hpp"
 #include "framework/system/files.hpp"
 #include "probes/wire/counter_plan.hpp"
 
 namespace perfgate {
-
-/// How long the replays of one launch may take, if not the usual 120 seconds.
-inline constexpr const char* k_counter_deadline_variable = "PERFGATE_COUNTER_DEADLINE";
 
 /// What the probe must profile so that `request` can be answered.
 wire::CounterPlan plan_for(const CounterRequest& request);

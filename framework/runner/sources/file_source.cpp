@@ -1,15 +1,27 @@
 #include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <set>
+#include <tuple>
 
 #include "framework/base/text.hpp"
 #include "framework/importers/import.hpp"
 #include "framework/runner/process/interrupt.hpp"
-#include "framework/runner/sources/file_snapshot.hpp"
 #include "framework/runner/sources/sources.hpp"
 #include "framework/sampling/sampler.hpp"
 #include "framework/system/file_pattern.hpp"
 
 namespace perfgate {
 namespace {
+
+/// Changes when `file` is replaced or written. It asks no clock, since a file server's may differ
+/// from ours.
+auto version_of(const Path& file) {
+  struct stat status{};
+  ::stat(file.c_str(), &status);
+  return std::tuple(file, status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                    status.st_mtim.tv_nsec);
+}
 
 class FileSource final : public SampleSource {
  public:
@@ -19,11 +31,15 @@ class FileSource final : public SampleSource {
   void set_up() override {
     const Workload& workload = launcher_.workload();
     const auto find_files = [&] { return matching_files(workload.folder, workload.traces); };
-    const FileSnapshot before(workload.setup ? find_files() : std::vector<Path>());
+    std::set<decltype(version_of({}))> before;
+    for (const Path& file : workload.setup ? find_files() : std::vector<Path>()) {
+      before.insert(version_of(file));
+    }
     launcher_.set_up();
     files_ = find_files();
-    if (std::vector<Path> fresh = workload.setup ? before.fresh_among(files_) : files_;
-        !fresh.empty() && fresh.size() < files_.size()) {
+    std::vector<Path> fresh = files_;
+    std::erase_if(fresh, [&](const Path& file) { return before.contains(version_of(file)); });
+    if (!fresh.empty() && fresh.size() < files_.size()) {
       launcher_.announce(fmt::format("leaving out {} from before the setup",
                                      counted(files_.size() - fresh.size(), "file")));
       files_ = std::move(fresh);

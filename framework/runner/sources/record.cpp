@@ -26,17 +26,6 @@ Nanos clock_offset() {
   }
 }
 
-/// Ours goes last, since a sanitizer's runtime insists on being first.
-void preload(Variables& variables, Path library, const Path& scratch) {
-  // The dynamic loader splits its list at spaces and colons, and has no way to quote them.
-  if (library.string().find_first_of(" :") != std::string::npos) {
-    std::filesystem::create_symlink(library, scratch / library.filename());
-    library = scratch / library.filename();
-  }
-  std::string& list = variables["LD_PRELOAD"];
-  list += (list.empty() ? "" : ":") + library.string();
-}
-
 const char* cuda_setting(Capture::Cuda cuda) {
   if (cuda == Capture::Cuda::light) {
     return wire::k_cuda_light;
@@ -61,7 +50,7 @@ void inject_probe(Variables& variables, const Capture& capture, const Path& spoo
     prepare_counter_run(*capture.counters, spool);
   }
   if (capture.os_calls) {
-    preload(variables, installed_file("libperfgate_osrt.so"), spool);
+    preload(variables, "libperfgate_osrt.so", spool);
   }
 }
 

@@ -31,7 +31,7 @@ std::vector<pid_t> descendants() {
   if (DIR* processes = ::opendir("/proc")) {
     while (const dirent* entry = ::readdir(processes)) {
       if (const pid_t process = std::atoi(entry->d_name); process > 0) {
-        children[parent_of(process)].push_back(process);
+        children[state_of(process).parent].push_back(process);
       }
     }
     ::closedir(processes);
@@ -118,10 +118,6 @@ Leftovers watch_descendants() {
 }
 
 }  // namespace
-
-pid_t parent_of(pid_t process) {
-  return state_of(process).parent;
-}
 
 Leftovers end_descendants(Patience patience) {
   const Leftovers left =

@@ -7,9 +7,6 @@
 /// The caller must be a subreaper that blocks SIGCHLD.
 namespace perfgate::supervisor {
 
-/// Zero if the process is gone.
-pid_t parent_of(pid_t process);
-
 enum class Patience { none, some };
 
 /// Gives this process's descendants two seconds to end, or none, then sends them SIGTERM, and a
