@@ -10,9 +10,7 @@
 #include "framework/formats/trace_limits.hpp"
 #include "framework/importers/chrome/pytorch.hpp"
 #include "framework/importers/common/input.hpp"
-#include "framework/importers/sqlite/nsys.hpp"
-#include "framework/importers/sqlite/nsys_report.hpp"
-#include "framework/importers/sqlite/nvprof_database.hpp"
+#include "framework/importers/sqlite/importers.hpp"
 #include "framework/importers/text/importers.hpp"
 
 namespace perfgate {

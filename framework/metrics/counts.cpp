@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "framework/metrics/groups.hpp"
 #include "framework/trace/trace_view.hpp"

@@ -1,4 +1,3 @@
-#include "framework/base/text.hpp"
 #include "framework/kernels/kernel_names.hpp"
 #include "framework/metrics/groups.hpp"
 #include "framework/trace/trace_view.hpp"

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "framework/base/names.hpp"
-#include "framework/base/text.hpp"
 #include "framework/base/workflow_commands.hpp"
 #include "reporters/document/terminal_layout.hpp"
 

@@ -9,7 +9,6 @@
 #include <string>
 
 #include "framework/base/error.hpp"
-#include "framework/system/atomic_file.hpp"
 #include "reporters/export/chrome/chrome.hpp"
 #include "reporters/export/sqlite/sqlite.hpp"
 #include "reporters/stats/operations_csv.hpp"
@@ -34,7 +33,12 @@ void write_gzipped(const Path& source, const Path& target) {
 }  // namespace
 
 std::span<const Exporter> all_exporters() {
-  static const std::array exporters{chrome_exporter(), sqlite_exporter(), csv_exporter()};
+  static constexpr auto exporters = std::to_array<Exporter>({
+      {"chrome", "Chrome trace JSON, for Perfetto and PyTorch's tools", write_chrome_trace},
+      {"sqlite", "SQLite with Nsight Systems' table and column names", write_sqlite},
+      {"csv", "A row for each kernel, copy, memset and graph, for spreadsheets and pandas",
+       write_operations_csv},
+  });
   return exporters;
 }
 

@@ -2,13 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <iterator>
-#include <span>
 #include <string>
-#include <unordered_map>
 
-#include "framework/system/atomic_file.hpp"
+#include "framework/model/per_name.hpp"
 #include "framework/trace/operations_by_start.hpp"
 #include "framework/trace/range_index.hpp"
 #include "reporters/document/csv.hpp"
@@ -33,6 +30,10 @@ struct OperationFields {
   std::uint32_t count = 1;
 };
 
+std::string name_fields(std::string_view kernel) {
+  return doc::csv_field(kernel) + ',' + doc::csv_field(bare_name(kernel));
+}
+
 std::string shape_fields(const LaunchShape& shape) {
   const auto& [grid, block, registers, static_shared, dynamic_shared] = shape;
   return grid == Dim3{} ? ",,,,,,,,"
@@ -52,12 +53,9 @@ class OperationWriter {
   }
 
   void add(const Kernel& kernel) {
-    std::string& names = kernel_names_[kernel.name];
-    if (names.empty()) {
-      const std::string& name = trace_->names[kernel.name];
-      names = doc::csv_field(name) + ',' + doc::csv_field(bare_name(name));
-    }
-    add(kernel, {.kind = "kernel", .names = names, .shape = trace_->shapes[kernel.shape]});
+    add(kernel, {.kind = "kernel",
+                 .names = kernel_names_(kernel.name),
+                 .shape = trace_->shapes[kernel.shape]});
   }
 
   void add(const Copy& copy) {
@@ -104,22 +102,16 @@ class OperationWriter {
   const Trace* trace_;
   AtomicFile* file_;
   RangeIndex ranges_;
-  std::unordered_map<NameId, std::string> kernel_names_;
+  PerName<decltype(&name_fields)> kernel_names_{trace_->names, name_fields};
   std::string pending_;
 };
 
-void write_operations(const Trace& trace, AtomicFile& file) {
+}  // namespace
+
+void write_operations_csv(const Trace& trace, AtomicFile& file) {
   OperationWriter writer(trace, file);
   for_each_operation_by_start(trace, [&](const auto& work) { writer.add(work); });
   writer.flush();
-}
-
-}  // namespace
-
-Exporter csv_exporter() {
-  return {.name = "csv",
-          .summary = "A row for each kernel, copy, memset and graph, for spreadsheets and pandas",
-          .write = write_operations};
 }
 
 }  // namespace perfgate

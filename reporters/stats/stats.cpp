@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <utility>
 
@@ -11,7 +10,8 @@
 #include "framework/base/text.hpp"
 #include "reporters/document/csv.hpp"
 #include "reporters/document/json.hpp"
-#include "reporters/stats/reports.hpp"
+#include "reporters/stats/table.hpp"
+#include "reporters/stats/view.hpp"
 
 namespace perfgate {
 namespace {
@@ -31,20 +31,20 @@ Reports choose_reports(const Trace& trace, const std::vector<std::string>& names
     }
   };
   choose([&](const StatsReport& report) {
-    return names.empty() && report.by_default && report.supports(trace);
+    return names.empty() && report.by_default && report.needs.met_by(trace);
   });
   for (const std::string& name : names) {
     choose([&](const StatsReport& report) {
-      return name == k_every_report ? report.supports(trace) : name == report.name;
+      return name == k_every_report ? report.needs.met_by(trace) : name == report.name;
     });
   }
   if (chosen.empty()) {
     throw Error("", "the trace recorded nothing to report on", "record with `perfgate profile`");
   }
   for (const StatsReport* report : chosen) {
-    if (!report->supports(trace)) {
+    if (!report->needs.met_by(trace)) {
       throw Error("", fmt::format("the trace lacks what the report '{}' needs", report->name),
-                  std::string(report->remedy));
+                  std::string(report->needs.remedy));
     }
   }
   return chosen;
@@ -135,28 +135,6 @@ std::string json_stats(const tables::View& view, const Reports& reports) {
 }
 
 }  // namespace
-
-std::span<const StatsReport> all_stats_reports() {
-  using namespace tables;
-  static const std::array reports{metrics_report(),
-                                  devices_report(),
-                                  ranks_report(),
-                                  kernels_report(),
-                                  kernels_by_shape_report(),
-                                  classes_report(),
-                                  libraries_report(),
-                                  copy_time_report(),
-                                  copy_size_report(),
-                                  api_report(),
-                                  os_report(),
-                                  ranges_report(),
-                                  idle_report(),
-                                  gaps_report(),
-                                  samples_report(),
-                                  counters_report(),
-                                  benchmarks_report()};
-  return reports;
-}
 
 void check_report_names(std::span<const std::string> names) {
   std::vector<std::string_view> known;

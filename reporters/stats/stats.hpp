@@ -39,16 +39,21 @@ std::string render_stats(const Trace& trace, const StatsRequest& request);
 
 /// Everything that help, validation and rendering know about one report.
 struct StatsReport {
+  /// What a trace must have recorded.
+  struct Needs {
+    /// If so, no rows means that nothing happened.
+    bool (*met_by)(const Trace&);
+    /// How to get such a trace.
+    std::string_view remedy;
+  };
+
   /// The value of `--report`, and its key in JSON.
   std::string_view name;
   /// One line for `perfgate list`.
   std::string_view summary;
+  tables::Table (*build)(const tables::View&);
+  Needs needs;
   bool by_default = true;
-  /// Whether the trace recorded what it takes; if so, no rows means that nothing happened.
-  bool (*supports)(const Trace&) = nullptr;
-  /// How to get a trace that it supports.
-  std::string_view remedy;
-  tables::Table (*build)(const tables::View&) = nullptr;
 };
 
 /// Every report, in the order shown.

@@ -102,7 +102,7 @@ std::vector<std::string> spool_seeds() {
 std::vector<std::string> chrome_seeds() {
   const Path path = scratch_file("");
   AtomicFile file(path);
-  chrome_exporter().write(training(), file);
+  write_chrome_trace(training(), file);
   file.commit();
   return {source_files("tests/fuzz/seeds/pytorch.json").at(0), read_file(path)};
 }

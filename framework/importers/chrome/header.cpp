@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <string>
-#include <utility>
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
@@ -23,29 +23,24 @@ std::int64_t read_integer(JsonReader& json, std::string_view key) {
   return *number;
 }
 
-/// Reads an object's members into the strings that `targets` pairs with their keys.
-void read_strings(JsonReader& json,
-                  std::initializer_list<std::pair<std::string_view, std::string*>> targets) {
+/// An object's members as text. One that is absent or null reads as empty.
+std::map<std::string, std::string> read_texts(JsonReader& json) {
+  std::map<std::string, std::string> texts;
   json.members([&](std::string_view key) {
-    for (const auto& [name, target] : targets) {
-      if (key == name) {
-        const std::string_view text = json.text();
-        *target = text == "null" ? "" : text;
-        return;
-      }
-    }
-    json.skip();
+    // The key lasts only until its value is read.
+    std::string& target = texts[std::string(key)];
+    const std::string_view text = json.text();
+    target = text == "null" ? "" : text;
   });
+  return texts;
 }
 
 void read_devices(JsonReader& json, Trace& trace) {
   trace.devices.clear();
   json.elements([&] {
-    Device device;
-    std::string id;
-    read_strings(json, {{"id", &id}, {"name", &device.name}, {"uuid", &device.uuid}});
-    device.id = static_cast<DeviceId>(parse_decimal(id).value_or(std::ssize(trace.devices)));
-    trace.devices.push_back(std::move(device));
+    auto device = read_texts(json);
+    const std::int64_t id = parse_decimal(device["id"]).value_or(std::ssize(trace.devices));
+    trace.devices.push_back({static_cast<DeviceId>(id), device["name"], device["uuid"]});
   });
 }
 
@@ -77,39 +72,29 @@ void read_log(JsonReader& json, Trace& trace) {
   });
 }
 
-void read_environment(JsonReader& json, Environment& environment) {
-  std::string cpu_count;
-  read_strings(json, {{"gpu", &environment.gpu},
-                      {"driver", &environment.driver},
-                      {"cuda", &environment.cuda},
-                      {"cpu", &environment.cpu},
-                      {"cpu_count", &cpu_count},
-                      {"machine", &environment.machine}});
-  environment.cpu_count = static_cast<int>(parse_decimal(cpu_count).value_or(0));
+Environment read_environment(JsonReader& json) {
+  auto texts = read_texts(json);
+  const auto cpu_count = static_cast<int>(parse_decimal(texts["cpu_count"]).value_or(0));
+  return {texts["gpu"], texts["driver"], texts["cuda"], texts["cpu"], cpu_count, texts["machine"]};
 }
 
 BlindSpot read_blind_spot(JsonReader& json) {
-  std::string code;
-  std::string cause;
-  read_strings(json, {{"activity", &code}, {"cause", &cause}});
-  const std::optional<std::uint8_t> activity = parse_digits<std::uint8_t>(code);
+  auto spot = read_texts(json);
+  const std::optional<std::uint8_t> activity = parse_digits<std::uint8_t>(spot["activity"]);
   if (!activity || static_cast<Activity>(*activity) > Activity::benchmarks) {
     json.fail("a blind spot has no valid 'activity'");
   }
-  return {static_cast<Activity>(*activity), cause};
+  return {static_cast<Activity>(*activity), spot["cause"]};
 }
 
 Process read_process(JsonReader& json) {
-  std::string id;
-  std::string rank;
-  std::string host;
-  std::string offset;
-  read_strings(json, {{"id", &id}, {"rank", &rank}, {"host", &host}, {"clock_offset_ns", &offset}});
-  if (!parse_digits<ProcessId>(id)) {
+  auto process = read_texts(json);
+  const std::optional<ProcessId> id = parse_digits<ProcessId>(process["id"]);
+  if (!id) {
     json.fail("a process has no valid 'id'");
   }
-  return {*parse_digits<ProcessId>(id), parse_digits<int>(rank), host,
-          Nanos(parse_decimal(offset).value_or(0))};
+  return {*id, parse_digits<int>(process["rank"]), process["host"],
+          Nanos(parse_decimal(process["clock_offset_ns"]).value_or(0))};
 }
 
 void read_own_member(JsonReader& json, const std::string& key, Header& header, Trace& trace) {
@@ -122,15 +107,15 @@ void read_own_member(JsonReader& json, const std::string& key, Header& header, T
     header.captured = Activities::from_bits(static_cast<std::uint32_t>(read_integer(json, key)));
   } else if (key == "losses") {
     json.elements([&] {
-      Problem& loss = trace.losses.emplace_back();
-      read_strings(json, {{"cause", &loss.cause}, {"remedy", &loss.remedy}});
+      auto loss = read_texts(json);
+      trace.losses.push_back({loss["cause"], loss["remedy"]});
     });
   } else if (key == "blind_spots") {
     json.elements([&] { trace.blind_spots.push_back(read_blind_spot(json)); });
   } else if (key == "processes") {
     json.elements([&] { trace.processes.push_back(read_process(json)); });
   } else if (key == "environment") {
-    read_environment(json, trace.environment);
+    trace.environment = read_environment(json);
   } else if (key == "start_ns") {
     trace.usage.lifetime.start = Nanos(read_integer(json, key));
   } else if (key == "end_ns") {

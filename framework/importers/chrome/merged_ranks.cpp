@@ -1,7 +1,6 @@
 #include "framework/importers/chrome/merged_ranks.hpp"
 
 #include <string>
-#include <vector>
 
 namespace perfgate::chrome {
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "framework/base/error.hpp"
-#include "framework/importers/chrome/decimal.hpp"
 #include "framework/importers/chrome/event.hpp"
 #include "framework/importers/common/copy_names.hpp"
 #include "framework/model/cupti_codes.hpp"

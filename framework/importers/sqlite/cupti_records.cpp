@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <tuple>
-#include <utility>
 
 #include "framework/importers/common/impossible_times.hpp"
 #include "framework/importers/common/lost_kernels.hpp"

@@ -1,26 +1,21 @@
-#include "framework/importers/sqlite/nsys.hpp"
-
 #include "framework/importers/common/profiler_trace.hpp"
 #include "framework/importers/sqlite/database_file.hpp"
-#include "framework/importers/sqlite/nsys_devices.hpp"
-#include "framework/importers/sqlite/nsys_events.hpp"
-#include "framework/importers/sqlite/nsys_session.hpp"
-#include "framework/importers/sqlite/own_export.hpp"
+#include "framework/importers/sqlite/importers.hpp"
+#include "framework/importers/sqlite/nsys_tables.hpp"
 
 namespace perfgate {
 namespace {
 
-Trace read_nsys_export(const sqlite::Database& database) {
+Trace read_nsys(const Path& path) {
+  const sqlite::Database database = open_intact(path);
+  if (database.has_table("PERFGATE_TRACE")) {
+    return read_own_export(database, path);
+  }
   Trace trace = read_nsys_events(database, {});
   read_nsys_devices(database, trace);
   read_nsys_session(database, trace);
   finish_profiler_trace(trace);
   return trace;
-}
-
-Trace read_nsys(const Path& path) {
-  const sqlite::Database database = open_intact(path);
-  return is_own_export(database) ? read_own_export(database, path) : read_nsys_export(database);
 }
 
 }  // namespace

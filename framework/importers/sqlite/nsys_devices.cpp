@@ -1,11 +1,10 @@
-#include "framework/importers/sqlite/nsys_devices.hpp"
-
 #include <algorithm>
 #include <map>
 #include <set>
 #include <string>
 #include <utility>
 
+#include "framework/importers/sqlite/nsys_tables.hpp"
 #include "framework/importers/sqlite/rows.hpp"
 
 namespace perfgate {

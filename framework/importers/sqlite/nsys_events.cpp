@@ -1,5 +1,3 @@
-#include "framework/importers/sqlite/nsys_events.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <utility>
 
 #include "framework/importers/sqlite/cupti_records.hpp"
+#include "framework/importers/sqlite/nsys_tables.hpp"
 #include "framework/importers/sqlite/rows.hpp"
 #include "framework/model/cupti_codes.hpp"
 

@@ -1,5 +1,3 @@
-#include "framework/importers/sqlite/nsys_report.hpp"
-
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
@@ -10,7 +8,7 @@
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/importers/sqlite/database_file.hpp"
-#include "framework/importers/sqlite/nsys.hpp"
+#include "framework/importers/sqlite/importers.hpp"
 #include "framework/system/process.hpp"
 
 namespace perfgate {

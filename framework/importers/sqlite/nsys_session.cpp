@@ -1,5 +1,3 @@
-#include "framework/importers/sqlite/nsys_session.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -12,6 +10,7 @@
 
 #include "framework/base/text.hpp"
 #include "framework/importers/sqlite/cupti_records.hpp"
+#include "framework/importers/sqlite/nsys_tables.hpp"
 #include "framework/importers/sqlite/rows.hpp"
 
 namespace perfgate {

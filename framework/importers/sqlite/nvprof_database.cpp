@@ -1,7 +1,3 @@
-#include "framework/importers/sqlite/nvprof_database.hpp"
-
-#include <fmt/format.h>
-
 #include <array>
 #include <cstring>
 #include <map>
@@ -12,6 +8,7 @@
 #include "framework/importers/sqlite/callback_names.hpp"
 #include "framework/importers/sqlite/cupti_records.hpp"
 #include "framework/importers/sqlite/database_file.hpp"
+#include "framework/importers/sqlite/importers.hpp"
 #include "framework/importers/sqlite/rows.hpp"
 #include "framework/model/cupti_codes.hpp"
 

@@ -1,5 +1,3 @@
-#include "framework/importers/sqlite/own_export.hpp"
-
 #include <fmt/format.h>
 
 #include <string>
@@ -7,8 +5,7 @@
 #include "framework/base/error.hpp"
 #include "framework/formats/migrations/traces.hpp"
 #include "framework/formats/versions.hpp"
-#include "framework/importers/sqlite/nsys_devices.hpp"
-#include "framework/importers/sqlite/nsys_events.hpp"
+#include "framework/importers/sqlite/nsys_tables.hpp"
 #include "framework/importers/sqlite/rows.hpp"
 
 namespace perfgate {
@@ -72,10 +69,6 @@ void read_own_records(const sqlite::Database& database, Nanos origin, Trace& tra
 }
 
 }  // namespace
-
-bool is_own_export(const sqlite::Database& database) {
-  return database.has_table("PERFGATE_TRACE");
-}
 
 Trace read_own_export(const sqlite::Database& database, const Path& path) {
   Rows about(database, "PERFGATE_TRACE");

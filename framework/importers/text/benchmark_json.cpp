@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
@@ -53,8 +54,12 @@ Trace read_benchmark_json(const Path& path, std::string_view tool,
     throw Error("", fmt::format("this {} file is damaged: {}", tool, error.cause()),
                 "run the benchmarks again to their end, with results in a file of their own");
   }
-  // Like an infinity, such a counter is one that the benchmark never set.
+  std::map<std::string, int> times_seen;
   for (BenchmarkResult& result : trace.benchmarks) {
+    if (const int seen = ++times_seen[result.name]; seen > 1) {
+      result.name += fmt::format(" #{}", seen);
+    }
+    // Like an infinity, such a counter is one that the benchmark never set.
     std::erase_if(result.values,
                   [](const auto& value) { return std::abs(value.second) > k_largest_figure; });
   }

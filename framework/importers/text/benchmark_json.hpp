@@ -12,7 +12,8 @@ namespace perfgate {
 bool has_json_key(std::string_view head, std::string_view key);
 
 /// Parses `path`, with NaN and infinities in any of C's spellings read as null, and has `fill` turn
-/// it into benchmarks. `tool` names the file's producer in errors.
+/// it into benchmarks, of which namesakes are then numbered. `tool` names the file's producer in
+/// errors.
 Trace read_benchmark_json(const Path& path, std::string_view tool,
                           const std::function<void(const JsonField&, Trace&)>& fill);
 

@@ -93,7 +93,6 @@ std::vector<Rows> group_rows(const std::vector<JsonField>& rows) {
   }
   std::vector<Rows> groups;
   std::map<std::tuple<std::string, double, double>, std::size_t> indices;
-  std::map<std::string, int> times_seen;
   for (const JsonField& row : rows) {
     const auto [name, aggregate] = identify(row, names);
     // These two describe a family's complexity, not a benchmark.
@@ -105,8 +104,7 @@ std::vector<Rows> group_rows(const std::vector<JsonField>& rows) {
     const auto [index, is_new] = indices.try_emplace(
         {name, index_of("family_index"), index_of("per_family_instance_index")}, groups.size());
     if (is_new) {
-      const int seen = ++times_seen[name];
-      groups.push_back({seen > 1 ? fmt::format("{} #{}", name, seen) : name});
+      groups.push_back({name});
     }
     Rows& group = groups[index->second];
     if (is_set(row, "error_occurred")) {

@@ -124,15 +124,10 @@ BenchmarkResult result_of(std::string name, const JsonField& state) {
 void fill_from_nvbench(const JsonField& root, Trace& trace) {
   const std::vector<JsonField> benchmarks = root.optional_items("benchmarks");
   const std::map<int, int> used = device_positions(benchmarks);
-  std::map<std::string, int> times_seen;
   for (const JsonField& benchmark : benchmarks) {
     for (const JsonField& state : benchmark.optional_items("states")) {
-      BenchmarkResult result =
-          result_of(benchmark["name"].text() + "/" + state_name(state, used), state);
-      if (const int seen = ++times_seen[result.name]; seen > 1) {
-        result.name += fmt::format(" #{}", seen);
-      }
-      trace.benchmarks.push_back(std::move(result));
+      trace.benchmarks.push_back(
+          result_of(benchmark["name"].text() + "/" + state_name(state, used), state));
     }
   }
   for (const JsonField& device : root.optional_items("devices")) {

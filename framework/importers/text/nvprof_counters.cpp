@@ -1,4 +1,3 @@
-#include <charconv>
 
 #include "framework/importers/text/nvprof_rows.hpp"
 
@@ -7,13 +6,9 @@ namespace {
 
 /// A value with its unit: "99.3%", "1.5GB/s", "Low (1)" or a plain number.
 std::pair<double, std::string> counter_value(const CsvTable& table, std::string_view heading) {
-  const std::string& text = table.text(heading);
-  if (const std::size_t open = text.find('('); open != std::string::npos && text.ends_with(')')) {
-    unsigned level = 0;
-    if (const auto [end, status] = std::from_chars(&text[open + 1], &text.back(), level);
-        status == std::errc{} && end == &text.back()) {
-      return {level, "level"};
-    }
+  std::string text = table.text(heading);
+  if (const auto level = take_bracketed(text, "(", ')')) {
+    return {*level, "level"};
   }
   const auto [value, unit] = table.measure(heading);
   if (const auto bytes = nvprof_bytes_in(unit.substr(0, unit.find('/')));

@@ -67,13 +67,15 @@ class NvprofLog {
       add_message(*process, line);
     } else if (std::optional<CsvTable> table = table_headed_by(line)) {
       table_ = std::move(table);
-      timeline_ = {};
+      units_.clear();
       trace_.captured.add(is_timeline(*table_) ? Activities{Activity::kernels, Activity::copies}
                                                : Activities{Activity::counters});
     } else if (table_) {
       table_->read_row(line);
-      if (is_timeline(*table_)) {
-        timeline_.add_row(trace_, *table_, process_);
+      if (is_timeline(*table_) && units_.empty()) {
+        units_ = read_nvprof_units(*table_);
+      } else if (is_timeline(*table_)) {
+        add_nvprof_work(trace_, *table_, units_, process_);
       } else if (!add_nvprof_counter(trace_, *table_)) {
         unread_.insert(trace_.names.intern(table_->text("Kernel")));
       }
@@ -124,7 +126,7 @@ class NvprofLog {
   std::set<NameId> unread_;
   ProcessId process_ = 0;
   std::optional<CsvTable> table_;
-  NvprofTimeline timeline_;
+  NvprofUnits units_;
 };
 
 std::vector<std::string_view> lines_of(std::string_view text) {
@@ -160,18 +162,25 @@ bool is_nvprof_log(const Candidate& file) {
 DeviceId nvprof_device(Trace& trace, const CsvTable& table) {
   // A migration between GPUs may name only its two ends.
   const bool has_ends = table.text("Device").empty() && table.has("Src Dev");
-  const std::string& text = table.text(has_ends ? "Src Dev" : "Device");
-  const std::size_t open = text.rfind(" (");
-  Device device;
-  if (open == std::string::npos || !text.ends_with(')') ||
-      std::from_chars(&text[open + 2], &text.back(), device.id).ptr != &text.back()) {
-    throw Error("", fmt::format("'{}' is not a device's name and number", text));
+  std::string name = table.text(has_ends ? "Src Dev" : "Device");
+  const std::optional<DeviceId> id = take_bracketed(name, " (", ')');
+  if (!id) {
+    throw Error("", fmt::format("'{}' is not a device's name and number", name));
   }
-  if (std::ranges::count(trace.devices, device.id, &Device::id) == 0) {
-    device.name = text.substr(0, open);
-    trace.devices.push_back(device);
+  if (std::ranges::count(trace.devices, *id, &Device::id) == 0) {
+    trace.devices.push_back({*id, name});
   }
-  return device.id;
+  return *id;
+}
+
+std::optional<std::uint32_t> take_bracketed(std::string& text, std::string_view open, char close) {
+  const std::size_t start = text.rfind(open);
+  if (start == std::string::npos || !text.ends_with(close)) {
+    return std::nullopt;
+  }
+  const auto number = parse_digits<std::uint32_t>({&text[start + open.size()], &text.back()});
+  text.resize(number ? start : text.size());
+  return number;
 }
 
 std::optional<double> nvprof_bytes_in(std::string_view unit) {

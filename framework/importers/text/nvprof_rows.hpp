@@ -16,21 +16,19 @@ DeviceId nvprof_device(Trace& trace, const CsvTable& table);
 /// Bytes in "B" to "TB", which nvprof counts in 1024s; nothing for any other unit.
 std::optional<double> nvprof_bytes_in(std::string_view unit);
 
-/// Reads the rows of --print-gpu-trace, the first of which gives the units.
-class NvprofTimeline {
- public:
-  void add_row(Trace& trace, const CsvTable& table, ProcessId process);
+/// Takes a number in brackets off the end of `text`, with all from `open` on: " (0)" or " [1099]".
+/// Nothing, and no change, if it ends in none.
+std::optional<std::uint32_t> take_bracketed(std::string& text, std::string_view open, char close);
 
- private:
-  void read_units(const CsvTable& table);
-  void add_migration(Trace& trace, const CsvTable& table, ProcessId process) const;
-  Interval time(const CsvTable& table) const;
-  std::uint64_t scaled(const CsvTable& table, const std::string& heading) const;
-  LaunchShape shape(const CsvTable& table) const;
+/// Nanoseconds or bytes in the unit of each column of --print-gpu-trace.
+using NvprofUnits = std::map<std::string, double>;
 
-  /// Nanoseconds or bytes in each column's unit.
-  std::map<std::string, double> factors_;
-};
+/// Reads the first row of such a table.
+NvprofUnits read_nvprof_units(const CsvTable& table);
+
+/// Reads any other.
+void add_nvprof_work(Trace& trace, const CsvTable& table, const NvprofUnits& units,
+                     ProcessId process);
 
 /// Reads a row of --metrics or --events. False if it has no value.
 bool add_nvprof_counter(Trace& trace, const CsvTable& table);

@@ -2,21 +2,19 @@
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <map>
-#include <optional>
 #include <string_view>
 #include <utility>
 
-#include "framework/base/error.hpp"
 #include "framework/formats/versions.hpp"
-#include "framework/system/atomic_file.hpp"
 #include "reporters/export/chrome/slices.hpp"
 #include "reporters/export/chrome/tracks.hpp"
 #include "reporters/export/chrome/writer.hpp"
 
-namespace perfgate::chrome_export {
+namespace perfgate {
 namespace {
+
+using namespace chrome_export;
 
 /// These have no times, and so no place on a timeline.
 constexpr Activities k_left_out{Activity::counters, Activity::benchmarks};
@@ -83,7 +81,9 @@ void write_samples(const Trace& trace, Tracks& tracks, Writer& out) {
   }
 }
 
-void write_trace(const Trace& trace, AtomicFile& file) {
+}  // namespace
+
+void write_chrome_trace(const Trace& trace, AtomicFile& file) {
   const Nanos base = earliest_time(trace);
   Writer out(file, base);
   out.print(R"({{"schemaVersion":1,"displayTimeUnit":"ns","baseTimeNanoseconds":{},)",
@@ -100,17 +100,6 @@ void write_trace(const Trace& trace, AtomicFile& file) {
   write_samples(trace, tracks, out);
   out.print("\n]}}\n");
   out.flush();
-}
-
-}  // namespace
-}  // namespace perfgate::chrome_export
-
-namespace perfgate {
-
-Exporter chrome_exporter() {
-  return {.name = "chrome",
-          .summary = "Chrome trace JSON, for Perfetto and PyTorch's tools",
-          .write = chrome_export::write_trace};
 }
 
 }  // namespace perfgate

@@ -9,7 +9,6 @@
 
 #include "framework/model/intervals.hpp"
 #include "framework/system/atomic_file.hpp"
-#include "framework/system/files.hpp"
 
 namespace perfgate::chrome_export {
 

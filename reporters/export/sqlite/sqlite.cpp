@@ -1,9 +1,7 @@
 #include "reporters/export/sqlite/sqlite.hpp"
 
-#include <algorithm>
 #include <optional>
 
-#include "framework/base/error.hpp"
 #include "framework/formats/versions.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/sqlite/database.hpp"
@@ -57,6 +55,8 @@ void write_readings(const sqlite::Database& database, const Trace& trace, Nanos 
   }
 }
 
+}  // namespace
+
 void write_sqlite(const Trace& trace, AtomicFile& file) {
   sqlite::Database database = sqlite::Database::draft(file.draft());
   database.execute("BEGIN");
@@ -67,14 +67,6 @@ void write_sqlite(const Trace& trace, AtomicFile& file) {
   write_event_tables(database, trace, origin);
   write_readings(database, trace, origin);
   database.execute("COMMIT");
-}
-
-}  // namespace
-
-Exporter sqlite_exporter() {
-  return {.name = "sqlite",
-          .summary = "SQLite with Nsight Systems' table and column names",
-          .write = write_sqlite};
 }
 
 }  // namespace perfgate

@@ -46,6 +46,8 @@ std::string result_remark(const BenchmarkResult& result) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+}  // namespace
+
 Table benchmarks_table(const View& view) {
   std::vector<Column> columns{name_column("name", "benchmark"),
                               {"state", ""},
@@ -69,18 +71,6 @@ Table benchmarks_table(const View& view) {
                             result_remark(result), counters_of(result)});
   }
   return table_of(std::move(columns), std::move(section));
-}
-
-}  // namespace
-
-StatsReport benchmarks_report() {
-  return {
-      .name = "benchmarks",
-      .summary = "Google Benchmark and NVBench results, in the file's order",
-      .supports = has_captured<Activity::benchmarks>,
-      .remedy =
-          "give the JSON that Google Benchmark writes with --benchmark_out, or NVBench with --json",
-      .build = benchmarks_table};
 }
 
 }  // namespace perfgate::tables

@@ -2,7 +2,6 @@
 #include "reporters/stats/reports.hpp"
 
 namespace perfgate::tables {
-namespace {
 
 Table api_table(const View& view) {
   Groups<NameId> groups;
@@ -20,24 +19,6 @@ Table os_table(const View& view) {
     }
   }
   return time_by_name("OS runtime", "call", groups, view.trace().names);
-}
-
-}  // namespace
-
-StatsReport api_report() {
-  return {.name = "api",
-          .summary = "Time in CUDA runtime and driver calls",
-          .supports = has_captured<Activity::calls>,
-          .remedy = k_record_cuda,
-          .build = api_table};
-}
-
-StatsReport os_report() {
-  return {.name = "os",
-          .summary = "Time in blocking OS calls",
-          .supports = has_captured<Activity::os_calls>,
-          .remedy = "record with `perfgate profile --trace osrt`",
-          .build = os_table};
 }
 
 }  // namespace perfgate::tables

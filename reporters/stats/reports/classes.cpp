@@ -1,8 +1,8 @@
 #include <functional>
-#include <unordered_map>
 #include <utility>
 
 #include "framework/kernels/kernel_class.hpp"
+#include "framework/model/per_name.hpp"
 #include "reporters/stats/distribution.hpp"
 #include "reporters/stats/reports.hpp"
 
@@ -13,16 +13,15 @@ namespace {
 template <typename Key>
 Groups<Key> group_kernels(const View& view, Key (*key_of)(std::string_view)) {
   Groups<Key> groups;
-  std::unordered_map<NameId, Distribution*> known;
+  PerName group_of(view.trace().names,
+                   [&](std::string_view name) { return &groups[key_of(name)]; });
   for (const Kernel* kernel : view.events.kernels) {
-    Distribution*& group = known[kernel->name];
-    if (group == nullptr) {
-      group = &groups[key_of(view.name(kernel->name))];
-    }
-    group->add(own_time(view.trace(), *kernel));
+    group_of(kernel->name)->add(own_time(view.trace(), *kernel));
   }
   return groups;
 }
+
+}  // namespace
 
 Table classes_table(const View& view) {
   const auto name_of = [](KernelClass kind) { return k_kernel_class_names.of(kind); };
@@ -47,24 +46,6 @@ Table libraries_table(const View& view) {
                           {"inferred_from", ""}},
                          Distribution::columns(Unit::nanoseconds)),
                   {"cuBLAS and cuDNN (inferred from kernel names)", note, std::move(rows)});
-}
-
-}  // namespace
-
-StatsReport classes_report() {
-  return {.name = "classes",
-          .summary = "Kernel time by kind of work, inferred from kernel names",
-          .supports = has_captured<Activity::kernels>,
-          .remedy = k_record_cuda,
-          .build = classes_table};
-}
-
-StatsReport libraries_report() {
-  return {.name = "libraries",
-          .summary = "cuBLAS and cuDNN time by family, inferred from kernel names",
-          .supports = has_captured<Activity::kernels>,
-          .remedy = k_record_cuda,
-          .build = libraries_table};
 }
 
 }  // namespace perfgate::tables

@@ -42,6 +42,8 @@ Table transfers_table(const View& view, std::string_view title, Unit unit, Measu
                    ranked_rows(groups, std::identity(), describe)});
 }
 
+}  // namespace
+
 Table copy_time_table(const View& view) {
   return transfers_table(view, "Copy time", Unit::nanoseconds,
                          [](const Operation& work) { return work.time.duration(); });
@@ -51,24 +53,6 @@ Table copy_size_table(const View& view) {
   return transfers_table(view, "Copy size", Unit::bytes, [](const auto& work) {
     return work.bytes ? std::optional(static_cast<double>(*work.bytes)) : std::nullopt;
   });
-}
-
-}  // namespace
-
-StatsReport copy_time_report() {
-  return {.name = "copy_time",
-          .summary = "Time in copies and memsets, by direction and host memory",
-          .supports = has_captured<Activity::copies>,
-          .remedy = k_record_cuda,
-          .build = copy_time_table};
-}
-
-StatsReport copy_size_report() {
-  return {.name = "copy_size",
-          .summary = "Bytes in copies and memsets, by direction and host memory",
-          .supports = has_captured<Activity::copies>,
-          .remedy = k_record_cuda,
-          .build = copy_size_table};
 }
 
 }  // namespace perfgate::tables

@@ -83,6 +83,8 @@ std::string counters_note(const View& view) {
                                  : "";
 }
 
+}  // namespace
+
 Table counters_table(const View& view) {
   Section section{.title = "Counters, for one launch", .note = counters_note(view)};
   for (const CounterRow& row : counter_rows(view)) {
@@ -101,18 +103,6 @@ Table counters_table(const View& view) {
                                             {"max", "max", Unit::number},
                                             {"profiled", "profiled", Unit::count}}),
                   std::move(section));
-}
-
-}  // namespace
-
-StatsReport counters_report() {
-  return {.name = "counters",
-          .summary = "Hardware counters of each kernel",
-          .supports = has_captured<Activity::counters>,
-          .remedy =
-              "record with `perfgate profile --metrics LIST`, or give a log of `nvprof --csv "
-              "--metrics LIST`",
-          .build = counters_table};
 }
 
 }  // namespace perfgate::tables

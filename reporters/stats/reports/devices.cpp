@@ -4,7 +4,6 @@
 #include "reporters/stats/reports.hpp"
 
 namespace perfgate::tables {
-namespace {
 
 Table devices_table(const View& view) {
   const Trace& trace = view.trace();
@@ -29,16 +28,6 @@ Table devices_table(const View& view) {
                    {"kernel_count", "kernels", Unit::count},
                    {"memcpy_count", "copies", Unit::count}},
                   std::move(section));
-}
-
-}  // namespace
-
-StatsReport devices_report() {
-  return {.name = "devices",
-          .summary = "Busy and idle time of each device that did work",
-          .supports = has_captured<Activity::kernels>,
-          .remedy = k_record_cuda,
-          .build = devices_table};
 }
 
 }  // namespace perfgate::tables

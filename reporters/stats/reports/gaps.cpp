@@ -101,6 +101,8 @@ Row single_gap_cells(const Gap& gap, const IdleSplit& split, const Phases& phase
           k_idle_cause_names.of(cause)};
 }
 
+}  // namespace
+
 Table gaps_table(const View& view) {
   const std::vector<Column> of_sizes =
       joined({name_column("size", "size")}, Distribution::columns(Unit::nanoseconds));
@@ -137,20 +139,6 @@ Table gaps_table(const View& view) {
   }
   return {joined(joined({{"kind", ""}, {"device", "device", Unit::count}}, of_sizes), of_one),
           {std::move(by_size), std::move(singles)}};
-}
-
-bool has_all_gpu_work(const Trace& trace) {
-  return trace.captured.covers({Activity::kernels, Activity::copies});
-}
-
-}  // namespace
-
-StatsReport gaps_report() {
-  return {.name = "gaps",
-          .summary = "Each device's idle gaps by size, and the longest with what surrounds them",
-          .supports = has_all_gpu_work,
-          .remedy = k_record_cuda,
-          .build = gaps_table};
 }
 
 }  // namespace perfgate::tables

@@ -5,7 +5,6 @@
 #include "reporters/stats/reports.hpp"
 
 namespace perfgate::tables {
-namespace {
 
 Table idle_table(const View& view) {
   const Phases phases(view.events);
@@ -38,19 +37,6 @@ Table idle_table(const View& view) {
                    {"", "doing"},
                    name_column("range", "range")},
                   std::move(section));
-}
-
-}  // namespace
-
-StatsReport idle_report() {
-  return {.name = "idle",
-          .summary = "Idle time by what the launching threads were doing, and by range",
-          .supports =
-              [](const Trace& trace) {
-                return trace.captured.covers({Activity::kernels, Activity::copies});
-              },
-          .remedy = k_record_cuda,
-          .build = idle_table};
 }
 
 }  // namespace perfgate::tables

@@ -26,20 +26,6 @@ Table launches_table(const View& view) {
   return table_of(joined(kernel_columns(), {{"count", "count", Unit::count}}), std::move(section));
 }
 
-Table kernels_table(const View& view) {
-  if (!view.trace().captured.has(Activity::kernels)) {
-    return launches_table(view);
-  }
-  Groups<NameId> groups;
-  for (const Kernel* kernel : view.events.kernels) {
-    groups[kernel->name].add(own_time(view.trace(), *kernel));
-  }
-  const auto name_of = [&](NameId id) { return view.name(id); };
-  const auto describe = [&](NameId id) { return kernel_cells(view.name(id)); };
-  return table_of(joined(kernel_columns(), Distribution::columns(Unit::nanoseconds)),
-                  {"Kernels", graph_note(view), ranked_rows(groups, name_of, describe)});
-}
-
 /// "128x2" for a terminal, then each dimension. All are empty if the source does not say.
 Row dimension_cells(const Dim3& size) {
   if (size == Dim3{}) {
@@ -60,6 +46,22 @@ std::vector<Column> dimension_columns(std::string_view name) {
   return columns;
 }
 
+}  // namespace
+
+Table kernels_table(const View& view) {
+  if (!view.trace().captured.has(Activity::kernels)) {
+    return launches_table(view);
+  }
+  Groups<NameId> groups;
+  for (const Kernel* kernel : view.events.kernels) {
+    groups[kernel->name].add(own_time(view.trace(), *kernel));
+  }
+  const auto name_of = [&](NameId id) { return view.name(id); };
+  const auto describe = [&](NameId id) { return kernel_cells(view.name(id)); };
+  return table_of(joined(kernel_columns(), Distribution::columns(Unit::nanoseconds)),
+                  {"Kernels", graph_note(view), ranked_rows(groups, name_of, describe)});
+}
+
 Table shapes_table(const View& view) {
   using Key = std::tuple<NameId, Dim3, Dim3>;
   Groups<Key> groups;
@@ -77,29 +79,6 @@ Table shapes_table(const View& view) {
   return table_of(
       joined(joined(shape, kernel_columns()), Distribution::columns(Unit::nanoseconds)),
       {"Kernels by grid and block", graph_note(view), ranked_rows(groups, name_of, describe)});
-}
-
-bool names_kernels(const Trace& trace) {
-  return trace.captured.has(Activity::kernels) || trace.captured.has(Activity::counters);
-}
-
-}  // namespace
-
-StatsReport kernels_report() {
-  return {.name = "kernels",
-          .summary = "Kernel time by full name",
-          .supports = names_kernels,
-          .remedy = k_record_cuda,
-          .build = kernels_table};
-}
-
-StatsReport kernels_by_shape_report() {
-  return {.name = "kernels_by_shape",
-          .summary = "Kernel time by name, grid and block",
-          .by_default = false,
-          .supports = has_captured<Activity::kernels>,
-          .remedy = k_record_cuda,
-          .build = shapes_table};
 }
 
 }  // namespace perfgate::tables

@@ -7,8 +7,9 @@
 namespace perfgate::tables {
 namespace {
 
-bool has_more_than_benchmarks(const Trace& trace) {
-  return !Activities{Activity::benchmarks}.covers(trace.captured);
+Row metric_row(const Metric& metric, double value) {
+  return {std::string(metric.name), Figure{value, format_value(value, metric.unit)},
+          k_unit_names.of(metric.unit), metric.summary};
 }
 
 Row counted_kernels_row(const View& view) {
@@ -16,9 +17,10 @@ Row counted_kernels_row(const View& view) {
   for (const auto& [name, count] : counted_launches(view)) {
     total += static_cast<double>(count);
   }
-  return {text("kernel_count"), Figure{total, format_value(total, Unit::count)},
-          k_unit_names.of(Unit::count), text("Kernels launched while counters were read")};
+  return metric_row({"kernel_count", "Kernels launched while counters were read"}, total);
 }
+
+}  // namespace
 
 Table metrics_table(const View& view) {
   Section section{.title = "Metrics"};
@@ -28,15 +30,13 @@ Table metrics_table(const View& view) {
       continue;
     }
     if (const std::optional<double> value = metric.measure(view.events)) {
-      section.rows.push_back({metric.name, Figure{*value, format_value(*value, metric.unit)},
-                              k_unit_names.of(metric.unit), metric.summary});
+      section.rows.push_back(metric_row(metric, *value));
     }
   }
   for (const std::string& name : counters_in(view.trace())) {
     const Counter counter = *find_counter(name);
     if (const CounterEstimate total = counter_in(view.events, counter); total.value) {
-      section.rows.push_back({name, Figure{*total.value, format_value(*total.value, counter.unit)},
-                              k_unit_names.of(counter.unit), counter.summary});
+      section.rows.push_back(metric_row(counter.metric(), *total.value));
       section.note = total.remark().empty() ? "" : "Counters are " + total.remark() + ".";
     }
   }
@@ -51,16 +51,6 @@ Table metrics_table(const View& view) {
                          std::move(section));
   table.is_mapping = true;
   return table;
-}
-
-}  // namespace
-
-StatsReport metrics_report() {
-  return {.name = "metrics",
-          .summary = "The metrics that budgets can limit",
-          .supports = has_more_than_benchmarks,
-          .remedy = "record with `perfgate profile`",
-          .build = metrics_table};
 }
 
 }  // namespace perfgate::tables

@@ -3,27 +3,23 @@
 #include <utility>
 #include <vector>
 
+#include "framework/trace/totals.hpp"
 #include "reporters/stats/distribution.hpp"
 #include "reporters/stats/reports.hpp"
 
 namespace perfgate::tables {
 namespace {
 
-struct Work {
-  std::int64_t count = 0;
-  Nanos time{};
-};
-
-Work work_of(const Trace& trace, const Kernel& kernel) {
-  return {1, own_time(trace, kernel)};
+Total work_of(const Trace& trace, const Kernel& kernel) {
+  return {own_time(trace, kernel), 1};
 }
 
-Work work_of(const Trace& /*trace*/, const Copy& copy) {
-  return {copy.count, copy.time.duration()};
+Total work_of(const Trace& /*trace*/, const Copy& copy) {
+  return {copy.time.duration(), copy.count};
 }
 
-Work work_of(const Trace& /*trace*/, const Operation& work) {
-  return {1, work.time.duration()};
+Total work_of(const Trace& /*trace*/, const Operation& work) {
+  return {work.time.duration(), 1};
 }
 
 /// Running totals of operations in the order launched, so that the work of any interval takes two
@@ -45,12 +41,12 @@ class Launches {
     }
   }
 
-  Work within(const OpenTimes& open) const {
-    Work work;
+  Total within(const OpenTimes& open) const {
+    Total work;
     for (const auto& [process, times] : open) {
       for (const Interval& part : times.parts()) {
-        const Work from = before({process, part.start});
-        const Work to = before({process, part.end});
+        const Total from = before({process, part.start});
+        const Total to = before({process, part.end});
         work.count += to.count - from.count;
         work.time += to.time - from.time;
       }
@@ -62,16 +58,18 @@ class Launches {
   using Moment = std::pair<ProcessId, Nanos>;
   struct Entry {
     Moment launch;
-    Work so_far;
+    Total so_far;
   };
 
-  Work before(const Moment& moment) const {
+  Total before(const Moment& moment) const {
     const auto end = std::ranges::lower_bound(entries_, moment, {}, &Entry::launch);
-    return end == entries_.begin() ? Work{} : end[-1].so_far;
+    return end == entries_.begin() ? Total{} : end[-1].so_far;
   }
 
   std::vector<Entry> entries_;
 };
+
+}  // namespace
 
 Table ranges_table(const View& view) {
   const Trace& trace = view.trace();
@@ -96,8 +94,8 @@ Table ranges_table(const View& view) {
   const auto launched = [&](NameId id) {
     // Where they overlap, they own a launch once.
     const OpenTimes open = open_times(instances.at(id));
-    const Work run = kernels.within(open);
-    const Work copied = copies.within(open);
+    const Total run = kernels.within(open);
+    const Total copied = copies.within(open);
     const Nanos all =
         run.time + copied.time + memsets.within(open).time + graph_runs.within(open).time;
     return Row{if_captured({Activity::kernels, Activity::copies}, all),
@@ -120,16 +118,6 @@ Table ranges_table(const View& view) {
               {"memcpy_count", "copies", Unit::count},
               {"memcpy_time_ns", "", Unit::nanoseconds}}),
       std::move(section));
-}
-
-}  // namespace
-
-StatsReport ranges_report() {
-  return {.name = "ranges",
-          .summary = "NVTX ranges, with the GPU work launched in each",
-          .supports = has_captured<Activity::ranges>,
-          .remedy = "record with `perfgate profile --trace cuda,nvtx`",
-          .build = ranges_table};
 }
 
 }  // namespace perfgate::tables

@@ -7,7 +7,6 @@
 #include "reporters/stats/reports.hpp"
 
 namespace perfgate::tables {
-namespace {
 
 Table ranks_table(const View& view) {
   std::vector<Column> columns{{"rank", "rank", Unit::count}, {"device", "its device", Unit::count}};
@@ -28,22 +27,6 @@ Table ranks_table(const View& view) {
     }
   }
   return table_of(std::move(columns), std::move(section));
-}
-
-}  // namespace
-
-StatsReport ranks_report() {
-  return {.name = "ranks",
-          .summary = "The main figures of each rank of a distributed job",
-          .supports =
-              [](const Trace& trace) {
-                return trace.captured.has(Activity::kernels) &&
-                       std::ranges::count_if(trace.processes, [](const Process& one) {
-                         return one.rank.has_value();
-                       }) > 1;
-              },
-          .remedy = "record torchrun, mpirun or srun with `perfgate profile`",
-          .build = ranks_table};
 }
 
 }  // namespace perfgate::tables

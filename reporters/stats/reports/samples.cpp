@@ -80,6 +80,8 @@ void add_throttling(std::vector<Row>& rows, DeviceId device, const Samples& samp
   }
 }
 
+}  // namespace
+
 Table samples_table(const View& view) {
   std::map<DeviceId, Samples> by_device;
   for (const DeviceSample& sample : view.trace().device_samples) {
@@ -108,16 +110,6 @@ Table samples_table(const View& view) {
            {"max", "max", Unit::number},
            {"stddev", "std dev", Unit::number}},
           {std::move(gauges), std::move(throttling)}};
-}
-
-}  // namespace
-
-StatsReport samples_report() {
-  return {.name = "samples",
-          .summary = "Utilisation, memory, clocks, power, temperature and throttle reasons",
-          .supports = has_captured<Activity::device_samples>,
-          .remedy = "record with `perfgate profile --trace nvml`",
-          .build = samples_table};
 }
 
 }  // namespace perfgate::tables

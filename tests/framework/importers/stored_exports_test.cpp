@@ -2,6 +2,7 @@
 
 #include "framework/importers/import.hpp"
 #include "reporters/export/chrome/chrome.hpp"
+#include "reporters/export/exporter.hpp"
 #include "reporters/export/sqlite/sqlite.hpp"
 #include "tests/framework/formats/stored.hpp"
 #include "tests/support/arbitrary_trace.hpp"
@@ -46,8 +47,8 @@ TEST(StoredFormats, ExportsOfVersion2OpenWhole) {
   Trace trace = stored_example();
   trace.processes = {{100, 3, "node-2", -5us}};
   if (updating_stored_files()) {
-    save_export(chrome_exporter(), trace, stored_file(2, ".chrome.json"));
-    save_export(sqlite_exporter(), trace, stored_file(2, ".sqlite"));
+    save_export({.write = write_chrome_trace}, trace, stored_file(2, ".chrome.json"));
+    save_export({.write = write_sqlite}, trace, stored_file(2, ".sqlite"));
   }
   expect_whole(stored_file(2, ".chrome.json"), trace);
   expect_whole(stored_file(2, ".sqlite"), trace);

@@ -43,7 +43,7 @@ std::vector<std::vector<std::string>> parse_rfc4180(std::string_view csv) {
 std::vector<Record> exported_records(const Trace& trace) {
   const TemporaryFolder folder;
   AtomicFile file(folder.path() / "operations.csv");
-  csv_exporter().write(trace, file);
+  write_operations_csv(trace, file);
   const auto lines = parse_rfc4180(read_file(file.draft()));
   std::vector<Record> records(lines.size() - 1);
   for (std::size_t row = 1; row < lines.size(); ++row) {

@@ -24,7 +24,7 @@ using testing::HasSubstr;
 std::string exported(const Trace& trace) {
   const TemporaryFolder folder;
   AtomicFile file(folder.path() / "trace");
-  chrome_exporter().write(trace, file);
+  write_chrome_trace(trace, file);
   file.commit();
   return read_file(folder.path() / "trace");
 }

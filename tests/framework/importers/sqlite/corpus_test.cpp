@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "framework/importers/sqlite/nsys.hpp"
-#include "framework/importers/sqlite/nvprof_database.hpp"
+#include "framework/importers/sqlite/importers.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/trace/trace_view.hpp"
 #include "tests/framework/importers/sqlite/databases.hpp"

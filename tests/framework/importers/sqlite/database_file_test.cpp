@@ -2,8 +2,7 @@
 #include <gtest/gtest.h>
 #include <zlib.h>
 
-#include "framework/importers/sqlite/nsys.hpp"
-#include "framework/importers/sqlite/nvprof_database.hpp"
+#include "framework/importers/sqlite/importers.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/file_pattern.hpp"
 #include "tests/framework/importers/sqlite/databases.hpp"

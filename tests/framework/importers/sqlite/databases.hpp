@@ -28,7 +28,7 @@ class WithDatabases : public ::testing::Test {
   Path exported(const Trace& trace) {
     Path file = path(std::to_string(++count_));
     AtomicFile output(file);
-    sqlite_exporter().write(trace, output);
+    write_sqlite(trace, output);
     output.commit();
     return file;
   }

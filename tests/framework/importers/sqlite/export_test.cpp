@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "framework/importers/sqlite/nsys.hpp"
+#include "framework/importers/sqlite/importers.hpp"
 #include "tests/framework/importers/sqlite/databases.hpp"
 #include "tests/support/arbitrary_trace.hpp"
 #include "tests/support/errors.hpp"

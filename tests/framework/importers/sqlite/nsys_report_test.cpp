@@ -1,10 +1,9 @@
-#include "framework/importers/sqlite/nsys_report.hpp"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <cstdlib>
 
+#include "framework/importers/sqlite/importers.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/process.hpp"
 #include "tests/framework/importers/sqlite/databases.hpp"

@@ -1,8 +1,7 @@
-#include "framework/importers/sqlite/nsys.hpp"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "framework/importers/sqlite/importers.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/trace/trace_view.hpp"
 #include "tests/framework/importers/sqlite/databases.hpp"

@@ -1,8 +1,7 @@
-#include "framework/importers/sqlite/nvprof_database.hpp"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "framework/importers/sqlite/importers.hpp"
 #include "tests/framework/importers/sqlite/databases.hpp"
 #include "tests/support/arbitrary_trace.hpp"
 #include "tests/support/trace_builder.hpp"
