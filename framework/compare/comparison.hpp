@@ -3,7 +3,6 @@
 #include <array>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "framework/compare/drift.hpp"
 #include "framework/metrics/metric.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <span>
 #include <string>
@@ -23,6 +24,18 @@ class Diff {
   std::span<const Pair> kernels() const { return pairs(subjects::k_kernel); }
 
   bool is_paired() const { return separation == Separation::paired; }
+
+  /// Each run's `quantity` summed over a range of pairs: the baseline's runs, then the current
+  /// ones.
+  std::array<std::vector<double>, 2> totals(auto&& pairs, std::string_view quantity) const {
+    std::vector<double> before(baseline != nullptr ? baseline->runs : 0);
+    std::vector<double> after(current.runs);
+    for (const Pair& pair : pairs) {
+      add_to(before, pair.baseline, quantity);
+      add_to(after, pair.current, quantity);
+    }
+    return {std::move(before), std::move(after)};
+  }
 
   /// What was given as the baseline, even if it covers another window.
   const Measurement* const offered;

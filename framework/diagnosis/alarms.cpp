@@ -1,7 +1,6 @@
 #include "framework/diagnosis/alarms.hpp"
 
 #include "framework/metrics/counters.hpp"
-#include "framework/metrics/metric.hpp"
 
 namespace perfgate::diagnosis {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <set>
+#include <ranges>
 
 #include "framework/base/text.hpp"
 
@@ -71,23 +71,14 @@ std::string Evidence::where(const Query& query) const {
   const double gained = sum(query).change();
   std::string best;
   double most = gained / 2;
-  for (const std::string& range : ranges()) {
-    if (const double own = sum(query, range).change(); gained > 0 && own > most) {
+  for (const auto& [range, pairs] : by_range_) {
+    if (const double own = sum_of(query, pairs).change(); gained > 0 && own > most) {
       best = range;
       most = own;
     }
   }
   // Whatever happens in the window happens in its own range.
   return current().window == "nvtx:" + best ? "" : best;
-}
-
-std::vector<std::string> Evidence::ranges() const {
-  std::vector<std::string> names;
-  names.reserve(by_range_.size());
-  for (const auto& [name, pairs] : by_range_) {
-    names.emplace_back(name);
-  }
-  return names;
 }
 
 double Evidence::added_host_idle() const {
@@ -105,24 +96,23 @@ double Evidence::caused_by_blocking(std::vector<std::string_view> purposes, doub
 
 Delta Evidence::sum_of(const Query& query, std::span<const Pair> pairs) const {
   const std::string_view kind = query.kind;
-  std::vector<double> before(baseline().runs);
-  std::vector<double> after(current().runs);
-  for (const Pair& pair : pairs) {
-    const auto matches = [&](std::string_view glob) { return glob_match(glob, pair.name()); };
-    if (pair.subject().kind == kind && std::ranges::any_of(query.names, matches)) {
-      add_to(before, pair.baseline, query.quantity);
-      add_to(after, pair.current, query.quantity);
-    }
-  }
   // What a side did not watch for is not zero.
   const auto watched = [&](std::string_view witness) {
     return has_samples(baseline(), witness) && has_samples(current(), witness);
   };
-  const bool known = kind == subjects::k_range ||
-                     watched(kind == subjects::k_call ? "sync_count" : "memcpy_count");
+  if (kind != subjects::k_range &&
+      !watched(kind == subjects::k_call ? "sync_count" : "memcpy_count")) {
+    return {};
+  }
+  const auto is_asked_for = [&](const Pair& pair) {
+    const auto matches = [&](std::string_view glob) { return glob_match(glob, pair.name()); };
+    return pair.subject().kind == kind && std::ranges::any_of(query.names, matches);
+  };
+  const auto [before, after] =
+      diff_->totals(std::views::filter(pairs, is_asked_for), query.quantity);
   const bool counts_events = kind == subjects::k_call || kind == subjects::k_copy;
   const Noise noise = counts_events && query.quantity != k_time ? Noise::exact : Noise::host;
-  return known ? Delta(before, after, noise) : Delta();
+  return {before, after, noise};
 }
 
 void Evidence::follow_kernels() {
@@ -131,10 +121,7 @@ void Evidence::follow_kernels() {
   }
   for (const Pair& pair : diff_->kernels()) {
     const auto delta = [&](const char* quantity, Noise noise) {
-      std::vector<double> before(baseline().runs);
-      std::vector<double> after(current().runs);
-      add_to(before, pair.baseline, quantity);
-      add_to(after, pair.current, quantity);
+      const auto [before, after] = diff_->totals(std::array{pair}, quantity);
       return Delta(before, after, noise);
     };
     kernels_.push_back({pair, delta(k_time, Noise::device), delta(k_count, Noise::exact)});

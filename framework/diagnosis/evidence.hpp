@@ -65,8 +65,6 @@ class Evidence {
 
   /// The range that has most of what `query` gained; empty if none has.
   std::string where(const Query& query) const;
-  /// The ranges that either side has events in.
-  std::vector<std::string> ranges() const;
 
   bool has_gpu() const { return idle_.before + idle_.after + metric("gpu_busy_time").after > 0; }
   const Delta& idle() const { return idle_; }

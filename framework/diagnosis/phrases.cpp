@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "framework/base/text.hpp"
 #include "framework/kernels/kernel_names.hpp"
 
 namespace perfgate::diagnosis {

@@ -98,14 +98,6 @@ Json json_number(std::optional<double> value) {
   return whole ? Json(static_cast<std::int64_t>(*value)) : Json(*value);
 }
 
-Json json_numbers(const std::vector<double>& values) {
-  Json list = Json::array();
-  for (const double value : values) {
-    list.push_back(json_number(value));
-  }
-  return list;
-}
-
 JsonField::JsonField(const Json& value, std::string path)
     : value_(&value), path_(std::move(path)) {}
 
@@ -117,10 +109,7 @@ JsonField JsonField::operator[](const std::string& key) const {
 }
 
 std::optional<JsonField> JsonField::find(const std::string& key) const {
-  if (!value_->is_object()) {
-    reject("an object");
-  }
-  const auto member = value_->find(key);
+  const auto member = as(value_->is_object(), "an object").find(key);
   if (member == value_->end() || member->is_null()) {
     return std::nullopt;
   }
@@ -128,11 +117,8 @@ std::optional<JsonField> JsonField::find(const std::string& key) const {
 }
 
 std::vector<JsonField> JsonField::items() const {
-  if (!value_->is_array()) {
-    reject("a list");
-  }
   std::vector<JsonField> fields;
-  for (const Json& item : *value_) {
+  for (const Json& item : as(is_list(), "a list")) {
     fields.emplace_back(item, fmt::format("{}[{}]", path_, fields.size()));
   }
   return fields;
@@ -144,43 +130,29 @@ std::vector<JsonField> JsonField::optional_items(const std::string& key) const {
 }
 
 std::vector<std::string> JsonField::keys() const {
-  if (!value_->is_object()) {
-    reject("an object");
-  }
   std::vector<std::string> names;
-  for (auto member = value_->begin(); member != value_->end(); ++member) {
+  for (const auto& member : as(value_->is_object(), "an object").items()) {
     names.push_back(member.key());
   }
   return names;
 }
 
 std::string JsonField::text() const {
-  if (!value_->is_string()) {
-    reject("a string");
-  }
-  return value_->get<std::string>();
+  return as(value_->is_string(), "a string").get<std::string>();
 }
 
 bool JsonField::flag() const {
-  if (!value_->is_boolean()) {
-    reject("true or false");
-  }
-  return value_->get<bool>();
+  return as(value_->is_boolean(), "true or false").get<bool>();
 }
 
 double JsonField::number() const {
-  if (!value_->is_number()) {
-    reject("a number");
-  }
-  return value_->get<double>();
+  return as(is_number(), "a number").get<double>();
 }
 
 int JsonField::count() const {
-  if (!is_number() || number() != std::floor(number()) || number() < 0 ||
-      number() > std::numeric_limits<int>::max()) {
-    reject("a count");
-  }
-  return value_->get<int>();
+  const bool is_count = is_number() && number() == std::floor(number()) && number() >= 0 &&
+                        number() <= std::numeric_limits<int>::max();
+  return as(is_count, "a count").get<int>();
 }
 
 std::vector<double> JsonField::numbers() const {
@@ -205,6 +177,13 @@ std::map<std::string, std::string> JsonField::named_texts() const {
     texts[key] = (*this)[key].text();
   }
   return texts;
+}
+
+const Json& JsonField::as(bool holds, std::string_view expected) const {
+  if (!holds) {
+    reject(expected);
+  }
+  return *value_;
 }
 
 void JsonField::reject(std::string_view expected) const {

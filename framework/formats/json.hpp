@@ -22,7 +22,6 @@ std::string format_json(const Json& document, int levels = std::numeric_limits<i
 
 /// A whole number without a decimal point, any other as it is, and null for nothing.
 Json json_number(std::optional<double> value);
-Json json_numbers(const std::vector<double>& values);
 
 /// A value in a document that is being read. A value that is missing or of the wrong type throws an
 /// Error without a place, whose cause gives the path to it.
@@ -52,6 +51,8 @@ class JsonField {
   [[noreturn]] void reject(std::string_view expected) const;
 
  private:
+  const Json& as(bool holds, std::string_view expected) const;
+
   const Json* value_;
   std::string path_;
 };

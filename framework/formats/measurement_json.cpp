@@ -90,12 +90,9 @@ std::vector<Record> read_records(const JsonField& field, const Measurement& meas
     }
     for (std::size_t i = 0; i < subjects.size(); ++i) {
       Record& record = records.emplace_back(Record{{kind, subjects[i]["name"].text()}});
-      if (const auto range = subjects[i].find("range")) {
-        record.subject.range = range->text();
-      }
-      if (const auto facts = subjects[i].find("facts")) {
-        record.facts = facts->named_texts();
-      }
+      const FieldReader optional{subjects[i]};
+      optional.or_default("range", record.subject.range);
+      optional.or_default("facts", record.facts);
       for (const std::string& quantity : figures[i].keys()) {
         read_series(figures[i][quantity], quantity, record, measurement);
       }

@@ -12,7 +12,7 @@ namespace perfgate {
 constexpr double k_unbounded = std::numeric_limits<double>::infinity();
 
 Json json_of(const Bounds& bounds) {
-  return json_numbers({bounds.low, bounds.high});
+  return json_of(std::vector{bounds.low, bounds.high});
 }
 
 void read_into(const JsonField& field, Bounds& bounds) {

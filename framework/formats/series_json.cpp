@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "framework/formats/json_fields.hpp"
+
 namespace perfgate {
 namespace {
 
@@ -20,10 +22,10 @@ Json to_json(const Series& series) {
   if (series.samples.empty()) {
     json["missing"] = series.missing;
   } else {
-    json[series.from_counter_runs ? "counter_samples" : "samples"] = json_numbers(series.samples);
+    json[series.from_counter_runs ? "counter_samples" : "samples"] = json_of(series.samples);
   }
   if (series.light) {
-    json["light_samples"] = json_numbers(*series.light);
+    json["light_samples"] = json_of(*series.light);
   }
   if (series.extrapolated) {
     json["extrapolated"] = true;
@@ -60,15 +62,12 @@ void read_series(const JsonField& field, const std::string& quantity, Record& re
   } else {
     series.samples = read(field["samples"], RunKind::traced);
   }
-  if (const auto light = field.find("light_samples")) {
+  if (const auto light = field.find("light_samples"); light && !series.samples.empty()) {
     series.light = read(*light, RunKind::light);
   }
-  if (const auto extrapolated = field.find("extrapolated")) {
-    series.extrapolated = extrapolated->flag();
-  }
-  if (const auto remark = field.find("remark")) {
-    series.remark = remark->text();
-  }
+  const FieldReader optional{field};
+  optional.or_default("extrapolated", series.extrapolated);
+  optional.or_default("remark", series.remark);
 }
 
 }  // namespace perfgate

@@ -21,12 +21,6 @@ namespace {
 constexpr std::uint64_t k_spare_memory = std::uint64_t{256} << 20U;
 constexpr std::uint64_t k_memory_per_byte = 1000;
 
-void require(bool holds) {
-  if (!holds) {
-    throw Error("", "it holds an impossible value");
-  }
-}
-
 std::uint64_t size_of(const Descriptor& file) {
   struct stat status{};
   ::fstat(file.get(), &status);
@@ -44,15 +38,19 @@ class TraceReader {
 
   void operator()(auto&... fields) { (get(fields), ...); }
 
-  static void expect(bool holds) { require(holds); }
+  static void expect(bool holds) {
+    if (!holds) {
+      throw Error("", "it holds an impossible value");
+    }
+  }
 
   void name(NameId& id) {
     get(id);
-    require(id < names_->size());
+    expect(id < names_->size());
   }
 
   void delta(std::uint32_t& value) {
-    require(!__builtin_add_overflow(last_id_, next<std::int64_t>(), &last_id_));
+    expect(!__builtin_add_overflow(last_id_, next<std::int64_t>(), &last_id_));
     value = last_id_;
   }
 
@@ -67,7 +65,7 @@ class TraceReader {
   void interval(Interval& value) {
     time(value.start);
     value.end = after(value.start);
-    require(value.end >= value.start);
+    expect(value.end >= value.start);
   }
 
   void list(auto& items, auto each) {
@@ -84,7 +82,7 @@ class TraceReader {
       Value value{};
       each(value);
       const std::size_t id = values.size();
-      require(values.intern(value) == id);
+      expect(values.intern(value) == id);
     }
   }
 
@@ -109,8 +107,8 @@ class TraceReader {
 
   Nanos after(Nanos start) {
     std::int64_t sum = 0;
-    require(!__builtin_add_overflow(start.count(), next<std::int64_t>(), &sum));
-    require(is_possible(Nanos(sum)));
+    expect(!__builtin_add_overflow(start.count(), next<std::int64_t>(), &sum));
+    expect(is_possible(Nanos(sum)));
     return Nanos(sum);
   }
 
@@ -119,11 +117,11 @@ class TraceReader {
     std::uint64_t value = 0;
     std::uint8_t byte = 0x80;
     for (unsigned shift = 0; byte >= 0x80; shift += 7) {
-      require(shift < 64);
+      expect(shift < 64);
       byte = stream_.get();
       value |= std::uint64_t{byte & 0x7FU} << shift;
     }
-    require(std::in_range<Number>(value));
+    expect(std::in_range<Number>(value));
     number = static_cast<Number>(value);
   }
 
@@ -132,7 +130,7 @@ class TraceReader {
     const auto zigzag = next<std::uint64_t>();
     const auto value =
         static_cast<std::int64_t>((zigzag & 1U) != 0 ? ~(zigzag >> 1U) : zigzag >> 1U);
-    require(std::in_range<Number>(value));
+    expect(std::in_range<Number>(value));
     number = static_cast<Number>(value);
   }
 
@@ -146,7 +144,7 @@ class TraceReader {
 
   void get(double& value) {
     value = std::bit_cast<double>(next<std::uint64_t>());
-    require(std::abs(value) <= k_largest_figure);
+    expect(std::abs(value) <= k_largest_figure);
   }
 
   void get(Nanos& value) { value = Nanos(next<std::int64_t>()); }

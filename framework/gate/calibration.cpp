@@ -35,8 +35,7 @@ Resolution resolve(const Check& check, const Measurement& measurement, const Run
       drift_of(budget.metric, budget.scope, series, measurement, Separation::same_machine);
   const Drift elsewhere =
       drift_of(budget.metric, budget.scope, series, measurement, Separation::other_machine);
-  const Comparison itself(check.current_samples, check.current_samples,
-                          metric_in(budget.scope.kind, budget.metric)->noise,
+  const Comparison itself(check.current_samples, check.current_samples, metric_of(budget).noise,
                           check.unit != Unit::fraction);
   const Comparison longest = itself.with_runs(limits.max, limits.max);
   const Comparison shortest = itself.with_runs(limits.max, limits.min);
@@ -49,8 +48,7 @@ Resolution resolve(const Check& check, const Measurement& measurement, const Run
     const double slack = at.bounds(0.05, real)->high;
     return needed + slack + (relative ? needed * slack : 0);
   };
-  const std::optional<Allowance>& written =
-      budget.max_increase ? budget.max_increase : budget.max_decrease;
+  const std::optional<Allowance> written = budget.allowance();
   return {
       .check = check,
       .noise = itself.noise(),

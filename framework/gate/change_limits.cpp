@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "framework/base/text.hpp"
 #include "framework/gate/limits.hpp"
 #include "framework/stats/modes.hpp"
-#include "framework/stats/summary.hpp"
 
 namespace perfgate {
 namespace {
@@ -52,19 +49,14 @@ Ruling rule_on_limits(const Check& check, const Comparison& comparison, const Po
   return worse(worse(on_rise, on_fall), {improved ? Verdict::improved : Verdict::passed});
 }
 
-/// A change is shown in the terms of its limit, and otherwise as is natural for its unit.
-bool shown_as_relative(const Budget& budget, Unit unit) {
-  const std::optional<Allowance>& allowance =
-      budget.max_increase ? budget.max_increase : budget.max_decrease;
-  return allowance ? allowance->relative : unit != Unit::fraction;
-}
-
 }  // namespace
 
 ChangeRuling rule_on_change(const Check& check, const Policy& policy, const Drift& drift) {
   const Budget& budget = check.budget;
-  const Noise noise = metric_in(budget.scope.kind, budget.metric).value().noise;
-  const bool relative = shown_as_relative(budget, check.unit);
+  const Noise noise = metric_of(budget).noise;
+  // A change is shown in the terms of its limit, and otherwise as is natural for its unit.
+  const std::optional<Allowance> allowance = budget.allowance();
+  const bool relative = allowance ? allowance->relative : check.unit != Unit::fraction;
   const auto rule_by = [&](const Comparison& comparison, const std::string& note) {
     return ChangeRuling{comparison, note, rule_on_limits(check, comparison, policy, drift)};
   };

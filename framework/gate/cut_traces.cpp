@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "framework/base/text.hpp"
 #include "framework/compare/kernel_pairs.hpp"
@@ -18,14 +19,9 @@ constexpr double k_material_cut = 0.01;
 
 /// Of a typical run, on the baseline's side and then on the current one.
 std::pair<double, double> calls_to(std::string_view purpose, const Diff& diff) {
-  std::vector<double> before(diff.baseline->runs);
-  std::vector<double> after(diff.current.runs);
-  for (const Pair& calls : diff.pairs(subjects::k_call)) {
-    if (calls.name() == purpose) {
-      add_to(before, calls.baseline, k_count);
-      add_to(after, calls.current, k_count);
-    }
-  }
+  const auto is_of_it = [&](const Pair& calls) { return calls.name() == purpose; };
+  const auto [before, after] =
+      diff.totals(std::views::filter(diff.pairs(subjects::k_call), is_of_it), k_count);
   return {stats::typical(before), stats::typical(after)};
 }
 

@@ -51,7 +51,7 @@ bool is_wanted(const Metric& metric, const Measurement& before, const Measuremen
 
 bool leaves_defaults_on(std::span<const Budget> written) {
   const auto is_on_a_scopes_count = [](const Budget& budget) {
-    const Metric metric = metric_in(budget.scope.kind, budget.metric).value();
+    const Metric metric = metric_of(budget);
     return budget.scope != Scope{} && metric.noise == Noise::exact && !metric.is_counter();
   };
   return written.empty() || (std::ranges::all_of(written, is_on_a_scopes_count) &&

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
 
 #include "framework/compare/comparison.hpp"
 #include "framework/compare/kernel_pairs.hpp"

@@ -44,18 +44,6 @@ double added_launches(const Pair& pair) {
   return typical_work(pair.current).count - typical_work(pair.baseline).count;
 }
 
-Sides sum_of(std::span<const Pair> pairs, const Budget& budget, const Sides& like) {
-  const auto series_on = [&](PairSide side, const Series& shape) {
-    Series series{.samples = std::vector<double>(shape.samples.size())};
-    for (const Pair& pair : pairs) {
-      add_to(series.samples, pair.*side, quantity_of(budget));
-    }
-    return series;
-  };
-  return {like.baseline ? std::optional(series_on(&Pair::baseline, *like.baseline)) : std::nullopt,
-          series_on(&Pair::current, *like.current)};
-}
-
 /// What the named kernels lost may have gone to their namesakes, or out of the glob.
 Sides with_heirs(Sides named, std::span<const Pair> namesakes, const Budget& budget,
                  const Diff& diff) {
@@ -81,6 +69,10 @@ NamedKernels named_kernels(const Budget& budget, const Sides& sum, const Diff& d
   if (family.size() < 2) {
     return {};
   }
+  const auto sum_of = [&](std::span<const Pair> pairs) {
+    const auto [before, after] = diff.totals(pairs, quantity_of(budget));
+    return Sides{sum.baseline ? std::optional(Series{before}) : std::nullopt, Series{after}};
+  };
   const auto namesakes = std::ranges::stable_partition(family, [&](const Pair& pair) {
     return pair.baseline != nullptr && kernel_matches_as_written(glob, pair.baseline->subject.name);
   });
@@ -90,7 +82,7 @@ NamedKernels named_kernels(const Budget& budget, const Sides& sum, const Diff& d
     NamedKernels each{.are_complete = std::ranges::none_of(family, lost_some)};
     for (const Pair& pair : family) {
       if (pair.on_both_sides() && (each.are_complete || added_launches(pair) == 0)) {
-        each.parts.emplace_back(sum_of({&pair, 1}, budget, sum)).note =
+        each.parts.emplace_back(sum_of({&pair, 1})).note =
             "no kernel has that number, so this is the worst of its family, " +
             name_in_prose(pair.name());
       }
@@ -100,7 +92,7 @@ NamedKernels named_kernels(const Budget& budget, const Sides& sum, const Diff& d
   if (std::ranges::none_of(named, &Pair::on_both_sides)) {
     return {};
   }
-  Sides own = sum_of(named, budget, sum);
+  Sides own = sum_of(named);
   if (const std::string& name = named.front().name(); !kernel_matches_as_written(glob, name)) {
     own.note = "it is now called " + name_in_prose(name);
   }

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <string>
 
 #include "framework/compare/comparison.hpp"
 #include "framework/gate/policy.hpp"

@@ -10,7 +10,6 @@
 #include "framework/compare/comparison.hpp"
 #include "framework/compare/kernel_pairs.hpp"
 #include "framework/gate/budgets.hpp"
-#include "framework/stats/outliers.hpp"
 
 namespace perfgate {
 namespace {

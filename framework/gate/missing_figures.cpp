@@ -14,7 +14,7 @@ namespace {
 std::string why_incomparable(const Budget& budget, const Series& before, const Diff& diff) {
   const Measurement& baseline = *diff.baseline;
   const Series* after = find_series(diff.current, budget.metric, budget.scope);
-  const bool is_exact = metric_in(budget.scope.kind, budget.metric).value().noise == Noise::exact;
+  const bool is_exact = metric_of(budget).noise == Noise::exact;
   // A count that has not moved shows that its new definition makes no difference here.
   const bool is_unmoved = is_exact && after != nullptr && !after->samples.empty() &&
                           before.samples.front() == after->samples.front();

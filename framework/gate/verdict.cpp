@@ -25,7 +25,7 @@ Check unjudged(const Budget& budget, const Sides& sides) {
   const Series current = sides.current.value_or(Series{});
   const bool light = current.light && (!sides.baseline || sides.baseline->light);
   Check check{.budget = budget,
-              .unit = metric_in(budget.scope.kind, budget.metric).value().unit,
+              .unit = metric_of(budget).unit,
               .current_samples = light ? *current.light : current.samples,
               .kind = light ? RunKind::light : RunKind::traced};
   check.kind = current.from_counter_runs ? RunKind::counters : check.kind;
@@ -43,9 +43,9 @@ Check unjudged(const Budget& budget, const Sides& sides) {
 Ruling rule_on_fixed_limits(const Check& check, const Policy& policy) {
   const Budget& budget = check.budget;
   const auto rule = [&](std::optional<double> limit, Side side) {
-    return limit ? rule_on_value(check.current_samples, *limit, side,
-                                 metric_in(budget.scope.kind, budget.metric)->noise, policy)
-                 : Ruling{};
+    return limit
+               ? rule_on_value(check.current_samples, *limit, side, metric_of(budget).noise, policy)
+               : Ruling{};
   };
   return worse(rule(budget.max, Side::ceiling), rule(budget.min, Side::floor));
 }

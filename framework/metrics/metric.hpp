@@ -72,6 +72,11 @@ Metric benchmark_metric(std::string_view name);
 /// The metric that `name` means in that kind of scope, if any. `name` must outlive it.
 std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name);
 
+/// That of `budget`, which must have one and outlive it.
+inline Metric metric_of(const Budget& budget) {
+  return metric_in(budget.scope.kind, budget.metric).value();
+}
+
 /// What keeps `trace` from giving a true value of `metric`, or null.
 const BlindSpot* blind_spot_of(const Metric& metric, const Trace& trace);
 

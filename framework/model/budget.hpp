@@ -60,6 +60,8 @@ struct Budget {
   Place place;
 
   bool needs_baseline() const { return max_increase || max_decrease; }
+  /// The limit on a change in whose terms that change is shown.
+  std::optional<Allowance> allowance() const { return max_increase ? max_increase : max_decrease; }
   bool operator==(const Budget&) const = default;
 };
 

@@ -1,5 +1,7 @@
 #include "framework/model/cupti_codes.hpp"
 
+#include <array>
+
 namespace perfgate {
 namespace {
 
@@ -28,18 +30,9 @@ CopyKind direction_between(std::int64_t source, std::int64_t destination) {
 }  // namespace
 
 CopyKind copy_kind_from_cupti(std::int64_t code) {
-  switch (code) {
-    case 1:
-    case 3: return CopyKind::h2d;
-    case 2:
-    case 4: return CopyKind::d2h;
-    case 5:
-    case 6:
-    case 7:
-    case 8: return CopyKind::d2d;
-    case 10: return CopyKind::p2p;
-    default: return CopyKind::other;
-  }
+  using enum CopyKind;
+  constexpr std::array by_code{other, h2d, d2h, h2d, d2h, d2d, d2d, d2d, d2d, other, p2p};
+  return code >= 0 && code < std::ssize(by_code) ? by_code.at(code) : other;
 }
 
 HostMemory host_memory_from_cupti(CopyKind kind, std::int64_t source, std::int64_t destination) {

@@ -1,5 +1,7 @@
 #include "framework/model/trace.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -148,10 +150,7 @@ void name_gpu(Trace& trace) {
     }
   }
   if (!models.empty()) {
-    trace.environment.gpu.clear();
-  }
-  for (const std::string& model : models) {
-    trace.environment.gpu.append(trace.environment.gpu.empty() ? "" : " + ").append(model);
+    trace.environment.gpu = fmt::format("{}", fmt::join(models, " + "));
   }
 }
 

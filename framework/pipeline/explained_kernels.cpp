@@ -4,6 +4,7 @@
 
 #include "framework/compare/kernel_pairs.hpp"
 #include "framework/diagnosis/alarms.hpp"
+#include "framework/gate/judge.hpp"
 
 namespace perfgate {
 namespace {
@@ -34,13 +35,14 @@ std::vector<std::string> heaviest_kernels(const Measurement& measurement) {
   return names_on(&Pair::current, first_by({nullptr, measurement}, time_of));
 }
 
-std::vector<Pair> slower_kernels(std::span<const Check> checks, const Diff& diff) {
-  const auto is_of_kernels = [](std::string_view metric) {
-    return metric == "kernel_time" || metric == "gpu_busy_time";
-  };
-  return std::ranges::any_of(diagnosis::alarms_in(checks), is_of_kernels)
-             ? first_by(diff, time_added_by_slowing)
-             : std::vector<Pair>();
+std::vector<Pair> slower_kernels(const Workload& workload, const Diff& diff, const Policy& policy) {
+  if (!workload.explain || diff.current.problem) {
+    return {};
+  }
+  const std::vector<Check> checks = check_budgets(workload.budgets, diff, policy);
+  const std::set<std::string_view> alarms = diagnosis::alarms_in(checks);
+  const bool is_of_kernels = alarms.contains("kernel_time") || alarms.contains("gpu_busy_time");
+  return is_of_kernels ? first_by(diff, time_added_by_slowing) : std::vector<Pair>();
 }
 
 std::vector<std::string> names_on(PairSide side, std::span<const Pair> pairs) {

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "framework/diagnosis/bottleneck.hpp"
-#include "framework/gate/judge.hpp"
 #include "framework/pipeline/explained_kernels.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
 
@@ -67,10 +66,7 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
   measure(collector, {is_full ? &current : baseline}, policy, context.stop);
 
   const Diff diff(baseline, current);
-  const std::vector<Pair> slower =
-      workload.explain && !collector.failed()
-          ? slower_kernels(check_budgets(workload.budgets, diff, policy), diff)
-          : std::vector<Pair>();
+  const std::vector<Pair> slower = slower_kernels(workload, diff, policy);
   const bool baseline_lacks_counters =
       !slower.empty() && !diagnosis::can_explain(*slower.front().baseline);
   if (workload.explain) {

@@ -1,7 +1,6 @@
 #include "framework/sampling/activity.hpp"
 
-#include <algorithm>
-#include <iterator>
+#include <array>
 
 #include "framework/model/cached_lookup.hpp"
 #include "framework/trace/idle_attribution.hpp"
@@ -22,30 +21,24 @@ struct Sum {
 /// By the kind, name and range of a subject.
 using Sums = std::map<std::tuple<std::string_view, std::string_view, Phases::Id>, Sum>;
 
-/// Runtime and driver calls, of any profiler, come to the same words. Empty for the rest.
-std::string_view purpose_of(SpanKind kind) {
-  switch (kind) {
-    case SpanKind::launch: return "launch";
-    case SpanKind::graph_launch: return "graph launch";
-    case SpanKind::copy: return "copy";
-    case SpanKind::sync: return "sync";
-    case SpanKind::alloc: return "alloc";
-    case SpanKind::free: return "free";
-    default: return "";
-  }
-}
+/// Runtime and driver calls, of any profiler, come to the same words. Other kinds are not summed.
+constexpr auto k_purposes = std::to_array<std::pair<SpanKind, std::string_view>>({
+    {SpanKind::launch, "launch"},
+    {SpanKind::graph_launch, "graph launch"},
+    {SpanKind::copy, "copy"},
+    {SpanKind::sync, "sync"},
+    {SpanKind::alloc, "alloc"},
+    {SpanKind::free, "free"},
+});
 
 std::string_view route_of(const Copy& copy) {
-  const bool pageable = copy.host_memory == HostMemory::pageable;
-  const bool pinned = copy.host_memory == HostMemory::pinned;
-  switch (copy.kind) {
-    case CopyKind::h2d: return pageable ? "h2d pageable" : (pinned ? "h2d pinned" : "h2d");
-    case CopyKind::d2h: return pageable ? "d2h pageable" : (pinned ? "d2h pinned" : "d2h");
-    case CopyKind::d2d: return "d2d";
-    case CopyKind::p2p: return "p2p";
-    case CopyKind::other: break;
+  static constexpr EnumNames<CopyKind, 5> plain{{"other", "h2d", "d2h", "d2d", "p2p"}};
+  static constexpr EnumNames<HostMemory, 4> up{{"h2d", "h2d", "h2d pageable", "h2d pinned"}};
+  static constexpr EnumNames<HostMemory, 4> down{{"d2h", "d2h", "d2h pageable", "d2h pinned"}};
+  if (copy.kind == CopyKind::h2d || copy.kind == CopyKind::d2h) {
+    return (copy.kind == CopyKind::h2d ? up : down).of(copy.host_memory);
   }
-  return "other";
+  return plain.of(copy.kind);
 }
 
 void sum_idle(Sums& sums, const TraceView& window, const Phases& phases) {
@@ -68,8 +61,10 @@ void sum_events(Sums& sums, const TraceView& window, const Phases& phases) {
     sum_of[{call->kind, phases.of(call->process).at(call->time.start)}].add(call->time.duration());
   }
   for (const auto& [key, sum] : calls) {
-    if (const std::string_view purpose = purpose_of(key.first); !purpose.empty()) {
-      sums[{subjects::k_call, purpose, key.second}].add(sum.time, sum.count);
+    for (const auto& [kind, purpose] : k_purposes) {
+      if (kind == key.first) {
+        sums[{subjects::k_call, purpose, key.second}].add(sum.time, sum.count);
+      }
     }
   }
   for (const Copy* copy : window.copies) {

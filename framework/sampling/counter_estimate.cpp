@@ -6,7 +6,6 @@
 #include <limits>
 #include <set>
 
-#include "framework/base/text.hpp"
 #include "framework/kernels/kernel_names.hpp"
 
 namespace perfgate {
@@ -54,6 +53,10 @@ CounterEstimate no_estimate(std::string why) {
   return {.why_none = std::move(why)};
 }
 
+auto kind_of(const CountedLaunch& launch) {
+  return std::tuple(launch.kernel, launch.device, launch.shape, launch.phase);
+}
+
 }  // namespace
 
 double CounterEstimate::per_launch(const Counter& counter) const {
@@ -89,6 +92,10 @@ CounterEstimate CounterEstimator::estimate(const Counter& counter,
                                            std::span<const CountedLaunch* const> launches) const {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   CounterEstimate result{.min = infinity, .max = -infinity};
+  struct Group {
+    std::size_t launches = 0;
+    Launches profiled;
+  };
   std::map<Kind, Group> groups;
   for (const CountedLaunch* launch : launches) {
     if (launch->waits_for_peers) {
@@ -147,10 +154,6 @@ CounterEstimate CounterEstimator::estimate(const Counter& counter,
   }
   result.value = value_from(counter, total);
   return result.value ? result : no_estimate("no launch did any of what it measures");
-}
-
-CounterEstimator::Kind CounterEstimator::kind_of(const CountedLaunch& launch) {
-  return {launch.kernel, launch.device, launch.shape, launch.phase};
 }
 
 CounterEstimate estimate_imported(const Counter& counter,

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "framework/metrics/counters.hpp"
-#include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
 
@@ -47,13 +46,6 @@ class CounterEstimator {
  private:
   using Kind = std::tuple<NameId, DeviceId, LaunchShape, std::uint32_t>;
   using Launches = std::vector<const CountedLaunch*>;
-
-  struct Group {
-    std::size_t launches = 0;
-    Launches profiled;
-  };
-
-  static Kind kind_of(const CountedLaunch& launch);
 
   const Trace* trace_;
   std::map<Kind, Launches> profiled_;

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <set>
-#include <span>
 #include <string>
 #include <vector>
 

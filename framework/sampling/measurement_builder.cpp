@@ -28,6 +28,27 @@ std::vector<double> idle_within(std::vector<double> light_walls,
   return light_walls;
 }
 
+std::optional<std::vector<double>> light_samples(std::string_view name, const Scope& scope,
+                                                 const Measurement& traced,
+                                                 const Measurement& light) {
+  const Metric* metric = find_metric(name);
+  // The process tree's figures do not depend on the window.
+  if (metric == nullptr || !metric->suits_light_runs() ||
+      (!metric->needs.has(Activity::process) && !closes_promptly(traced, scope))) {
+    return std::nullopt;
+  }
+  const bool is_idle = name == "gpu_idle_fraction";
+  const std::string_view basis = is_idle ? "wall_time" : name;
+  const std::span<const double> seen = samples_of(light, basis, scope);
+  if ((light.runs > 0 && seen.empty()) || !has_samples(traced, basis, scope)) {
+    return std::nullopt;
+  }
+  const std::vector values(seen.begin(), seen.end());
+  return is_idle ? idle_within(values, samples_of(traced, name, scope),
+                               samples_of(traced, basis, scope))
+                 : values;
+}
+
 }  // namespace
 
 void MeasurementBuilder::add(RunKind kind, const Sample& sample) {
@@ -48,7 +69,9 @@ Measurement MeasurementBuilder::build() const {
     for (Record& record : all.records) {
       const std::optional<Scope> scope = scope_of(record.subject);
       for (auto& [metric, series] : record.figures) {
-        series.light = scope && !series.samples.empty() ? light_samples(metric, *scope) : Values();
+        series.light = scope && !series.samples.empty()
+                           ? light_samples(metric, *scope, traced_, light_)
+                           : std::nullopt;
       }
     }
   }
@@ -60,32 +83,6 @@ Measurement MeasurementBuilder::build() const {
   }
   attach_counters(all, last_counted_);
   return all;
-}
-
-MeasurementBuilder::Values MeasurementBuilder::light_samples(std::string_view name,
-                                                             const Scope& scope) const {
-  const Metric* metric = find_metric(name);
-  // The process tree's figures do not depend on the window.
-  if (metric == nullptr || !metric->suits_light_runs() ||
-      (!metric->needs.has(Activity::process) && !closes_promptly(traced_, scope))) {
-    return std::nullopt;
-  }
-  if (name != "gpu_idle_fraction") {
-    return seen_by_light_runs(name, scope);
-  }
-  const Values walls = seen_by_light_runs("wall_time", scope);
-  if (!walls || !has_samples(traced_, "wall_time", scope)) {
-    return std::nullopt;
-  }
-  return idle_within(*walls, samples_of(traced_, name, scope),
-                     samples_of(traced_, "wall_time", scope));
-}
-
-MeasurementBuilder::Values MeasurementBuilder::seen_by_light_runs(std::string_view metric,
-                                                                  const Scope& scope) const {
-  const std::span<const double> seen = samples_of(light_, metric, scope);
-  return light_.runs == 0 || !seen.empty() ? Values(std::in_place, seen.begin(), seen.end())
-                                           : std::nullopt;
 }
 
 }  // namespace perfgate

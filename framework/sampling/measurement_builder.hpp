@@ -25,11 +25,6 @@ class MeasurementBuilder {
   Measurement build() const;
 
  private:
-  using Values = std::optional<std::vector<double>>;
-
-  Values light_samples(std::string_view metric, const Scope& scope) const;
-  Values seen_by_light_runs(std::string_view metric, const Scope& scope) const;
-
   std::vector<Budget> counter_budgets_;
   Measurement traced_;
   Measurement light_;

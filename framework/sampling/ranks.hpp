@@ -1,8 +1,5 @@
 #pragma once
 
-#include <map>
-#include <vector>
-
 #include "framework/model/sample.hpp"
 #include "framework/trace/trace_view.hpp"
 

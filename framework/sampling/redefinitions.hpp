@@ -2,7 +2,6 @@
 
 #include <set>
 #include <string>
-#include <string_view>
 
 #include "framework/model/measurement.hpp"
 #include "framework/trace/trace_view.hpp"

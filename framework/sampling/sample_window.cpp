@@ -50,17 +50,6 @@ void sample_scope(Sample& sample, const TraceView& window, const Scope& scope) {
   }
 }
 
-void sample_scopes(Sample& sample, const TraceView& window, std::span<const Scope> scopes) {
-  std::set<Scope> distinct(scopes.begin(), scopes.end());
-  distinct.insert(Scope{});
-  for (const Scope& scope : distinct) {
-    if (scope.kind != Scope::Kind::benchmark) {
-      sample_scope(sample, window, scope);
-      sample_counters(sample, window, scope);
-    }
-  }
-}
-
 /// A benchmark that failed has a time of zero or none, which must not read as a speed-up.
 void sample_benchmarks(Sample& sample, const TraceView& window) {
   using State = BenchmarkResult::State;
@@ -102,8 +91,15 @@ void sample_loader(Sample& sample, const TraceView& window) {
 }  // namespace
 
 Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes) {
+  std::set<Scope> distinct(scopes.begin(), scopes.end());
+  distinct.insert(Scope{});
   Sample sample;
-  sample_scopes(sample, window, scopes);
+  for (const Scope& scope : distinct) {
+    if (scope.kind != Scope::Kind::benchmark) {
+      sample_scope(sample, window, scope);
+      sample_counters(sample, window, scope);
+    }
+  }
   return sample;
 }
 
@@ -114,7 +110,7 @@ Sample sample_window(const TraceView& window, std::span<const Scope> scopes) {
        {sample_activity, sample_benchmarks, sample_kernels, sample_ranks, sample_loader}) {
     add_to(sample, window);
   }
-  sample_scopes(sample, window, scopes);
+  sample.subjects.merge(sample_metrics(window, scopes).subjects);
   return sample;
 }
 

@@ -1,7 +1,7 @@
 #include "framework/trace/data_loaders.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
@@ -40,9 +40,8 @@ WaitedLoader parse_loader(std::string_view text) {
       continue;
     }
     for (const std::string_view number : split(value, ',')) {
-      ProcessId process = 0;
-      if (std::from_chars(number.begin(), number.end(), process).ec == std::errc()) {
-        loader.workers.emplace(loader.workers.size(), std::set{process});
+      if (const auto process = parse_digits<ProcessId>(number)) {
+        loader.workers.emplace(loader.workers.size(), std::set{*process});
       }
     }
   }
@@ -56,16 +55,13 @@ WaitedLoader loader_named(std::string_view range_name) {
 }
 
 std::optional<double> busy_share(const WaitedLoader& loader, const TraceView& window) {
-  std::map<ProcessId, std::vector<Interval>> fetches;
-  for (const Span& fetch : spans_of(*window.trace, SpanKind::data_fetch)) {
-    fetches[fetch.process].push_back(fetch.time);
-  }
+  OpenTimes fetches = open_times(spans_of(*window.trace, SpanKind::data_fetch));
   Nanos busy{};
   bool recorded = false;
   for (const auto& [place, processes] : loader.workers) {
     std::vector<Interval> times;
     for (const ProcessId process : processes) {
-      times.insert(times.end(), fetches[process].begin(), fetches[process].end());
+      std::ranges::copy(fetches[process].parts(), std::back_inserter(times));
     }
     recorded = recorded || !times.empty();
     busy += IntervalSet(std::move(times)).intersection(window.extent).length();

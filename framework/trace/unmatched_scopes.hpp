@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "framework/trace/trace_view.hpp"
 
 /// Words for a window or scope that selects nothing, with the names that the trace does have.

@@ -2,7 +2,6 @@
 
 #include <string>
 
-#include "framework/model/problem.hpp"
 #include "framework/trace/trace_view.hpp"
 
 /// Whether a trace may count as a run.

@@ -18,9 +18,10 @@ constexpr double k_saturated_workers = 0.8;
 constexpr double k_least_stalls = 3;
 
 /// One without facts or figures if `side` waited for none.
-Record loader_of(const Measurement& side) {
+const Record& loader_of(const Measurement& side) {
+  static const Record none;
   const Record* loader = side.find({subjects::k_loader});
-  return loader != nullptr ? *loader : Record{};
+  return loader != nullptr ? *loader : none;
 }
 
 std::optional<double> workers_busy(const Record& loader) {
@@ -30,7 +31,7 @@ std::optional<double> workers_busy(const Record& loader) {
 
 /// "num_workers went from 8 to 1, and that worker is busy 99% of the time".
 std::vector<std::string> loader_clauses(const Evidence& evidence) {
-  const Record loader = loader_of(evidence.current());
+  const Record& loader = loader_of(evidence.current());
   std::vector<std::string> clauses;
   for (const auto& [name, value] : loader.facts) {
     // Without workers some settings become None, which says nothing more.
@@ -52,7 +53,7 @@ std::vector<std::string> loader_clauses(const Evidence& evidence) {
 }
 
 std::string loader_advice(const Evidence& evidence) {
-  const Record loader = loader_of(evidence.current());
+  const Record& loader = loader_of(evidence.current());
   const std::string setting = loader.fact("num_workers");
   const int cpus = evidence.current().environment.cpu_count;
   if (setting.empty() || cpus == 0) {

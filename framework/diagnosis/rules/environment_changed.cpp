@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
 
 namespace perfgate::diagnosis {

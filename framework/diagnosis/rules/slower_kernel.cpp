@@ -48,9 +48,8 @@ double threads_of(const LaunchShape& shape) {
   return volume(shape.grid) * volume(shape.block);
 }
 
-std::string kernel_advice(const KernelMove& kernel) {
-  const LaunchShape before = parse_launch_shape(kernel.pair.baseline->fact(k_shape));
-  const LaunchShape after = parse_launch_shape(kernel.pair.current->fact(k_shape));
+std::string kernel_advice(const KernelMove& kernel, const LaunchShape& before,
+                          const LaunchShape& after) {
   if (classify_kernel(kernel.pair.name()) == KernelClass::communication) {
     return "It waits for its peers, so look for the rank that arrives late.";
   }
@@ -89,18 +88,18 @@ std::optional<Cause> find_slower_kernel(const Evidence& evidence) {
   std::erase_if(slower, [&](const KernelMove* kernel) {
     return kernel == &worst || kernel->slowdown() < worst.slowdown() / 10;
   });
+  const LaunchShape before = parse_launch_shape(worst.pair.baseline->fact(k_shape));
+  const LaunchShape after = parse_launch_shape(worst.pair.current->fact(k_shape));
   const double was = worst.time.before / worst.count.before;
   const double is = worst.time.after / worst.count.after;
   Cause cause{.headline = slower.empty() ? "A kernel got slower." : "Several kernels got slower.",
               .evidence = {fmt::format(
                   "A launch of {} went from {} to {} ({}).", name_in_prose(worst.pair.name()),
                   time_text(was), time_text(is), format_relative((is - was) / std::max(was, 1.0)))},
-              .next_step = kernel_advice(worst),
+              .next_step = kernel_advice(worst, before, after),
               .as_symptom = time_text(time) + " more in kernels that were there before",
               .time = std::max(net, worst.slowdown()),
               .sets_off = {"lost_overlap"}};
-  const LaunchShape before = parse_launch_shape(worst.pair.baseline->fact(k_shape));
-  const LaunchShape after = parse_launch_shape(worst.pair.current->fact(k_shape));
   if (const std::optional<Bottleneck> bottleneck = find_bottleneck(worst)) {
     cause.evidence.push_back(bottleneck->evidence);
     cause.next_step = bottleneck->next_step.empty() ? cause.next_step : bottleneck->next_step;

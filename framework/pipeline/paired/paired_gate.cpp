@@ -32,14 +32,6 @@ Measurement finish(const Collector& collector, Side side, const SideWatch& watch
   return measurement;
 }
 
-void explain_slower_kernels(Collector& old, Collector& head, const Policy& policy) {
-  const Diff diff(&old.so_far(), head.so_far(), Diff::Taken::in_turns);
-  const std::vector<Pair> slower =
-      slower_kernels(check_budgets(head.workload().budgets, diff, policy), diff);
-  old.explain(names_on(&Pair::baseline, slower));
-  head.explain(names_on(&Pair::current, slower));
-}
-
 std::optional<Problem> fault_of_base(const Measurement& base, const Measurement& head,
                                      const std::string& name) {
   if (head.problem) {
@@ -164,9 +156,12 @@ Gated gate_against_base(const Workload& workload, BaseTree& base, const PairedTe
     return {failed, report_against(base, workload, nullptr, failed, policy)};
   }
   Collector old = start(Side::base, counterpart.workload, watch, context);
-  measure(head, {.base = &old, .seed = std::random_device()()}, policy, context.stop);
-  if (workload.explain && !head.failed() && !old.failed()) {
-    explain_slower_kernels(old, head, policy);
+  const Reference in_turns{.base = &old, .seed = std::random_device()()};
+  measure(head, in_turns, policy, context.stop);
+  if (!old.failed()) {
+    const std::vector<Pair> slower = slower_kernels(workload, in_turns.diff_with(head), policy);
+    old.explain(names_on(&Pair::baseline, slower));
+    head.explain(names_on(&Pair::current, slower));
   }
 
   const Measurement before = finish(old, Side::base, watch);

@@ -7,7 +7,6 @@
 
 #include "framework/model/masking.hpp"
 #include "framework/runner/process/interrupt.hpp"
-#include "framework/runner/sources/record.hpp"
 
 namespace perfgate {
 namespace {

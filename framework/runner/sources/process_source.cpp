@@ -28,7 +28,7 @@ constexpr std::chrono::milliseconds k_discard_pause{500};
 bool gates_only_on_counts(const Workload& workload) {
   bool has_counter = false;
   for (const Budget& budget : workload.budgets) {
-    const Metric metric = metric_in(budget.scope.kind, budget.metric).value();
+    const Metric metric = metric_of(budget);
     if (budget.gate && metric.noise != Noise::exact) {
       return false;
     }

@@ -82,6 +82,14 @@ TEST(Measurements, KeepWhatThisPerfgateDoesNotKnow) {
   EXPECT_NE(parse_baseline(first, "stored").find({"gc", "data"}), nullptr);
 }
 
+TEST(Baselines, HaveNoLightRunsOfAFigureThatIsMissing) {
+  Measurement run = steady({{"kernel_time", 1}});
+  run.light_runs = 1;
+  series_in(run, "wall_time") = {.missing = "lost", .light = std::vector{1.0}};
+  const Measurement read = parse_baseline(format_baseline(run), "stored");
+  EXPECT_EQ(*find_series(read, "wall_time"), Series{.missing = "lost"});
+}
+
 TEST(Baselines, ChangeInAFewLinesHoweverManyKernelsTheyHave) {
   const auto lines_at = [](double time) {
     Measurement run = steady({{"kernel_time", 400 * time}});
