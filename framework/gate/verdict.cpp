@@ -128,6 +128,7 @@ Check check_budget(const AppliedBudget& applied, const Diff& diff, const Policy&
   hearing.policy.limits *= applied.siblings * std::max(1, static_cast<int>(named.parts.size()));
 
   std::vector<Check> checks;
+  checks.reserve(named.parts.size() + 1);
   for (const Sides& part : named.parts) {
     checks.push_back(hearing.judge(part));
   }

@@ -8,7 +8,7 @@ namespace perfgate::test {
 
 /// "place: cause | hint" of the Error that `action` throws, or "no error".
 template <typename Action>
-std::string error_of(Action action) {
+std::string error_of(const Action& action) {
   try {
     action();
   } catch (const Error& error) {

@@ -141,7 +141,11 @@ class MemoryLedger {
   /// A handle that is not known is of host memory, or of another process's.
   void refer(std::uint64_t handle, int references) {
     const auto memory = physical_.find(handle);
-    if (memory != physical_.end() && (memory->second.references += references) == 0) {
+    if (memory == physical_.end()) {
+      return;
+    }
+    memory->second.references += references;
+    if (memory->second.references == 0) {
       change(memory->second.block.device, -memory->second.block.bytes);
       physical_.erase(memory);
     }

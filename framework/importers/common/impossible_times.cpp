@@ -23,7 +23,7 @@ using Queue = std::vector<Operation*>;
 /// The driver migrates managed memory beside a stream's work.
 bool keeps_its_turn(const Copy& copy) {
   const bool has_host = copy.kind == CopyKind::h2d || copy.kind == CopyKind::d2h;
-  return copy.correlation != 0 && !(has_host && copy.host_memory == HostMemory::none);
+  return copy.correlation != 0 && (!has_host || copy.host_memory != HostMemory::none);
 }
 
 bool keeps_its_turn(const Operation& /*work*/) {

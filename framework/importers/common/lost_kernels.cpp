@@ -81,7 +81,7 @@ void excuse_lone_graphs(std::vector<Launch>& launches) {
     return at < launches.size() && !launches[at].has_work;
   };
   for (std::size_t at = 0; at < launches.size(); ++at) {
-    if (launches[at].call->kind == SpanKind::graph_launch && !(at > 0 && lacks_work(at - 1)) &&
+    if (launches[at].call->kind == SpanKind::graph_launch && (at == 0 || !lacks_work(at - 1)) &&
         !lacks_work(at + 1)) {
       launches[at].has_work = true;
     }

@@ -71,7 +71,7 @@ std::optional<int> PipeWatch::hidden_failure() const {
                          (stage.position < cut_at[stage.pipeline] && may_be_broken_pipe(status));
     if (stage.is_head) {
       cut_at[stage.pipeline] = std::max(cut_at[stage.pipeline], stage.position);
-    } else if (status != 0 && !was_cut && !(status == 1 && stage.answers)) {
+    } else if (status != 0 && !was_cut && (status != 1 || !stage.answers)) {
       return status;
     }
   }

@@ -24,7 +24,7 @@ struct Rank {
 Measurement job(const std::vector<Rank>& ranks) {
   TraceBuilder builder;
   for (std::uint32_t rank = 0; const auto& [compute, nccl] : ranks) {
-    builder.process(900 - rank).device(rank).rank(rank);
+    builder.process(900 - rank).device(rank).rank(static_cast<int>(rank));
     builder.launch("gemm", 0ms, 0ms, compute);
     if (nccl > 0ms) {
       builder.launch("ncclDevKernel_AllReduce", 1ms, compute, compute + nccl);

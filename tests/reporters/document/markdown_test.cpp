@@ -1,5 +1,6 @@
 #include "reporters/document/markdown.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "reporters/document/markdown_text.hpp"
@@ -42,7 +43,7 @@ TEST(MarkdownProse, TurnsWordsThatCouldActIntoCode) {
 TEST(MarkdownProse, StartsNoCommandOrList) {
   for (const std::string text : {"/close", "- a", "+ a", ":: a", "==="}) {
     EXPECT_EQ(to_markdown({Paragraph{" " + text}, List{{{"", text}}}}),
-              "\\" + text + "\n\n- \\" + text + "\n");
+              fmt::format("\\{0}\n\n- \\{0}\n", text));
   }
 }
 
