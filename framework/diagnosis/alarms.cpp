@@ -12,10 +12,19 @@ bool raises_alarm(const Check& check) {
 std::set<std::string_view> alarms_in(std::span<const Check> checks) {
   std::set<std::string_view> metrics;
   for (const Check& check : checks) {
-    if (check.budget.scope.kind != Scope::Kind::benchmark && raises_alarm(check)) {
-      // A counter is a figure of kernels, so what explains their time explains it.
-      metrics.insert(find_counter(check.budget.metric) ? std::string_view("kernel_time")
-                                                       : check.budget.metric);
+    const Budget& budget = check.budget;
+    if (budget.scope.kind == Scope::Kind::benchmark || !raises_alarm(check)) {
+      continue;
+    }
+    // A counter is explained as its kernels' time is, and a tail or a printed figure as the
+    // window's.
+    if (find_counter(budget.metric)) {
+      metrics.insert("kernel_time");
+    } else if (budget.scope.kind == Scope::Kind::figure ||
+               budget.metric.find("_time_") != std::string::npos) {
+      metrics.insert("wall_time");
+    } else {
+      metrics.insert(budget.metric);
     }
   }
   return metrics;

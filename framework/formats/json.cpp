@@ -200,6 +200,21 @@ std::size_t json_string_length(std::string_view text) {
   return text.size();
 }
 
+std::string with_nulls_for_non_finite(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  while (!text.empty()) {
+    const std::size_t length = std::max<std::size_t>(
+        1, text[0] == '"' ? json_string_length(text)
+                          : std::min(text.find_first_of("\",:[]{} \t\r\n"), text.size()));
+    const std::string_view token = text.substr(0, length);
+    const std::string word = lower_case(token.substr(token.starts_with('-') ? 1 : 0, 9));
+    result += word == "nan" || word == "inf" || word == "infinity" ? "null" : token;
+    text.remove_prefix(length);
+  }
+  return result;
+}
+
 Json parse_json(std::string_view text) {
   if (trim(text).empty()) {
     throw Error("", "it is empty");

@@ -60,6 +60,9 @@ class JsonField {
 /// The length of the string that starts `text`, with its quotes; all of `text` if it never ends.
 std::size_t json_string_length(std::string_view text);
 
+/// `text` with null for NaN and the infinities, in any of C's or Python's spellings.
+std::string with_nulls_for_non_finite(std::string_view text);
+
 /// Parses `text`. Throws an Error without a place, whose cause gives the line.
 Json parse_json(std::string_view text);
 

@@ -11,7 +11,7 @@ namespace {
 
 bool may_be_negative(const Subject& subject, std::string_view quantity) {
   const auto ends_it = [&](std::string_view end) { return quantity.ends_with(end); };
-  return subject.kind == subjects::k_benchmark ||
+  return subject.kind == subjects::k_benchmark || subject.kind == subjects::k_figure ||
          std::ranges::none_of(std::array{"time", "fraction", k_time, k_count, k_bytes}, ends_it);
 }
 

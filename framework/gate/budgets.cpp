@@ -5,7 +5,9 @@
 #include <set>
 
 #include "framework/base/text.hpp"
+#include "framework/compare/renamed_kernels.hpp"
 #include "framework/gate/default_budgets.hpp"
+#include "framework/kernels/kernel_names.hpp"
 #include "framework/metrics/metric.hpp"
 
 namespace perfgate {
@@ -35,26 +37,66 @@ std::set<Scope> benchmarks_under(const Budget& budget, const Diff& diff) {
   return scopes;
 }
 
-std::vector<Budget> expand(const Budget& budget, std::span<const Budget> all, const Diff& diff) {
-  std::vector<Budget> budgets;
-  if (budget.scope.kind == Scope::Kind::benchmark) {
-    for (const Scope& scope : benchmarks_under(budget, diff)) {
-      budgets.emplace_back(budget).scope = scope;
+/// The names of either side that a range glob with `each` matches.
+std::set<Scope> ranges_under(const Budget& budget, const Diff& diff) {
+  std::set<Scope> scopes;
+  for (const Pair& range : diff.pairs(subjects::k_ranges)) {
+    const Record& record = range.current != nullptr ? *range.current : *range.baseline;
+    if (record.facts.contains(k_one_range) && glob_match(budget.scope.pattern, range.name())) {
+      scopes.insert(*scope_of(range.subject()));
     }
   }
-  if (budgets.empty()) {
-    budgets.push_back(budget);
+  return scopes;
+}
+
+/// Kernels that came or went have no counterpart, so then the glob's sum is checked too.
+std::vector<AppliedBudget> kernels_under(const Budget& budget, const Diff& diff) {
+  std::vector<AppliedBudget> each;
+  bool are_the_same = lost_launches(budget.scope, diff) == 0;
+  for (const Pair& kernel : diff.kernels()) {
+    if (!kernel_matches(budget.scope.pattern, kernel.name())) {
+      continue;
+    }
+    Budget own = budget;
+    own.scope.pattern = readable_name(kernel.name());
+    if (diff.baseline != nullptr && !kernel.on_both_sides()) {
+      are_the_same = false;
+      own.max_increase = own.max_decrease = std::nullopt;
+    }
+    if (kernel.current != nullptr) {
+      each.push_back({.budget = own, .kernel = &kernel});
+    }
   }
+  if (!are_the_same && budget.needs_baseline()) {
+    Budget& sum = each.emplace_back(AppliedBudget{budget}).budget;
+    sum.max = sum.min = std::nullopt;
+  }
+  return each;
+}
+
+std::vector<AppliedBudget> expand(const Budget& budget, const Diff& diff) {
+  const Scope::Kind kind = budget.scope.kind;
+  std::vector<AppliedBudget> each;
+  if (kind == Scope::Kind::kernel && budget.each &&
+      has_samples(diff.current, budget.metric, budget.scope)) {
+    each = kernels_under(budget, diff);
+  } else if (kind == Scope::Kind::benchmark || (kind == Scope::Kind::range && budget.each)) {
+    for (const Scope& scope : (budget.each ? ranges_under : benchmarks_under)(budget, diff)) {
+      each.emplace_back(AppliedBudget{budget}).budget.scope = scope;
+    }
+  }
+  return each.empty() ? std::vector{AppliedBudget{budget}} : each;
+}
+
+/// Whether `budget` needs a twin on busy time.
+bool misses_graphs(const Budget& budget, std::span<const Budget> all, const Diff& diff) {
   // Kernels inside such graphs could get slower unseen, but busy time includes them.
   const auto covers_busy_time = [&](const Budget& other) {
     return other.metric == "gpu_busy_time" && other.scope == budget.scope &&
            (other.gate || !budget.gate) && (other.max_increase || !budget.max_increase);
   };
-  if (budget.metric == "kernel_time" && hides_kernels(diff, budget.scope) &&
-      std::ranges::none_of(all, covers_busy_time)) {
-    budgets.emplace_back(budget).metric = "gpu_busy_time";
-  }
-  return budgets;
+  return budget.metric == "kernel_time" && hides_kernels(diff, budget.scope) &&
+         std::ranges::none_of(all, covers_busy_time);
 }
 
 int limits_of(const Budget& budget) {
@@ -71,12 +113,18 @@ std::vector<AppliedBudget> apply_budgets(std::span<const Budget> written, const 
   }
   std::vector<AppliedBudget> applied;
   for (const Budget& budget : budgets) {
-    std::vector<Budget> siblings = expand(budget, budgets, diff);
-    for (Budget& sibling : siblings) {
-      // Without a limit it only reports, and cannot make a gate count as checked.
-      sibling.gate = sibling.gate && limits_of(sibling) > 0;
-      applied.push_back({std::move(sibling), static_cast<int>(siblings.size())});
+    std::vector<AppliedBudget> siblings = expand(budget, diff);
+    if (misses_graphs(budget, budgets, diff)) {
+      Budget twin = budget;
+      twin.metric = "gpu_busy_time";
+      std::ranges::move(expand(twin, diff), std::back_inserter(siblings));
     }
+    for (AppliedBudget& sibling : siblings) {
+      // Without a limit it only reports, and cannot make a gate count as checked.
+      sibling.budget.gate &= limits_of(sibling.budget) > 0;
+      sibling.siblings = static_cast<int>(siblings.size());
+    }
+    std::ranges::move(siblings, std::back_inserter(applied));
   }
   const auto fitness = [](const AppliedBudget& one) {
     return std::pair(one.budget.gate,

@@ -14,12 +14,15 @@ struct AppliedBudget {
   int siblings = 1;
   /// Set for one that gates, which cannot pass if the workload lost most of its work.
   bool answers_for_workload = false;
+  /// For one kernel of a glob with `each`, that kernel.
+  const Pair* kernel = nullptr;
 };
 
 /// What `written` comes to for `diff`.
 ///
 /// The defaults stand in for no budgets, and against a baseline join those that leave them on. A
-/// benchmark glob stands for each benchmark that it matches on either side.
+/// benchmark glob stands for each benchmark that it matches on either side, and so does a glob
+/// with `each` for its ranges or kernels.
 std::vector<AppliedBudget> apply_budgets(std::span<const Budget> written, const Diff& diff);
 
 /// The most limits that `written` can gate on, for `Policy::limits`; at least one.

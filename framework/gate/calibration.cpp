@@ -30,7 +30,7 @@ double round_limit(double value) {
 Resolution resolve(const Check& check, const Measurement& measurement, const RunLimits& limits,
                    const Policy& policy) {
   const Budget& budget = check.budget;
-  const Series& series = *find_series(measurement, budget.metric, budget.scope);
+  const Series series{check.current_samples};
   const Drift here =
       drift_of(budget.metric, budget.scope, series, measurement, Separation::same_machine);
   const Drift elsewhere =

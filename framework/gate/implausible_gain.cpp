@@ -20,7 +20,8 @@ bool is_of_the_work_itself(const Check& check) {
   constexpr auto metrics =
       std::to_array<std::string_view>({"kernel_time", "gpu_busy_time", "wall_time", "step_time",
                                        "cpu_time", "instructions", "real_time", "batch_time"});
-  return std::ranges::count(metrics, check.budget.metric) > 0;
+  return std::ranges::count(metrics, check.budget.metric) > 0 ||
+         check.budget.scope.kind == Scope::Kind::figure;
 }
 
 /// Whether more is better, as the budget shows by having only floors.

@@ -59,6 +59,12 @@ Sides with_heirs(Sides named, std::span<const Pair> namesakes, const Budget& bud
 
 }  // namespace
 
+Sides sides_of(std::span<const Pair> kernels, const Budget& budget, const Diff& diff,
+               bool compares) {
+  const auto [before, after] = diff.totals(kernels, quantity_of(budget));
+  return {compares ? std::optional(Series{before}) : std::nullopt, Series{after}};
+}
+
 NamedKernels named_kernels(const Budget& budget, const Sides& sum, const Diff& diff) {
   const std::string& glob = budget.scope.pattern;
   const bool is_summed = budget.metric == "kernel_time" || budget.metric == "gpu_busy_time" ||
@@ -70,8 +76,7 @@ NamedKernels named_kernels(const Budget& budget, const Sides& sum, const Diff& d
     return {};
   }
   const auto sum_of = [&](std::span<const Pair> pairs) {
-    const auto [before, after] = diff.totals(pairs, quantity_of(budget));
-    return Sides{sum.baseline ? std::optional(Series{before}) : std::nullopt, Series{after}};
+    return sides_of(pairs, budget, diff, sum.baseline.has_value());
   };
   const auto namesakes = std::ranges::stable_partition(family, [&](const Pair& pair) {
     return pair.baseline != nullptr && kernel_matches_as_written(glob, pair.baseline->subject.name);

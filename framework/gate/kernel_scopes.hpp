@@ -20,6 +20,10 @@ struct Sides {
   bool has_successors = false;
 };
 
+/// The figure of `budget` summed over `kernels`, with a baseline only if `compares`.
+Sides sides_of(std::span<const Pair> kernels, const Budget& budget, const Diff& diff,
+               bool compares);
+
 struct NamedKernels {
   std::vector<Sides> parts;
   /// Whether they stand in place of the sum.

@@ -36,6 +36,16 @@ std::string why_incomparable(const Budget& budget, const Series& before, const D
   return "";
 }
 
+/// For one of a glob's cases that only the baseline ran.
+Ruling rule_on_gone(std::string_view noun, std::string_view why, const Diff& diff,
+                    const Policy& policy) {
+  return {.verdict = Verdict::invalid,
+          .note = policy.accepted ? fmt::format("the {} no longer runs, which was accepted", noun)
+                                  : fmt::format("{}; if that is intended, bless the run{}", why,
+                                                diff.is_paired() ? " or add --accept-changes" : ""),
+          .waived = policy.accepted};
+}
+
 Ruling rule_on_benchmark(const AppliedBudget& applied, const Diff& diff, const Policy& policy) {
   const Budget& budget = applied.budget;
   const Series* time = find_series(diff.current, "real_time", budget.scope);
@@ -50,13 +60,8 @@ Ruling rule_on_benchmark(const AppliedBudget& applied, const Diff& diff, const P
     return {Verdict::invalid, time->missing};
   }
   if (diff.baseline != nullptr && has_samples(*diff.baseline, "real_time", budget.scope)) {
-    return {.verdict = Verdict::invalid,
-            .note = policy.accepted
-                        ? "the benchmark no longer runs, which was accepted"
-                        : fmt::format("{}; if that is intended, bless the run{}",
-                                      time != nullptr ? time->missing : "the benchmark is gone",
-                                      diff.is_paired() ? " or add --accept-changes" : ""),
-            .waived = policy.accepted};
+    return rule_on_gone("benchmark", time != nullptr ? time->missing : "the benchmark is gone",
+                        diff, policy);
   }
   if (time != nullptr && diff.baseline == nullptr && applied.siblings > 1) {
     return {.verdict = Verdict::inconclusive,
@@ -95,7 +100,8 @@ Ruling rule_on_uncompared(const Budget& budget, const Diff& diff, const Policy& 
   }
   const std::string figure =
       series != nullptr && !series->missing.empty() ? "figure (" + series->missing + ")" : "figure";
-  if (diff.is_paired() && (budget.scope.kind == Scope::Kind::benchmark || policy.accepted)) {
+  if (diff.is_paired() &&
+      (budget.scope.kind == Scope::Kind::benchmark || budget.each || policy.accepted)) {
     return waive_comparison(budget, "it is new: the base lacks this " + figure);
   }
   return {
@@ -112,6 +118,10 @@ Ruling rule_on_unmeasured(const AppliedBudget& applied, const Diff& diff, const 
   const Scope& scope = applied.budget.scope;
   if (scope.kind == Scope::Kind::benchmark) {
     return rule_on_benchmark(applied, diff, policy);
+  }
+  if (applied.budget.each && diff.current.find(subject_of(scope)) == nullptr &&
+      diff.baseline != nullptr && diff.baseline->find(subject_of(scope)) != nullptr) {
+    return rule_on_gone("range", "the range is gone", diff, policy);
   }
   if (const std::optional<std::string> name = likely_successor(scope, diff)) {
     return {Verdict::invalid,

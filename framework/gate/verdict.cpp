@@ -121,11 +121,16 @@ struct Hearing {
 Check check_budget(const AppliedBudget& applied, const Diff& diff, const Policy& policy,
                    const std::optional<std::string>& lost) {
   const Budget& budget = applied.budget;
+  Hearing hearing{applied, diff, policy, lost};
+  hearing.policy.limits *= applied.siblings;
+  if (applied.kernel != nullptr) {
+    const bool compares = applied.kernel->on_both_sides() && can_be_compared({budget.metric}, diff);
+    return hearing.judge(sides_of({applied.kernel, 1}, budget, diff, compares));
+  }
   const Sides sum{can_be_compared(budget, diff) ? series_of(budget, *diff.baseline) : std::nullopt,
                   series_of(budget, diff.current)};
   const NamedKernels named = named_kernels(budget, sum, diff);
-  Hearing hearing{applied, diff, policy, lost};
-  hearing.policy.limits *= applied.siblings * std::max(1, static_cast<int>(named.parts.size()));
+  hearing.policy.limits *= std::max(1, static_cast<int>(named.parts.size()));
 
   std::vector<Check> checks;
   checks.reserve(named.parts.size() + 1);

@@ -1,3 +1,3 @@
 perfgate_library(metrics
-  SOURCES copies.cpp counters.cpp counts.cpp device.cpp gpu_time.cpp host.cpp metric.cpp
+  SOURCES copies.cpp counters.cpp counts.cpp device.cpp gpu_time.cpp host.cpp metric.cpp tails.cpp
   USES stats trace)

@@ -10,6 +10,7 @@ namespace perfgate {
 /// The metrics by subject, a source file each. A new metric is one entry in its group.
 std::vector<Metric> gpu_time_metrics();
 std::vector<Metric> host_metrics();
+std::vector<Metric> tail_metrics();
 std::vector<Metric> copy_metrics();
 std::vector<Metric> count_metrics();
 std::vector<Metric> device_metrics();

@@ -12,7 +12,8 @@ bool Metric::applies_to(Scope::Kind scope) const {
     case Scope::Kind::whole: return true;
     case Scope::Kind::range: return reach >= Reach::ranges;
     case Scope::Kind::kernel: return reach >= Reach::kernels;
-    case Scope::Kind::benchmark: break;
+    case Scope::Kind::benchmark:
+    case Scope::Kind::figure: break;
   }
   return false;
 }
@@ -27,14 +28,15 @@ bool Metric::available_from(Source source) const {
 bool Metric::suits_light_runs() const {
   // Idle needs busy time too, which traced runs lend it.
   return name == "gpu_idle_fraction" ||
-         Activities{Activity::ranges, Activity::process, Activity::device_samples}.covers(needs);
+         (!needs_tracing &&
+          Activities{Activity::ranges, Activity::process, Activity::device_samples}.covers(needs));
 }
 
 std::span<const Metric> all_metrics() {
   static const std::vector<Metric> metrics = [] {
     std::vector<Metric> all;
-    for (const auto& group :
-         {gpu_time_metrics(), host_metrics(), copy_metrics(), count_metrics(), device_metrics()}) {
+    for (const auto& group : {gpu_time_metrics(), host_metrics(), tail_metrics(), copy_metrics(),
+                              count_metrics(), device_metrics()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     std::ranges::transform(all_counters(), std::back_inserter(all), &Counter::metric);
@@ -61,6 +63,10 @@ Metric benchmark_metric(std::string_view name) {
 std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name) {
   if (scope == Scope::Kind::benchmark) {
     return benchmark_metric(name);
+  }
+  if (scope == Scope::Kind::figure) {
+    return Metric{
+        .name = name, .unit = Unit::number, .noise = Noise::host, .needs = {Activity::process}};
   }
   if (const std::optional<Counter> counter = find_counter(name)) {
     return counter->metric();

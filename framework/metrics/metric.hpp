@@ -50,6 +50,8 @@ struct Metric {
   /// Nothing if the trace lacks what it takes, such as the size of a copy.
   std::optional<double> (*measure)(const TraceView&) = nullptr;
   std::string_view lacking;  ///< Why `measure` may give nothing; empty if there is no usual reason.
+  /// Whether it depends on when GPU work ends, where there is any, though it `needs` none.
+  bool needs_tracing = false;
 
   /// A counter has no `measure`; `counter_in` takes its place.
   bool is_counter() const { return needs.has(Activity::counters); }

@@ -7,7 +7,7 @@
 namespace perfgate {
 namespace {
 
-constexpr EnumNames<Scope::Kind, 4> k_scope_names{{"", "kernel", "range", "benchmark"}};
+constexpr EnumNames<Scope::Kind, 5> k_scope_names{{"", "kernel", "range", "benchmark", "figure"}};
 
 }  // namespace
 
@@ -17,21 +17,27 @@ std::string to_string(const Place& place) {
 }
 
 std::string to_string(const Scope& scope) {
-  return scope.kind == Scope::Kind::whole
-             ? ""
+  return scope.kind == Scope::Kind::whole || scope.kind == Scope::Kind::figure
+             ? std::string(k_scope_names.of(scope.kind))
              : fmt::format("{}:{}", k_scope_names.of(scope.kind), scope.pattern);
 }
 
 std::optional<Scope> parse_scope(std::string_view text) {
-  if (text.empty()) {
-    return Scope{};
-  }
   const std::size_t colon = text.find(':');
   const auto kind = k_scope_names.find(text.substr(0, colon));
-  if (colon == std::string_view::npos || !kind || kind == Scope::Kind::whole) {
+  const bool has_glob = kind != Scope::Kind::whole && kind != Scope::Kind::figure;
+  if (!kind || has_glob != (colon != std::string_view::npos)) {
     return std::nullopt;
   }
-  return Scope{*kind, std::string(text.substr(colon + 1))};
+  return Scope{*kind, std::string(has_glob ? text.substr(colon + 1) : "")};
+}
+
+std::string manner_of(const Budget& budget) {
+  if (budget.scope.kind != Scope::Kind::figure) {
+    return budget.each ? " for each" : "";
+  }
+  return budget.regex.empty() ? fmt::format(" from the key '{}'", budget.json_key)
+                              : fmt::format(" from the regex '{}'", budget.regex);
 }
 
 std::string format_allowance(const Allowance& allowance, Unit unit) {

@@ -23,16 +23,17 @@ std::string to_string(const Place& place);
 
 /// The part of a workload that a figure describes.
 struct Scope {
-  enum class Kind { whole, kernel, range, benchmark };
+  /// `figure` is what the program prints.
+  enum class Kind { whole, kernel, range, benchmark, figure };
 
   Kind kind = Kind::whole;
-  /// A glob; empty for the whole workload.
+  /// A glob; empty for the whole workload and its figures.
   std::string pattern;
 
   auto operator<=>(const Scope&) const = default;
 };
 
-/// "", "kernel:GLOB", "range:GLOB" or "benchmark:NAME".
+/// "", "kernel:GLOB", "range:GLOB", "benchmark:NAME" or "figure".
 std::string to_string(const Scope& scope);
 /// The inverse of `to_string`; nothing for any other text.
 std::optional<Scope> parse_scope(std::string_view text);
@@ -58,12 +59,20 @@ struct Budget {
   bool gate = true;
   /// Where the suite sets it; a default budget has no file.
   Place place;
+  /// Whether each name that a range or kernel glob matches has a check of its own.
+  bool each = false;
+  /// Where a figure stands in the program's output: one of these is set.
+  std::string json_key;
+  std::string regex;
 
   bool needs_baseline() const { return max_increase || max_decrease; }
   /// The limit on a change in whose terms that change is shown.
   std::optional<Allowance> allowance() const { return max_increase ? max_increase : max_decrease; }
   bool operator==(const Budget&) const = default;
 };
+
+/// How a budget is applied beyond its limits, as " for each", " from the key 'rate'" or nothing.
+std::string manner_of(const Budget& budget);
 
 /// An allowance as a suite would have it, without a sign: "3.0%", "10.0pp", "1.20 ms".
 std::string format_allowance(const Allowance& allowance, Unit unit);

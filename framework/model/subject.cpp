@@ -8,8 +8,9 @@
 namespace perfgate {
 namespace {
 
-constexpr EnumNames<Scope::Kind, 4> k_scope_kinds{
-    {subjects::k_workload, subjects::k_kernels, subjects::k_ranges, subjects::k_benchmark}};
+constexpr EnumNames<Scope::Kind, 5> k_scope_kinds{{subjects::k_workload, subjects::k_kernels,
+                                                   subjects::k_ranges, subjects::k_benchmark,
+                                                   subjects::k_figure}};
 constexpr std::array k_event_kinds{subjects::k_kernel, subjects::k_idle, subjects::k_gap,
                                    subjects::k_call,   subjects::k_copy, subjects::k_range};
 

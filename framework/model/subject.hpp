@@ -25,6 +25,7 @@ inline constexpr const char* k_workload = "workload";
 inline constexpr const char* k_kernels = "kernels";
 inline constexpr const char* k_ranges = "ranges";
 inline constexpr const char* k_benchmark = "benchmark";
+inline constexpr const char* k_figure = "figure";
 
 // Sorts of event, with `k_time`, and where they mean something, `k_count` and `k_bytes`.
 /// By its raw name. It has the fact `k_shape`, and any hardware counters of its mean launch.
@@ -54,6 +55,8 @@ inline constexpr const char* k_count = "count";
 inline constexpr const char* k_bytes = "bytes";
 inline constexpr const char* k_in_flight = "in_flight";
 inline constexpr const char* k_shape = "shape";
+/// A fact of `subjects::k_ranges` whose name is that of a range, not a glob.
+inline constexpr const char* k_one_range = "each";
 
 /// Host code that ends in a copy to the device.
 inline constexpr const char* k_gap_before_upload = "before upload";

@@ -98,21 +98,21 @@ class StreamOrder {
 };
 
 /// A profiler that corrects its clock makes the odd kernel seem to start early, and that is no
-/// wait.
-void dismiss_rare_waits(Trace& trace) {
-  std::size_t waiting = 0;
+/// wait. Returns whether it dismissed them.
+bool dismiss_rare_waits(Trace& trace, std::size_t waits) {
   double waited = 0;
   double all = 0;
   for (const Kernel& kernel : trace.kernels) {
-    waiting += kernel.awaited != k_no_kernel ? 1 : 0;
     waited += static_cast<double>((kernel.time.duration() - own_time(trace, kernel)).count());
     all += static_cast<double>(kernel.time.duration().count());
   }
-  if (waiting > 0 && waiting * 1000 < trace.kernels.size() && waited * 1000 < all) {
+  const bool are_rare = waits * 1000 < trace.kernels.size() && waited * 1000 < all;
+  if (are_rare) {
     for (Kernel& kernel : trace.kernels) {
       kernel.awaited = k_no_kernel;
     }
   }
+  return are_rare;
 }
 
 SpanKind kind_of_range(std::string_view name) {
@@ -175,15 +175,17 @@ void finish(Trace& trace) {
   LaunchIndex index(trace.calls);
   WorkSummariser summariser;
   StreamOrder streams(trace.kernels);
+  std::size_t waits = 0;
   for_each_operation(trace, [&]<typename Work>(Work& work) {
     if constexpr (std::is_same_v<Work, Kernel>) {
       work.awaited = streams.awaited_by(work);
+      waits += work.awaited != k_no_kernel ? 1 : 0;
     }
     work.launch = index.launch_of(work);
     summariser.add(work, work.launch == k_no_launch ? nullptr : &trace.calls[work.launch]);
   });
   trace.work = std::move(summariser).result();
-  dismiss_rare_waits(trace);
+  trace.work.has_waits = waits > 0 && !dismiss_rare_waits(trace, waits);
   name_gpu(trace);
 }
 

@@ -21,6 +21,8 @@ struct WorkSummary {
   std::map<ProcessId, std::set<ThreadId>> launchers;
   /// The most that any operation is timed before its launch, which only clocks' errors cause.
   Nanos greatest_lead{};
+  /// Whether any kernel is `awaited`.
+  bool has_waits = false;
 
   /// Those that did any of the work.
   std::set<DeviceId> devices() const {

@@ -19,8 +19,8 @@ std::map<std::string, std::string> limits_by_name(const Workload& workload) {
   std::map<std::string, std::string> limits;
   for (const Budget& budget : workload.budgets) {
     const Check check{.budget = budget, .unit = metric_in(budget.scope.kind, budget.metric)->unit};
-    limits[check_name(check)] =
-        check_text(check).limits + (budget.gate ? "" : fmt::format(" ({})", k_report_only));
+    limits[check_name(check)] = check_text(check).limits + manner_of(budget) +
+                                (budget.gate ? "" : fmt::format(" ({})", k_report_only));
   }
   if (leaves_defaults_on(workload.budgets)) {
     limits["the default budgets"] = "on";

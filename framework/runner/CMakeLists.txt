@@ -5,7 +5,8 @@ perfgate_library(runner
           process/logs.cpp process/output_pipe.cpp process/pipe_watch.cpp process/python_hook.cpp
           process/shell_pipelines.cpp process/shell_tokens.cpp supervisor/process_state.cpp
   PLUGINS sources
-  USES formats importers nvml sampling)
+  USES formats importers nvml sampling
+  PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(perfgate_runner PRIVATE
   PERFGATE_PRIVATE_DIR="${PERFGATE_PRIVATE_DIR}" PERFGATE_HAVE_CUPTI=$<TARGET_EXISTS:deps::cupti>)
 

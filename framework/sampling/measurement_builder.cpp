@@ -31,9 +31,9 @@ std::vector<double> idle_within(std::vector<double> light_walls,
 std::optional<std::vector<double>> light_samples(std::string_view name, const Scope& scope,
                                                  const Measurement& traced,
                                                  const Measurement& light) {
-  const Metric* metric = find_metric(name);
+  const std::optional<Metric> metric = metric_in(scope.kind, name);
   // The process tree's figures do not depend on the window.
-  if (metric == nullptr || !metric->suits_light_runs() ||
+  if (!metric || !metric->suits_light_runs() ||
       (!metric->needs.has(Activity::process) && !closes_promptly(traced, scope))) {
     return std::nullopt;
   }

@@ -1,6 +1,7 @@
 #include "framework/sampling/redefinitions.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "framework/trace/steps.hpp"
 #include "probes/wire/markers.hpp"
@@ -26,10 +27,13 @@ bool is_migration(const Copy* copy) {
 
 bool syncs_execution_context(const TraceView& window) {
   const Names& names = window.trace->names;
-  return std::ranges::any_of(window.calls, [&](const Span* call) {
-    return call->kind == SpanKind::sync &&
-           names[call->name].starts_with("cudaExecutionCtxSynchronize");
-  });
+  const auto is_it = [&](NameId name) {
+    return names[name].starts_with("cudaExecutionCtxSynchronize");
+  };
+  // There are far fewer names than calls.
+  return std::ranges::any_of(std::views::iota(NameId{0}, static_cast<NameId>(names.size())),
+                             is_it) &&
+         std::ranges::any_of(window.calls, is_it, &Span::name);
 }
 
 bool has_indirect_memory(const Trace& trace) {
@@ -52,7 +56,7 @@ double overlap_in(const Measurement& measurement) {
 
 std::set<std::string> redefined_in(const TraceView& window) {
   std::set<std::string> metrics;
-  if (kernels_wait_for_others(window)) {
+  if (window.trace->work.has_waits && kernels_wait_for_others(window)) {
     metrics.insert({"kernel_time", "nccl_time"});
   }
   if (std::ranges::any_of(window.copies, [](const Copy* copy) { return copy->count > 1; })) {

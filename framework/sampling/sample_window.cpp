@@ -23,7 +23,7 @@ void sample_scope(Sample& sample, const TraceView& window, const Scope& scope) {
   const std::optional<TraceView> narrowed = whole ? std::nullopt : select_scope(window, scope);
   const TraceView* view = narrowed ? &*narrowed : nullptr;
   view = whole ? &window : view;
-  std::string why_none = "the trace lacks what it takes to measure this";
+  std::string why_none;
   if (scope.kind == Scope::Kind::kernel && !window.graph_runs.empty()) {
     view = nullptr;
     why_none =
@@ -38,15 +38,8 @@ void sample_scope(Sample& sample, const TraceView& window, const Scope& scope) {
         !window.trace->captured.covers(metric.needs)) {
       continue;
     }
-    Figure& figure = sample.subjects[subject_of(scope)].figures[std::string(metric.name)];
-    if (const BlindSpot* spot = blind_spot_of(metric, *window.trace)) {
-      figure.missing = spot->cause;
-    } else if (view == nullptr) {
-      figure.missing = why_none;
-    } else {
-      figure = {metric.measure(*view),
-                metric.lacking.empty() ? why_none : std::string(metric.lacking)};
-    }
+    sample.subjects[subject_of(scope)].figures[std::string(metric.name)] =
+        view != nullptr ? figure_of(metric, *view) : Figure{.missing = why_none};
   }
 }
 
@@ -90,12 +83,21 @@ void sample_loader(Sample& sample, const TraceView& window) {
 
 }  // namespace
 
+Figure figure_of(const Metric& metric, const TraceView& view) {
+  if (const BlindSpot* spot = blind_spot_of(metric, *view.trace)) {
+    return {.missing = spot->cause};
+  }
+  return {metric.measure(view), metric.lacking.empty()
+                                    ? "the trace lacks what it takes to measure this"
+                                    : std::string(metric.lacking)};
+}
+
 Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes) {
   std::set<Scope> distinct(scopes.begin(), scopes.end());
   distinct.insert(Scope{});
   Sample sample;
   for (const Scope& scope : distinct) {
-    if (scope.kind != Scope::Kind::benchmark) {
+    if (scope.kind != Scope::Kind::benchmark && scope.kind != Scope::Kind::figure) {
       sample_scope(sample, window, scope);
       sample_counters(sample, window, scope);
     }

@@ -2,10 +2,14 @@
 
 #include <span>
 
+#include "framework/metrics/metric.hpp"
 #include "framework/model/measurement.hpp"
 #include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
+
+/// `metric` must be no counter, and the trace must have captured what it needs.
+Figure figure_of(const Metric& metric, const TraceView& view);
 
 /// Every metric that the window's trace supports, for the window and for each of `scopes`.
 Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes);

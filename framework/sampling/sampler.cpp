@@ -4,10 +4,12 @@
 #include <set>
 #include <utility>
 
+#include "framework/base/text.hpp"
 #include "framework/metrics/counters.hpp"
 #include "framework/metrics/groups.hpp"
 #include "framework/sampling/counter_sample.hpp"
 #include "framework/sampling/sample_window.hpp"
+#include "framework/trace/each_range.hpp"
 #include "framework/trace/timeline_excerpt.hpp"
 #include "framework/trace/validity.hpp"
 
@@ -35,16 +37,50 @@ double share_in_flight(const TraceView& view) {
   return 1 - *as_value(view.open_time().length()) / *as_value(length);
 }
 
-/// Light runs cannot see where the last work of a window or range ends.
+/// Light runs cannot see where the last work of a window or range ends. `view` is null if it never
+/// opened.
+void sample_close(Sample& sample, const Scope& scope, const TraceView* view, bool is_unseen) {
+  sample.subjects[{subjects::k_close, to_string(scope)}].figures[k_in_flight].value =
+      view != nullptr && !is_unseen ? share_in_flight(*view) : 1;
+}
+
 void sample_closes(Sample& sample, const TraceView& window, const Workload& workload) {
-  const bool unseen =
+  const bool is_unseen =
       workload.window.kind == Window::Kind::profiler && profiler_left_on(*window.trace);
-  sample.add({subjects::k_close}, k_in_flight, unseen ? 1 : share_in_flight(window));
+  sample_close(sample, {}, &window, is_unseen);
   for (const Budget& budget : workload.budgets) {
-    const Subject close{subjects::k_close, to_string(budget.scope)};
-    if (budget.scope.kind == Scope::Kind::range && !sample.subjects.contains(close)) {
-      const std::optional<TraceView> range = select_scope(window, budget.scope);
-      sample.add(close, k_in_flight, range && !unseen ? share_in_flight(*range) : 1);
+    const Scope& scope = budget.scope;
+    if (scope.kind == Scope::Kind::range && budget.each) {
+      for (const auto& [name, range] : select_each_range(window, scope.pattern)) {
+        sample_close(sample, {scope.kind, valid_utf8(window.trace->names[name])}, &range,
+                     is_unseen);
+      }
+    } else if (scope.kind == Scope::Kind::range &&
+               !sample.subjects.contains({subjects::k_close, to_string(scope)})) {
+      const std::optional<TraceView> range = select_scope(window, scope);
+      sample_close(sample, scope, range ? &*range : nullptr, is_unseen);
+    }
+  }
+}
+
+/// Only what budgets ask for, since there may be thousands of names.
+void sample_each_range(Sample& sample, const TraceView& window, std::span<const Budget> budgets) {
+  for (const Budget& budget : budgets) {
+    if (!budget.each || budget.scope.kind != Scope::Kind::range) {
+      continue;
+    }
+    for (const auto& [name, range] : select_each_range(window, budget.scope.pattern)) {
+      Sample::Entry& entry =
+          sample.subjects[{subjects::k_ranges, valid_utf8(window.trace->names[name])}];
+      entry.facts[k_one_range] = "yes";
+      // Idle is judged beside wall time, and kernels beside the graphs that may hide some.
+      for (const char* wanted :
+           {budget.metric.c_str(), "wall_time", "whole_graph_time", "gpu_busy_time"}) {
+        if (const Metric& metric = *find_metric(wanted);
+            window.trace->captured.covers(metric.needs)) {
+          entry.figures[wanted] = figure_of(metric, range);
+        }
+      }
     }
   }
 }
@@ -93,7 +129,9 @@ Sample Sampler::sample(RunKind kind, const Trace& trace) {
   }
   require_same_gpu(provenance_.gpu, trace);
   if (kind == RunKind::light) {
-    return sample_metrics(window, scopes_);
+    Sample sample = sample_metrics(window, scopes_);
+    sample_each_range(sample, window, workload_->budgets);
+    return sample;
   }
   Sample sample = sample_kernel_counters(window);
   for (const auto& [scope, traced] : counted_scopes_) {
@@ -105,6 +143,7 @@ Sample Sampler::sample(RunKind kind, const Trace& trace) {
 Sample Sampler::sample_traced(const TraceView& window) {
   note_provenance(provenance_, window, std::exchange(is_first_, false));
   Sample sample = sample_window(window, scopes_);
+  sample_each_range(sample, window, workload_->budgets);
   sample.timeline = illustrate(window);
   for (auto& [scope, traced] : counted_scopes_) {
     if (const std::optional<TraceView> view = select_scope(window, scope)) {

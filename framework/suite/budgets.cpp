@@ -84,16 +84,51 @@ Budget read_budget(const Entry& entry, const Scope& scope) {
   }
 }
 
+void check_each(const Budget& budget) {
+  const bool is_summed = budget.metric == "kernel_time" || budget.metric == "kernel_count";
+  if (metric_of(budget).is_counter() || (budget.scope.kind == Scope::Kind::kernel && !is_summed)) {
+    fail(budget.place,
+         fmt::format("{} cannot be checked for each name of '{}'", budget.metric,
+                     to_string(budget.scope)),
+         "move it to a table without 'each', whose glob is spelled otherwise");
+  }
+}
+
 void read_scope(const Entry& table, const Scope& scope, std::vector<WrittenBudget>& budgets) {
-  for (const Entry& entry : required_entries(table, k_scope_hint)) {
+  std::vector<Entry> entries = required_entries(table, k_scope_hint);
+  bool each = false;
+  if (const auto key = std::ranges::find(entries, "each", &Entry::key);
+      key != entries.end() &&
+      (scope.kind == Scope::Kind::range || scope.kind == Scope::Kind::kernel)) {
+    each = key->boolean("write each = true, without quotes");
+    entries.erase(key);
+  }
+  if (entries.empty()) {
+    fail(table.value_place(), fmt::format("the table '{}' has no budget", table.key()),
+         k_scope_hint);
+  }
+  for (const Entry& entry : entries) {
     Budget budget = read_budget(entry, scope);
     budget.scope = scope;
+    budget.each = each;
+    if (each) {
+      check_each(budget);
+    }
     budgets.push_back({std::move(budget), table.key_place()});
   }
 }
 
+bool is_available(const Budget& budget, Source source) {
+  return budget.scope.kind == Scope::Kind::figure ? source != Source::traces
+                                                  : metric_of(budget).available_from(source);
+}
+
 [[noreturn]] void refuse_unavailable(const Budget& budget, Source source) {
   const std::string_view name = k_source_names.of(source);
+  if (budget.scope.kind == Scope::Kind::figure) {
+    fail(budget.place, "recorded traces have no output to take a figure from",
+         "give the workload a 'command'");
+  }
   if (budget.scope.kind == Scope::Kind::benchmark) {
     fail(budget.place, fmt::format("a {} workload has no benchmark results", name),
          R"(set source = "file", and have the command write them to $PERFGATE_RESULTS)");
@@ -107,7 +142,7 @@ void read_scope(const Entry& table, const Scope& scope, std::vector<WrittenBudge
 
 Budget with_expanded_scope(const WrittenBudget& written, const Expander& expander) {
   Budget budget = written.budget;
-  if (budget.scope.kind != Scope::Kind::whole) {
+  if (budget.scope.kind != Scope::Kind::whole && budget.scope.kind != Scope::Kind::figure) {
     budget.scope.pattern =
         expander.expand_public({budget.scope.pattern, written.scope_place}).value;
     if (budget.scope.pattern.empty()) {
@@ -143,7 +178,7 @@ std::vector<Budget> resolve_budgets(const std::vector<WrittenBudget>& written, S
   // Inherited budgets come first in `written`, so a workload's own replace them.
   std::map<std::pair<Scope, std::string>, WrittenBudget> merged;
   for (const WrittenBudget& next : written) {
-    if (!metric_in(next.budget.scope.kind, next.budget.metric)->available_from(source)) {
+    if (!is_available(next.budget, source)) {
       if (next.inherited) {
         continue;
       }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <string>
 
 #include "framework/suite/hints.hpp"
@@ -129,7 +130,7 @@ std::string table_hint(const Entry& entry) {
 
 }  // namespace
 
-Budget read_limits(const Entry& entry, Unit unit) {
+Budget read_limits(const Entry& entry, Unit unit, std::span<const std::string_view> others) {
   Budget budget{.metric = entry.key(), .place = entry.key_place()};
   const AmountReader read(entry.key(), unit);
   for (const Entry& limit : entry.entries(table_hint(entry))) {
@@ -143,8 +144,10 @@ Budget read_limits(const Entry& entry, Unit unit) {
       budget.max_decrease = read.allowance(limit);
     } else if (limit.key() == "gate") {
       budget.gate = limit.boolean("write gate = false, without quotes, to report only");
-    } else {
-      unknown_key(limit, k_budget_keys);
+    } else if (std::ranges::count(others, limit.key()) == 0) {
+      std::vector keys(others.begin(), others.end());
+      keys.insert(keys.begin(), k_budget_keys.begin(), k_budget_keys.end());
+      unknown_key(limit, keys);
     }
   }
   if (budget.gate && !budget.max && !budget.min && !budget.needs_baseline()) {

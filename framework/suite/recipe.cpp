@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "framework/suite/figures.hpp"
 #include "framework/suite/hints.hpp"
 #include "framework/suite/settings.hpp"
 
@@ -81,6 +82,8 @@ constexpr auto k_workload_keys = std::to_array<WorkloadKey>({
      [](auto& e, auto& r) { read_budgets(e, Scope::Kind::range, r.budgets); }},
     {"benchmarks", Shape::benchmark_scopes, "Budgets on each benchmark that matches a glob",
      [](auto& e, auto& r) { read_budgets(e, Scope::Kind::benchmark, r.budgets); }},
+    {"figures", Shape::figures, "Budgets on numbers that the program prints",
+     [](auto& e, auto& r) { read_figures(e, r.budgets); }},
 });
 
 /// Within one table, neither of two keys that contradict each other may win.

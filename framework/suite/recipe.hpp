@@ -64,7 +64,8 @@ enum class Shape {
   budgets,
   kernel_scopes,
   range_scopes,
-  benchmark_scopes
+  benchmark_scopes,
+  figures
 };
 
 /// Everything that the loader and the schema know about one key of a `[[workload]]`.

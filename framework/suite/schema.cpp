@@ -75,6 +75,10 @@ Json budgets_schema(Scope::Kind scope) {
       metrics[std::string(metric.name)] = described(metric.summary, budget);
     }
   }
+  if (scope != Scope::Kind::whole) {
+    metrics["each"] =
+        described("Whether each name that matches is checked apart", typed("boolean"));
+  }
   Json table = table_of(metrics);
   // Perfworks has thousands of names, all with "__". They are valid wherever one of them is.
   if (const auto counter = metric_in(scope, "smsp__inst_executed.sum");
@@ -82,6 +86,14 @@ Json budgets_schema(Scope::Kind scope) {
     table["patternProperties"] = {{"__", budget}};
   }
   return table;
+}
+
+Json figure_schema() {
+  Json figure = budget_schema();
+  figure["properties"].update(
+      {{"json", described("Its key in a line of JSON; by default its name", typed("string"))},
+       {"regex", described("Matches it, with one group around the number", typed("string"))}});
+  return figure;
 }
 
 Json benchmark_budgets_schema() {
@@ -108,6 +120,7 @@ Json schema_of(Shape shape) {
     case Shape::budgets: return defined_as("budgets");
     case Shape::kernel_scopes: return map_of(defined_as("kernel_budgets"));
     case Shape::range_scopes: return map_of(defined_as("range_budgets"));
+    case Shape::figures: return map_of(figure_schema());
     case Shape::benchmark_scopes: break;
   }
   return map_of(defined_as("benchmark_budgets"));

@@ -1,4 +1,5 @@
 perfgate_library(trace
-  SOURCES data_loaders.cpp idle_attribution.cpp phases.cpp range_index.cpp steps.cpp
-          timeline_excerpt.cpp totals.cpp trace_view.cpp unmatched_scopes.cpp validity.cpp
+  SOURCES data_loaders.cpp each_range.cpp idle_attribution.cpp occurrences.cpp phases.cpp
+          range_index.cpp steps.cpp timeline_excerpt.cpp totals.cpp trace_view.cpp
+          unmatched_scopes.cpp validity.cpp
   USES kernels)

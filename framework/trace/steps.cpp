@@ -131,9 +131,8 @@ bool updates_in_parts(const Trace& trace) {
 std::map<ProcessId, std::vector<Interval>> steps_within(const TraceView& view) {
   auto all = training_steps(*view.trace);
   for (auto& [process, steps] : all) {
-    std::erase_if(steps, [&, owner = process](const Interval& step) {
-      return !view.owns(owner, step.start) || !view.owns(owner, step.end - Nanos{1});
-    });
+    std::erase_if(steps,
+                  [&, owner = process](const Interval& step) { return !view.holds(owner, step); });
   }
   return all;
 }

@@ -15,12 +15,6 @@
 namespace perfgate {
 namespace {
 
-OpenTimes matching_ranges(const Trace& trace, const std::string& pattern) {
-  PerName matches(trace.names, [&](std::string_view name) { return glob_match(pattern, name); });
-  return open_times(
-      std::views::filter(ranges_of(trace), [&](const Span& range) { return matches(range.name); }));
-}
-
 /// From each cudaProfilerStart to the next cudaProfilerStop, or else to the process's last call.
 OpenTimes profiled_times(const Trace& trace) {
   std::deque<Span> profiled;
@@ -113,14 +107,14 @@ std::optional<TraceView> select_if_opened(const Trace& trace, OpenTimes open) {
 }
 
 std::optional<TraceView> select_range(const TraceView& window, const std::string& pattern) {
-  OpenTimes open = matching_ranges(*window.trace, pattern);
-  if (window.open) {
-    for (auto& [process, times] : open) {
-      times = window.while_open(process, times);
-    }
-    std::erase_if(open, [](const auto& entry) { return entry.second.empty(); });
+  std::vector<const Span*> ranges = matching_ranges(*window.trace, pattern);
+  std::optional<TraceView> view = select_if_opened(*window.trace, open_within(window, ranges));
+  if (view) {
+    std::erase_if(ranges,
+                  [&](const Span* range) { return !window.holds(range->process, range->time); });
+    view->occurrences = std::move(ranges);
   }
-  return select_if_opened(*window.trace, std::move(open));
+  return view;
 }
 
 std::optional<TraceView> select_kernels(const TraceView& window, const std::string& pattern) {
@@ -197,9 +191,32 @@ Total TraceView::call_total(SpanKind kind) const {
   return known_calls->at(static_cast<std::size_t>(kind));
 }
 
+std::vector<const Span*> matching_ranges(const Trace& trace, const std::string& glob) {
+  PerName matches(trace.names, [&](std::string_view name) { return glob_match(glob, name); });
+  std::vector<const Span*> ranges;
+  for (const Span& range : ranges_of(trace)) {
+    if (matches(range.name)) {
+      ranges.push_back(&range);
+    }
+  }
+  return ranges;
+}
+
+OpenTimes open_within(const TraceView& window, std::span<const Span* const> ranges) {
+  OpenTimes open =
+      open_times(std::views::transform(ranges, [](const Span* range) { return *range; }));
+  if (window.open) {
+    for (auto& [process, times] : open) {
+      times = window.while_open(process, times);
+    }
+    std::erase_if(open, [](const auto& entry) { return entry.second.empty(); });
+  }
+  return open;
+}
+
 std::optional<TraceView> select_window(const Trace& trace, const Window& window) {
   switch (window.kind) {
-    case Window::Kind::nvtx: return select_if_opened(trace, matching_ranges(trace, window.pattern));
+    case Window::Kind::nvtx: return select_range({.trace = &trace}, window.pattern);
     case Window::Kind::profiler: return select_if_opened(trace, profiled_times(trace));
     case Window::Kind::steps: return select_if_opened(trace, steps_after(trace, window.skip_steps));
     case Window::Kind::all: break;
@@ -256,7 +273,8 @@ std::optional<TraceView> select_scope(const TraceView& window, const Scope& scop
     case Scope::Kind::whole: return window;
     case Scope::Kind::kernel: return select_kernels(window, scope.pattern);
     case Scope::Kind::range: return select_range(window, scope.pattern);
-    case Scope::Kind::benchmark: break;
+    case Scope::Kind::benchmark:
+    case Scope::Kind::figure: break;
   }
   return std::nullopt;
 }

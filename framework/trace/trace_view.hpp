@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "framework/model/budget.hpp"
@@ -54,12 +55,18 @@ struct TraceView {
   std::vector<const Memset*> memsets;
   std::vector<const GraphRun*> graph_runs;
   std::vector<const Span*> calls;
+  /// For a range or an `nvtx` window, each time that it was open, if wholly within the window.
+  std::vector<const Span*> occurrences;
   std::vector<const CountedLaunch*> launches;
   /// Having no times, these belong only to the window `all` and its kernel scopes.
   std::vector<const KernelCounter*> counters;
 
   /// Whether something that `process` began at `time` belongs to it.
   bool owns(ProcessId process, Nanos time) const;
+  /// Whether it owns both ends of `time`.
+  bool holds(ProcessId process, const Interval& time) const {
+    return owns(process, time.start) && owns(process, std::max(time.start, time.end - Nanos{1}));
+  }
   /// When any process had it open; all time for the window `all`.
   IntervalSet open_time() const;
   /// The part of `times` in which `process` had it open.
@@ -73,12 +80,21 @@ struct TraceView {
   const std::map<NameId, KernelTotal>& kernel_totals() const;
   Total call_total(SpanKind kind) const;
 
+  /// Left by `step_lengths` and `occurrence_lengths`.
+  mutable std::optional<std::vector<Nanos>> known_steps;
+  mutable std::optional<std::vector<Nanos>> known_occurrences;
   /// Left by the first `for_each_gap`.
   mutable std::optional<std::map<DeviceId, DeviceLoad>> known_loads;
   mutable std::optional<std::map<NameId, KernelTotal>> known_kernels;
   /// By the value of the kind.
   mutable std::optional<std::vector<Total>> known_calls;
 };
+
+/// When `ranges` were open within `window`. A process that had none open has no entry.
+OpenTimes open_within(const TraceView& window, std::span<const Span* const> ranges);
+
+/// The ranges whose names match `glob`, in order.
+std::vector<const Span*> matching_ranges(const Trace& trace, const std::string& glob);
 
 /// What `window` owns, or nothing if it never opened.
 std::optional<TraceView> select_window(const Trace& trace, const Window& window);

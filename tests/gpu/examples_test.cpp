@@ -56,7 +56,9 @@ TEST_F(GpuExamples, InitFitsReduceWithLightRunsAndPairedRunsAgree) {
   ASSERT_EQ(show("perfgate calibrate perfgate.toml && perfgate bless >&2"), 0);
   EXPECT_EQ(show("perfgate run --strict perfgate.toml"), 0);
   EXPECT_EQ(box.check("wall_time")["run_kind"], "light");
-  EXPECT_EQ(show("perfgate run perfgate.toml --against ."), 0);
+  EXPECT_EQ(show("mkdir head base && cp perfgate.toml head && cp perfgate.toml base && cd head && "
+                 "perfgate run perfgate.toml --against ../base"),
+            0);
 }
 
 using GpuTraining = TorchTest;

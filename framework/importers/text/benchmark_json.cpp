@@ -12,24 +12,6 @@
 #include "framework/importers/common/input.hpp"
 
 namespace perfgate {
-namespace {
-
-std::string with_nulls_for_non_finite(std::string_view text) {
-  std::string result;
-  result.reserve(text.size());
-  while (!text.empty()) {
-    const std::size_t length = std::max<std::size_t>(
-        1, text[0] == '"' ? json_string_length(text)
-                          : std::min(text.find_first_of("\",:[]{} \t\r\n"), text.size()));
-    const std::string_view token = text.substr(0, length);
-    const std::string word = lower_case(token.substr(token.starts_with('-') ? 1 : 0, 9));
-    result += word == "nan" || word == "inf" || word == "infinity" ? "null" : token;
-    text.remove_prefix(length);
-  }
-  return result;
-}
-
-}  // namespace
 
 bool has_json_key(std::string_view head, std::string_view key) {
   const std::string quoted = fmt::format("\"{}\"", key);

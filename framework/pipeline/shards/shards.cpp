@@ -30,7 +30,7 @@ std::string budgets_in_words(const Workload& workload) {
                                  : fmt::format(" {} {}", key, change->amount);
       }
     }
-    budgets.insert(text + (budget.gate ? "" : " without gating"));
+    budgets.insert(text + manner_of(budget) + (budget.gate ? "" : " without gating"));
   }
   return budgets.empty() ? "the defaults" : fmt::format("{}", fmt::join(budgets, ", "));
 }

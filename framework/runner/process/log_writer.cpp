@@ -44,7 +44,7 @@ void LogWriter::finish() {
   if (dropped_ > 0) {
     const std::size_t line_end = tail.find('\n', k_margin);
     start = line_end < 2 * k_margin ? line_end + 1 : k_margin;
-    write(fmt::format("\n[perfgate left out {} bytes here]\n", dropped_ + start));
+    write(fmt::format("{}{} bytes here]\n", k_gap, dropped_ + start));
   }
   write(std::string_view(tail).substr(start));
   if (error_number_ != 0) {

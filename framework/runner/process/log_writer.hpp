@@ -17,6 +17,9 @@ class LogWriter {
   /// About how much is kept of either end.
   static constexpr std::size_t k_kept = std::size_t{4} << 20U;
 
+  /// What starts the line that stands for the middle.
+  static constexpr std::string_view k_gap = "\n[perfgate left out ";
+
   /// Throws an Error if the file cannot be made.
   LogWriter(Path path, Secrets secrets);
 

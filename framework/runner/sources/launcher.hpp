@@ -36,6 +36,7 @@ class Launcher {
   /// `command` in the workload's folder and environment, with a log named `label`.
   Launch launch(const Command& command, const std::string& label);
   void rename_last_log(const std::string& label);
+  std::string read_last_log() const { return read_file(out_ / last_log_); }
 
   Trace without_secrets(Trace trace) const;
 

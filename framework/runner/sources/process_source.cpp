@@ -11,6 +11,7 @@
 #include "framework/runner/gpu/visible_gpus.hpp"
 #include "framework/runner/installation.hpp"
 #include "framework/runner/process/interrupt.hpp"
+#include "framework/runner/sources/printed_figures.hpp"
 #include "framework/runner/sources/record.hpp"
 #include "framework/runner/sources/results_file.hpp"
 #include "framework/runner/sources/sources.hpp"
@@ -84,8 +85,15 @@ class ProcessSource final : public SampleSource {
 
   Sample take(RunKind kind, int number) override {
     constexpr EnumNames<RunKind, 3> logs{{"run", "light", "counters"}};
-    return sampler_.sample(
+    Sample sample = sampler_.sample(
         kind, take_undisturbed(fmt::format("{}-{}", logs.of(kind), number), capture_for(kind)));
+    for (const Budget& budget : workload_.budgets) {
+      if (budget.scope.kind == Scope::Kind::figure && kind != RunKind::counters) {
+        sample.subjects[subject_of(budget.scope)].figures[budget.metric] =
+            printed_figure(budget, launcher_.read_last_log());
+      }
+    }
+    return sample;
   }
 
   Sample explain(const CounterRequest& request) override {

@@ -27,8 +27,9 @@ TEST(Metrics, EachHaveTheirValue) {
 
   std::map<std::string_view, double> values;
   for (const Metric& metric : all_metrics()) {
-    // Those from samples and counters need other traces, and have tests of their own.
-    if (!metric.needs.has(Activity::device_samples) && !metric.is_counter()) {
+    // Tails, and those from samples and counters, need other traces, and have tests of their own.
+    const bool is_tail = metric.name.find("_time_") != std::string_view::npos;
+    if (!is_tail && !metric.needs.has(Activity::device_samples) && !metric.is_counter()) {
       values[metric.name] = value_of(trace, metric.name).value();
     }
   }

@@ -36,6 +36,18 @@ TEST_F(LightRunGate, KeepsTheProbeOutOfHostTimesAndReportsItsCost) {
             "light-1.log\nlight-2.log\nrun-1.log\nrun-2.log\n");
 }
 
+TEST_F(LightRunGate, GivesPrintedFiguresWhateverTheWindow) {
+  box.write("s.toml", R"([[workload]]
+name = 'w'
+command = 'spooling_workload --at-once; echo rate $(wc -l < calls); echo >> calls'
+setup = 'echo > calls'
+runs = 1
+figures.rate = { regex = 'rate (\d+)', min = 0 })");
+  ASSERT_EQ(box.sh("perfgate run s.toml").code, 0);
+  EXPECT_EQ(box.check("rate", "figure").at("current"), 2);
+  EXPECT_EQ(box.sh("ls perfgate-out/logs/s/w").out, "light-1.log\nrun-1.log\nsetup.log\n");
+}
+
 TEST_F(LightRunGate, SaysWhenTheWindowAllowsNone) {
   suite("");
   ASSERT_EQ(box.sh("perfgate bless s.toml && perfgate run s.toml").code, 0);

@@ -127,6 +127,19 @@ sync_count = { max = 0 }
   EXPECT_EQ(workload.budgets.at(3).place, (Place{"s.toml", 11, 1}));
 }
 
+TEST(SuiteScopes, RefuseFiguresAndEachThatCannotWork) {
+  expect_workload_mistakes({
+      {"figures.wall_time.max = 1", "4:9", "name of a metric", "another name"},
+      {"figures.a = { regex = '(', max = 1 }", "4:23", "no ECMAScript regex", "one group"},
+      {"figures.a = { regex = '(a)(b)', max = 1 }", "4:23", "2 groups", "(?:"},
+      {"figures.a = { json = 'a', regex = '(a)', max = 1 }", "4:27", "both", "remove one"},
+      {"figures.a = { regx = '(a)', max = 1 }", "4:15", "unknown key", "'regex'"},
+      {"ranges.a.each = true", "4:8", "has no budget", "kernel_time"},
+      {"ranges.a = { each = true, instructions.max = 1 }", "4:27", "for each name",
+       "without 'each'"},
+  });
+}
+
 TEST(SuiteScopes, RefuseWhatCannotBeMeasured) {
   expect_workload_mistakes({
       {"kernels.a.h2d_bytes.max = 0", "4:11", "h2d_bytes cannot be measured", "kernel_time"},
