@@ -12,26 +12,51 @@ namespace {
 
 using Times = std::map<ProcessId, std::vector<Interval>>;
 
+/// A process's time, cut wherever one of its intervals starts or ends.
+struct Stretches {
+  /// Each from its cut to the end of the last work that was launched before the next.
+  std::vector<Interval> all;
+  Finger finger;
+};
+
+std::map<ProcessId, Stretches> stretches_of(const Times& times, const Trace& trace) {
+  std::map<ProcessId, Stretches> stretches;
+  for (const auto& [process, own] : times) {
+    std::vector<Interval>& all = stretches[process].all;
+    for (const Interval& time : own) {
+      all.insert(all.end(), {{time.start, time.start}, {time.end, time.end}});
+    }
+    std::ranges::sort(all, {}, &Interval::start);
+  }
+  CachedLookup of_process(stretches);
+  for_each_operation(trace, [&](const Operation& work) {
+    Stretches& own = of_process[work.process];
+    const Nanos launched = launch_time(trace, work);
+    const auto later = own.finger.seek(
+        own.all, [&](const Interval& stretch) { return stretch.start <= launched; });
+    if (later != own.all.cbegin()) {
+      Nanos& end = own.all[later - own.all.cbegin() - 1].end;
+      end = std::max(end, work.time.end);
+    }
+  });
+  return stretches;
+}
+
 /// Moves the end of each of `times` to that of the last work which its process launched in it. They
 /// come to be in the order in which they closed.
 void extend_to_work(Times& times, const Trace& trace) {
   if (times.empty()) {
     return;
   }
-  // From launch to end.
-  Times work;
-  CachedLookup work_of(work);
-  for_each_operation(trace, [&](const Operation& operation) {
-    work_of[operation.process].push_back({launch_time(trace, operation), operation.time.end});
-  });
-  for (auto& [process, launches] : work) {
-    sort_nearly_sorted(std::span(launches), &Interval::start);
-    std::ranges::stable_sort(times[process], {}, &Interval::end);
-    // Of the launches so far, those that no later one outlasts.
+  const std::map<ProcessId, Stretches> stretches = stretches_of(times, trace);
+  for (auto& [process, own] : times) {
+    const std::vector<Interval>& all = stretches.at(process).all;
+    std::ranges::stable_sort(own, {}, &Interval::end);
+    // Of the stretches so far, those that no later one outlasts.
     std::vector<Interval> lasting;
-    auto next = launches.begin();
-    for (Interval& time : times[process]) {
-      for (; next != launches.end() && next->start < time.end; ++next) {
+    auto next = all.begin();
+    for (Interval& time : own) {
+      for (; next != all.end() && next->start < time.end; ++next) {
         while (!lasting.empty() && lasting.back().end <= next->end) {
           lasting.pop_back();
         }
