@@ -31,7 +31,8 @@ std::string from_to(const Delta& delta, Unit unit) {
 }
 
 std::string movement_of(const Check& check) {
-  const std::string scope = to_string(check.budget.scope);
+  const bool is_printed = check.budget.scope.kind == Scope::Kind::figure;
+  const std::string scope = is_printed ? "" : to_string(check.budget.scope);
   const std::string now = format_value(check.current.value_or(0), check.unit);
   return fmt::format("{}{}{} {}.", check.budget.metric, scope.empty() ? "" : " of ", scope,
                      check.baseline ? fmt::format("went from {} to {}",

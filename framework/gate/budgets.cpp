@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <set>
 
 #include "framework/base/text.hpp"
@@ -42,7 +43,8 @@ std::set<Scope> ranges_under(const Budget& budget, const Diff& diff) {
   std::set<Scope> scopes;
   for (const Pair& range : diff.pairs(subjects::k_ranges)) {
     const Record& record = range.current != nullptr ? *range.current : *range.baseline;
-    if (record.facts.contains(k_one_range) && glob_match(budget.scope.pattern, range.name())) {
+    if (record.facts.contains(k_one_range) &&
+        glob_match(budget.scope.pattern, record.fact(k_one_range))) {
       scopes.insert(*scope_of(range.subject()));
     }
   }
@@ -52,6 +54,7 @@ std::set<Scope> ranges_under(const Budget& budget, const Diff& diff) {
 /// Kernels that came or went have no counterpart, so then the glob's sum is checked too.
 std::vector<AppliedBudget> kernels_under(const Budget& budget, const Diff& diff) {
   std::vector<AppliedBudget> each;
+  std::map<std::string, int> uses;
   bool are_the_same = lost_launches(budget.scope, diff) == 0;
   for (const Pair& kernel : diff.kernels()) {
     if (!kernel_matches(budget.scope.pattern, kernel.name())) {
@@ -63,9 +66,14 @@ std::vector<AppliedBudget> kernels_under(const Budget& budget, const Diff& diff)
       are_the_same = false;
       own.max_increase = own.max_decrease = std::nullopt;
     }
-    if (kernel.current != nullptr) {
+    if (kernel.current != nullptr || own.min) {
+      ++uses[own.scope.pattern];
       each.push_back({.budget = own, .kernel = &kernel});
     }
+  }
+  for (AppliedBudget& one : each) {
+    std::string& name = one.budget.scope.pattern;
+    name = uses[name] > 1 ? demangle(one.kernel->name()) : name;
   }
   if (!are_the_same && budget.needs_baseline()) {
     Budget& sum = each.emplace_back(AppliedBudget{budget}).budget;

@@ -55,7 +55,7 @@ inline constexpr const char* k_count = "count";
 inline constexpr const char* k_bytes = "bytes";
 inline constexpr const char* k_in_flight = "in_flight";
 inline constexpr const char* k_shape = "shape";
-/// A fact of `subjects::k_ranges` whose name is that of a range, not a glob.
+/// A fact of `subjects::k_ranges` that stands for one name, not for a glob: that name.
 inline constexpr const char* k_one_range = "each";
 
 /// Host code that ends in a copy to the device.

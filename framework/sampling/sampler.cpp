@@ -1,5 +1,7 @@
 #include "framework/sampling/sampler.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -37,6 +39,13 @@ double share_in_flight(const TraceView& view) {
   return 1 - *as_value(view.open_time().length()) / *as_value(length);
 }
 
+/// Quoted if it could pass for a glob, or for another name once it is valid UTF-8.
+Scope scope_named(const std::string& range) {
+  const bool is_plain =
+      range.find_first_of("*?") == std::string::npos && valid_utf8(range) == range;
+  return {Scope::Kind::range, is_plain ? range : valid_utf8(fmt::format("{:?}", range))};
+}
+
 /// Light runs cannot see where the last work of a window or range ends. `view` is null if it never
 /// opened.
 void sample_close(Sample& sample, const Scope& scope, const TraceView* view, bool is_unseen) {
@@ -52,8 +61,7 @@ void sample_closes(Sample& sample, const TraceView& window, const Workload& work
     const Scope& scope = budget.scope;
     if (scope.kind == Scope::Kind::range && budget.each) {
       for (const auto& [name, range] : select_each_range(window, scope.pattern)) {
-        sample_close(sample, {scope.kind, valid_utf8(window.trace->names[name])}, &range,
-                     is_unseen);
+        sample_close(sample, scope_named(window.trace->names[name]), &range, is_unseen);
       }
     } else if (scope.kind == Scope::Kind::range &&
                !sample.subjects.contains({subjects::k_close, to_string(scope)})) {
@@ -70,9 +78,8 @@ void sample_each_range(Sample& sample, const TraceView& window, std::span<const 
       continue;
     }
     for (const auto& [name, range] : select_each_range(window, budget.scope.pattern)) {
-      Sample::Entry& entry =
-          sample.subjects[{subjects::k_ranges, valid_utf8(window.trace->names[name])}];
-      entry.facts[k_one_range] = "yes";
+      Sample::Entry& entry = sample.subjects[subject_of(scope_named(window.trace->names[name]))];
+      entry.facts[k_one_range] = valid_utf8(window.trace->names[name]);
       // Idle is judged beside wall time, and kernels beside the graphs that may hide some.
       for (const char* wanted :
            {budget.metric.c_str(), "wall_time", "whole_graph_time", "gpu_busy_time"}) {

@@ -20,27 +20,46 @@ constexpr std::size_t k_longest_searched = 2000;
 
 /// What stands for the figure in `line`, if anything does.
 std::optional<std::string> text_under(const std::string& key, std::string_view line) {
-  const Json object = trim(line).starts_with('{') ? Json::parse(with_nulls_for_non_finite(line),
-                                                                nullptr, /*allow_exceptions=*/false)
-                                                  : Json();
-  if (!object.contains(key)) {
+  if (!trim(line).starts_with('{')) {
     return std::nullopt;
   }
-  const Json& value = object[key];
-  return value.is_structured() ? value.type_name()
-         : value.is_string()   ? value.get<std::string>()
-                               : value.dump();
+  const Json object =
+      Json::parse(with_nulls_for_non_finite(line), nullptr, /*allow_exceptions=*/false);
+  if (object.contains(key)) {
+    const Json& value = object[key];
+    return value.is_number() ? value.dump()
+                             : std::string(value.is_string() ? value.get<std::string>() : line);
+  }
+  // An earlier line must not stand in for one that was garbled.
+  const bool is_garbled =
+      object.is_discarded() && line.find('"' + key + '"') != std::string_view::npos;
+  return is_garbled ? std::optional<std::string>(line) : std::nullopt;
 }
 
-std::optional<std::string> text_matching(const std::regex& regex, const std::string& line) {
-  const auto start =
-      line.end() - static_cast<std::ptrdiff_t>(std::min(line.size(), k_longest_searched));
-  std::optional<std::string> text;
-  for (std::sregex_iterator match(start, line.end(), regex); match != std::sregex_iterator();
+/// Whether a group that caught `text` cut it out of a longer number, such as 1.2e+06 or 1,200.
+bool is_part_of_number(const std::string& before, const std::string& text,
+                       const std::string& after) {
+  static const std::regex leads(R"(\d(\.|[eE][+-]?)?$)");
+  static const std::regex trails(R"(^([eE][+-]?\d|,\d{3}(?!\d)))");
+  static const std::regex thousands(R"(\d,\d{3}(\.\d*)?$)");
+  return std::regex_search(before, leads) || std::regex_search(after, trails) ||
+         (before.ends_with(',') && std::regex_search(before + text, thousands));
+}
+
+std::optional<std::string> text_matching(const std::regex& regex, const std::string& whole) {
+  const std::string line = whole.substr(whole.size() - std::min(whole.size(), k_longest_searched));
+  std::smatch last;
+  for (std::sregex_iterator match(line.begin(), line.end(), regex); match != std::sregex_iterator();
        ++match) {
-    text = match->str(regex.mark_count());
+    last = *match;
   }
-  return text;
+  if (last.empty()) {
+    return std::nullopt;
+  }
+  const std::ssub_match& group = last[1];
+  return is_part_of_number({line.begin(), group.first}, group.str(), {group.second, line.end()})
+             ? line
+             : group.str();
 }
 
 Figure figure_from(std::string_view text) {
@@ -51,7 +70,7 @@ Figure figure_from(std::string_view text) {
       std::abs(value) <= k_largest_figure) {
     return {value};
   }
-  return {.missing = fmt::format("the program printed '{}' for it, which is no plain number",
+  return {.missing = fmt::format("the program printed '{}', which gives no plain number for it",
                                  ellipsize(text, 40))};
 }
 
@@ -64,7 +83,12 @@ Figure printed_figure(const Budget& budget, std::string_view log) {
   // A progress bar ends its lines with a carriage return.
   const std::vector<std::string_view> lines =
       split_at_any(log.substr(gap == std::string_view::npos ? 0 : gap), "\r\n");
-  for (const std::string_view coloured : std::views::reverse(lines)) {
+  for (std::string_view coloured : std::views::reverse(lines)) {
+    // What the program prints next lands on the line of its bar.
+    const auto at = static_cast<std::size_t>(coloured.data() - log.data());
+    if (budget.regex.empty() && at > 0 && log[at - 1] == '\r') {
+      coloured.remove_prefix(std::min(coloured.find('{'), coloured.size()));
+    }
     const std::string line = printable(coloured);
     if (const std::optional<std::string> text =
             budget.regex.empty() ? text_under(budget.json_key, line) : text_matching(regex, line)) {

@@ -54,6 +54,21 @@ TEST_F(EachName, OfARangeGlobIsCheckedApart) {
               ElementsAre("range:test_new no_baseline", "range:test_small[1] invalid"));
 }
 
+TEST_F(EachName, StaysApartFromGlobsAndNamesThatReadTheSame) {
+  const auto cases = [](int time) {
+    return std::map<std::string, int>{{"test_\xe8", time}, {"test_\xe9", 10}, {"test_*", 10}};
+  };
+  bless("ranges", cases(10));
+  EXPECT_THAT(gate(cases(30), 1), ElementsAre(R"(range:"test_\xe8" regressed)"));
+  EXPECT_EQ(box.check("kernel_time", R"(range:"test_*")").at("current"), 10e3);
+}
+
+TEST_F(EachName, OfAKernelThatWentKeepsItsFloor) {
+  bless("kernels", {{"test_big", 9000}, {"test_small", 10}});
+  box.sh("echo 'kernel_count = { min = 1 }' >> s.toml");
+  EXPECT_THAT(gate({{"test_big", 9000}}, 1), ElementsAre("kernel:test_small over_budget"));
+}
+
 TEST_F(EachName, OfAKernelGlobIsCheckedApartAndTheirSumIfTheyChange) {
   bless("kernels", {{"test_big", 9000}, {"test_small", 10}});
   EXPECT_THAT(gate({{"test_big", 9000}, {"test_small", 30}}, 1),

@@ -52,6 +52,19 @@ TEST_F(PrintedFigures, AreNeverTakenFromAnEarlierLineThanTheLast) {
               HasSubstr("that is kept"));
 }
 
+TEST_F(PrintedFigures, AreFoundBehindAProgressBar) {
+  EXPECT_EQ(value_in("{\"rate\": 400}\n\r100%|###| 5/5{\"rate\": 3}\n"), 3);
+  EXPECT_THAT(fault_in("{\"rate\": 400}\n{\"rate\": 1e999}\n"), HasSubstr("no plain number"));
+}
+
+TEST_F(PrintedFigures, AreNeverPartOfALongerNumber) {
+  for (const char* regex : {"regex = 'rate ([0-9.]+)'", "regex = '([0-9.]+) ms'"}) {
+    EXPECT_THAT(fault_in("rate 1.2e+06 ms\n", regex), HasSubstr("1.2e+06"));
+    EXPECT_THAT(fault_in("rate 1,200 ms\n", regex), HasSubstr("1,200"));
+    EXPECT_EQ(value_in("step 7, rate 1.5 ms, 12 left\n", regex), 1.5);
+  }
+}
+
 TEST_F(PrintedFigures, AreGatedAgainstTheirBaseline) {
   host_suite(R"(command = 'echo {\"rate\": $RATE}'
 runs = 3
