@@ -60,13 +60,13 @@ class ThreadDoings {
     std::vector<Doings::Entry> entries;
     reserve_huge(entries, trace_->calls.size() + trace_->spans.size());
     for_each_span(*trace_, [&](const Span& span) {
-      std::optional<IdleCause> cause = k_cause_of_kind[static_cast<std::size_t>(span.kind)];
-      if (!cause || span.process != process) {
+      const std::optional<IdleCause>& usual = k_cause_of_kind[static_cast<std::size_t>(span.kind)];
+      if (!usual || span.process != process) {
         return;
       }
-      if (is_cuda_call(span.kind) && is_pageable_[&span - trace_->calls.data()]) {
-        cause = IdleCause::pageable_copy;
-      }
+      const bool is_pageable =
+          is_cuda_call(span.kind) && is_pageable_[&span - trace_->calls.data()];
+      const IdleCause cause = is_pageable ? IdleCause::pageable_copy : *usual;
       const bool own = span.thread == thread;
       const bool telling = cause != IdleCause::os && cause != IdleCause::launch;
       if (own ||
@@ -74,7 +74,7 @@ class ThreadDoings {
         Doings::Entry& entry = entries.emplace_back();
         entry.time = span.time;
         entry.rank = precedence(span.kind, own);
-        entry.label = *cause;
+        entry.label = cause;
       }
     });
     return entries;

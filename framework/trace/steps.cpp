@@ -1,7 +1,9 @@
 #include "framework/trace/steps.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
+#include <span>
 #include <utility>
 
 #include "framework/trace/hook_marks.hpp"
@@ -19,43 +21,44 @@ struct Update {
   Updater optimizer;
 };
 
-/// When `process` launched what may be a backward pass: a graph, or a kernel from a thread that
-/// makes none of `steps`, as autograd's is.
-std::vector<Nanos> backward_launches(const Trace& trace, ProcessId process,
-                                     const std::vector<const Span*>& steps) {
-  std::set<ThreadId> stepping;
-  for (const Span* step : steps) {
-    stepping.insert(step->thread);
-  }
-  std::vector<Nanos> times;
-  for (const Span& call : trace.calls) {
-    if (call.process == process &&
-        (call.kind == SpanKind::graph_launch ||
-         (call.kind == SpanKind::launch && !stepping.contains(call.thread)))) {
-      times.push_back(call.time.start);
-    }
-  }
-  return times;
+/// Whether `process` launched what may be a backward pass after `from` and up to `to`:
+/// a graph, or a kernel from a thread that is not `stepping`, as autograd's is not.
+bool ran_backward(const Trace& trace, ProcessId process, const std::set<ThreadId>& stepping,
+                  Nanos from, Nanos to) {
+  const auto first_after = [&](Nanos time) {
+    return std::ranges::upper_bound(trace.calls, time, {},
+                                    [](const Span& call) { return call.time.start; });
+  };
+  // From the end, since that pass comes just before a step.
+  return std::ranges::any_of(
+      std::views::reverse(std::span(first_after(from), first_after(to))), [&](const Span& call) {
+        return call.process == process &&
+               (call.kind == SpanKind::graph_launch ||
+                (call.kind == SpanKind::launch && !stepping.contains(call.thread)));
+      });
 }
 
 /// Our hook says which of `steps` continue the one before. In other traces, launches tell.
 std::vector<Update> updates_of(const Trace& trace, const HookMarks& marks,
                                const std::vector<const Span*>& steps) {
   const Span& first = *steps.front();
-  const std::vector<Nanos> backward = marks.subject_of(first) == 0
-                                          ? backward_launches(trace, first.process, steps)
-                                          : std::vector<Nanos>();
-  const auto launched_by = [&](const Span* step) {
-    return std::ranges::upper_bound(backward, step->time.end);
+  std::set<ThreadId> stepping;
+  for (const Span* step : steps) {
+    stepping.insert(step->thread);
+  }
+  const auto has_backward = [&](Nanos from, Nanos to) {
+    return ran_backward(trace, first.process, stepping, from, to);
   };
+  const bool launches_tell =
+      marks.subject_of(first) == 0 && has_backward(Nanos::min(), Nanos::max());
   std::vector<Update> updates;
   const Span* last = nullptr;
   for (const Span* step : steps) {
     const NameId mark = marks.subject_of(*step);
     const bool continues = last != nullptr && last->thread == step->thread &&
                            (mark != 0 ? trace.names[mark].ends_with(" again")
-                                      : !backward.empty() && last->name == step->name &&
-                                            launched_by(last) == launched_by(step));
+                                      : launches_tell && last->name == step->name &&
+                                            !has_backward(last->time.end, step->time.end));
     const int repeats = continues ? updates.back().optimizer.second + 1 : 0;
     updates.push_back({step->time.end, {mark != 0 ? mark : step->name, repeats}});
     last = step;
