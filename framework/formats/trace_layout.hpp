@@ -130,7 +130,7 @@ void whole(auto& io, auto& trace) {
   io.list(trace.processes, [&](auto& one) { io(one.id, one.rank, one.host, one.clock_offset); });
   io.list(trace.blind_spots, [&](auto& spot) {
     io(spot.activity, spot.cause);
-    io.expect(spot.activity <= Activity::benchmarks);
+    io.expect(spot.activity <= Activity::stacks);
   });
   extras(io);
 }

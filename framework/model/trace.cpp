@@ -168,6 +168,7 @@ void finish(Trace& trace) {
   sort_by(trace.memory, [](const MemoryChange& change) { return change.time; });
   sort_by(trace.device_samples, [](const DeviceSample& sample) { return sample.time; });
   sort_by(trace.counting.launches, [](const CountedLaunch& launch) { return launch.time; });
+  std::ranges::sort(trace.node_origins);
   sort_processes(trace.processes);
   classify_ranges(trace);
   assign_contexts(trace.calls, trace.spans, trace.contexts);
@@ -192,6 +193,15 @@ void finish(Trace& trace) {
 std::optional<int> rank_of(const Trace& trace, ProcessId process) {
   const auto found = std::ranges::equal_range(trace.processes, process, {}, &Process::id);
   return found.empty() ? std::nullopt : found.front().rank;
+}
+
+ContextId origin_of(const Trace& trace, const Kernel& kernel) {
+  const auto node_of = [](const auto& one) {
+    return std::tuple(one.process, one.graph, one.graph_node);
+  };
+  const auto made = std::ranges::equal_range(trace.node_origins, node_of(kernel), {}, node_of);
+  return made.empty() ? origin_of(trace, static_cast<const Operation&>(kernel))
+                      : made.front().context;
 }
 
 Nanos earliest_time(const Trace& trace) {

@@ -36,6 +36,8 @@ enum class Activity : std::uint8_t {
   device_samples,
   counters,
   benchmarks,
+  /// The origins of calls, as `Context` describes, and host samples.
+  stacks,
 };
 
 /// A set of activities.
@@ -128,6 +130,8 @@ struct Trace {
   Names names;
   Shapes shapes;
   Contexts contexts;
+  /// Sorted. Read them through `origin_of`.
+  std::vector<NodeOrigin> node_origins;
   std::vector<Kernel> kernels;
   std::vector<Copy> copies;
   std::vector<Memset> memsets;
@@ -183,6 +187,12 @@ inline auto ranges_of(const Trace& trace) {
   return std::views::filter(trace.spans, [](const Span& span) { return is_range(span.kind); });
 }
 
+/// A view of the host samples, running or blocked.
+inline auto host_samples_of(const Trace& trace) {
+  return std::views::filter(trace.spans,
+                            [](const Span& span) { return is_host_sample(span.kind); });
+}
+
 /// Visits the Interval of each event, and the instant of each sample and memory change.
 template <typename SomeTrace, typename VisitInterval, typename VisitInstant>
 void for_each_time(SomeTrace& trace, VisitInterval visit_interval, VisitInstant visit_instant) {
@@ -209,6 +219,14 @@ inline Nanos launch_time(const Trace& trace, const Operation& operation) {
   return operation.launch == k_no_launch ? operation.time.start
                                          : trace.calls[operation.launch].time.start;
 }
+
+/// The context of the call that launched `operation`, or the root if none was recorded.
+inline ContextId origin_of(const Trace& trace, const Operation& operation) {
+  return operation.launch == k_no_launch ? 0 : trace.calls[operation.launch].context;
+}
+
+/// The same, but for a node of a graph it is where the node was made, if that is known.
+ContextId origin_of(const Trace& trace, const Kernel& kernel);
 
 /// The time that `kernel` ran, without any wait for the one before it in its stream.
 inline Nanos own_time(const Trace& trace, const Kernel& kernel) {

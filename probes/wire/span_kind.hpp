@@ -39,6 +39,13 @@ enum class SpanKind : std::uint8_t {
   /// A step as PyTorch's profiler counts them.
   profiler_step,
   compile,
+
+  /// A host sample: the time that it stands for, in which its thread was on a processor or ready
+  /// for one. It has no name, and its context is the thread's stack. A thread's samples never
+  /// overlap each other, but do overlap its calls and ranges.
+  running = 240,
+  /// The same for a thread that was asleep: in I/O, on a lock, or waiting for Python's GIL.
+  blocked,
 };
 
 constexpr bool is_cuda_call(SpanKind kind) {
@@ -46,7 +53,11 @@ constexpr bool is_cuda_call(SpanKind kind) {
 }
 
 constexpr bool is_range(SpanKind kind) {
-  return kind >= SpanKind::range;
+  return kind >= SpanKind::range && kind < SpanKind::running;
+}
+
+constexpr bool is_host_sample(SpanKind kind) {
+  return kind >= SpanKind::running;
 }
 
 /// Whether such a call gives the GPU something to do.

@@ -4,6 +4,18 @@
 
 namespace perfgate::test {
 
+StackNode in_frame(std::string function, std::string file, std::uint32_t line) {
+  return {Context::Kind::frame, std::move(function), std::move(file), line};
+}
+
+StackNode in_module(std::string path) {
+  return {.kind = Context::Kind::module, .name = std::move(path)};
+}
+
+StackNode in_operator(std::string name) {
+  return {.kind = Context::Kind::framework_operator, .name = std::move(name)};
+}
+
 TraceBuilder::TraceBuilder() {
   trace_.captured = {Activity::kernels, Activity::copies, Activity::calls, Activity::memory,
                      Activity::ranges};
@@ -37,6 +49,16 @@ TraceBuilder& TraceBuilder::stream(std::uint32_t id) {
 
 TraceBuilder& TraceBuilder::shape(const LaunchShape& shape) {
   shape_ = shape;
+  return *this;
+}
+
+TraceBuilder& TraceBuilder::stack(const std::vector<StackNode>& nodes) {
+  trace_.captured.add(Activity::stacks);
+  stack_ = 0;
+  for (const auto& [kind, name, file, line] : nodes) {
+    stack_ = trace_.contexts.intern(
+        {stack_, kind, trace_.names.intern(name), trace_.names.intern(file), line});
+  }
   return *this;
 }
 
@@ -99,6 +121,16 @@ TraceBuilder& TraceBuilder::os_call(std::string_view name, Nanos start, Nanos en
   return *this;
 }
 
+TraceBuilder& TraceBuilder::running(Nanos start, Nanos end) {
+  trace_.spans.push_back(span(SpanKind::running, "", start, end));
+  return *this;
+}
+
+TraceBuilder& TraceBuilder::blocked(Nanos start, Nanos end) {
+  trace_.spans.push_back(span(SpanKind::blocked, "", start, end));
+  return *this;
+}
+
 TraceBuilder& TraceBuilder::rank(int rank) {
   trace_.processes.push_back({process_, rank});
   return *this;
@@ -130,7 +162,9 @@ Operation TraceBuilder::operation(Nanos start, Nanos end) const {
 }
 
 Span TraceBuilder::span(SpanKind kind, std::string_view name, Nanos start, Nanos end) {
-  return {{start, end}, process_, thread_, trace_.names.intern(name), kind};
+  Span span{{start, end}, process_, thread_, trace_.names.intern(name), kind};
+  span.context = is_cuda_call(kind) || is_host_sample(kind) ? stack_ : 0;
+  return span;
 }
 
 std::vector<Span> ranges_in(const Trace& trace) {

@@ -2,12 +2,25 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "framework/model/trace.hpp"
 
 namespace perfgate::test {
+
+/// A node of a stack, for `TraceBuilder::stack`.
+struct StackNode {
+  Context::Kind kind{};
+  std::string name;
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+StackNode in_frame(std::string function, std::string file, std::uint32_t line);
+StackNode in_module(std::string path);
+StackNode in_operator(std::string name);
 
 /// Builds traces event by event, as if the probe had recorded them on an "Example GPU".
 class TraceBuilder {
@@ -23,6 +36,8 @@ class TraceBuilder {
   TraceBuilder& device(DeviceId id);
   TraceBuilder& stream(std::uint32_t id);
   TraceBuilder& shape(const LaunchShape& shape);
+  /// Of the calls and host samples, outermost first. The trace then has `Activity::stacks`.
+  TraceBuilder& stack(const std::vector<StackNode>& nodes);
 
   /// A CUDA call, which is the launch of the operations that follow it.
   TraceBuilder& call(std::string_view name, Nanos start, Nanos end);
@@ -40,6 +55,9 @@ class TraceBuilder {
   /// One in the probe's own domain.
   TraceBuilder& own_mark(std::string_view name, Nanos time);
   TraceBuilder& os_call(std::string_view name, Nanos start, Nanos end);
+  /// Host samples.
+  TraceBuilder& running(Nanos start, Nanos end);
+  TraceBuilder& blocked(Nanos start, Nanos end);
   /// Of the current process.
   TraceBuilder& rank(int rank);
   TraceBuilder& memory(std::int64_t bytes, Nanos time);
@@ -57,6 +75,7 @@ class TraceBuilder {
   DeviceId device_ = 0;
   std::uint32_t stream_ = 7;
   std::uint32_t correlation_ = 0;
+  ContextId stack_ = 0;
   LaunchShape shape_{.grid = {1, 1, 1}, .block = {32, 1, 1}, .registers = 16};
 };
 

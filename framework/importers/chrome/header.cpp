@@ -81,7 +81,7 @@ Environment read_environment(JsonReader& json) {
 BlindSpot read_blind_spot(JsonReader& json) {
   auto spot = read_texts(json);
   const std::optional<std::uint8_t> activity = parse_digits<std::uint8_t>(spot["activity"]);
-  if (!activity || static_cast<Activity>(*activity) > Activity::benchmarks) {
+  if (!activity || static_cast<Activity>(*activity) > Activity::stacks) {
     json.fail("a blind spot has no valid 'activity'");
   }
   return {static_cast<Activity>(*activity), spot["cause"]};

@@ -34,7 +34,7 @@ void read_own_records(const sqlite::Database& database, Nanos origin, Trace& tra
     trace.losses.push_back({std::string(row.text("cause")), std::string(row.text("remedy"))});
   }
   for (Rows row(database, "PERFGATE_BLIND_SPOTS"); row.next();) {
-    if (row.word("activity") > static_cast<std::uint32_t>(Activity::benchmarks)) {
+    if (row.word("activity") > static_cast<std::uint32_t>(Activity::stacks)) {
       throw Error("", "a blind spot has no valid 'activity'", "export it again");
     }
     trace.blind_spots.push_back(

@@ -23,6 +23,9 @@ struct Capture {
   Cuda cuda = Cuda::work;
   bool ranges = true;
   bool os_calls = false;
+  /// The origin of each call, and samples of the host's threads. It needs `ranges`, works with any
+  /// `cuda`, and slows the program. If none can be had, the trace has a blind spot that says why.
+  bool stacks = false;
   /// How often NVML is asked for the state of the GPUs, if at all.
   std::optional<Nanos> sample_period;
   /// If given, these counters are read in place of any GPU work.
