@@ -1,5 +1,11 @@
-foreach(module sitecustomize.py _perfgate_exit.py _perfgate_imports.py _perfgate_pytorch.py
-               _perfgate_trees.py)
+set(modules
+    sitecustomize.py
+    _perfgate_exit.py
+    _perfgate_imports.py
+    _perfgate_pytorch.py
+    _perfgate_ranges.py
+    _perfgate_trees.py)
+foreach(module ${modules})
   configure_file(${module} "${PROJECT_BINARY_DIR}/${PERFGATE_PRIVATE_DIR}/python/${module}" COPYONLY)
   install(FILES ${module} DESTINATION ${PERFGATE_PRIVATE_DIR}/python COMPONENT runtime)
 endforeach()

@@ -1,4 +1,4 @@
-"""Waits for the program to import PyTorch. Until then nothing else is loaded."""
+"""Loads each part of the hook once the program has imported the module that it patches."""
 
 from __future__ import annotations
 
@@ -12,34 +12,33 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-PATCHES = "_perfgate_pytorch"
-# The function of PATCHES to call once a module has been imported.
-WATCHED = {"torch": "patch_torch", "torch._dynamo": "patch_dynamo"}
+FOLDER = os.path.dirname(__file__)
+# Once the module has been imported, the function of the part is called with it.
+PATCHES = (
+    ("torch", "_perfgate_pytorch", "patch_torch"),
+    ("torch._dynamo", "_perfgate_pytorch", "patch_dynamo"),
+)
+
+watched = {name for name, _, _ in PATCHES}
 
 
-def patch(module: ModuleType, function: str) -> None:
-    if PATCHES not in sys.modules:
-        # Our folder is no longer in sys.path.
-        from importlib.util import module_from_spec, spec_from_file_location
-
-        file = os.path.join(os.path.dirname(__file__), PATCHES + ".py")
-        spec: Any = spec_from_file_location(PATCHES, file)
-        patches = module_from_spec(spec)
-        spec.loader.exec_module(patches)
-        sys.modules[PATCHES] = patches
-    getattr(sys.modules[PATCHES], function)(module)
+def patch(name: str, module: ModuleType) -> None:
+    watched.discard(name)
+    for awaited, part, function in PATCHES:
+        try:
+            if awaited == name:
+                getattr(__import__(part), function)(module)
+        except Exception:
+            # A version that we do not know runs unmarked, and its metrics are then absent.
+            pass
 
 
 def patch_after_loading(loader: Any, name: str) -> None:
     def exec_module(module: ModuleType) -> None:
         vars(loader).pop("exec_module", None)
         loader.exec_module(module)
-        try:
-            if name in WATCHED:
-                patch(module, WATCHED.pop(name))
-        except Exception:
-            # A PyTorch that we do not know runs unmarked, and its metrics are then absent.
-            pass
+        if name in watched:
+            patch(name, module)
 
     # A loader that serves other modules too is left alone.
     if getattr(loader, "__dict__", {}).get("name") == name:
@@ -47,15 +46,19 @@ def patch_after_loading(loader: Any, name: str) -> None:
 
 
 class Watcher:
-    """A finder that finds what the others would."""
+    """A finder that finds what the others would, and our parts, whose folder has left sys.path."""
 
     searching = False
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if name.startswith("_perfgate_"):
+            from importlib.machinery import PathFinder
+
+            return PathFinder.find_spec(name, [FOLDER])
         # Another finder may delegate as we do.
-        if name not in WATCHED or self.searching:
+        if name not in watched or self.searching:
             return None
         self.searching = True
         try:

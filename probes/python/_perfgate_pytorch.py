@@ -7,28 +7,24 @@ framework/trace/data_loaders.cpp and steps.cpp read the marks.
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import functools
 import os
 import sys
 import threading
 from collections.abc import Callable
-from types import CodeType, FrameType
+from types import CodeType, FrameType, FunctionType
 from typing import Any
+
+import _perfgate_ranges
+from _perfgate_ranges import in_range, mark_method
 
 SETTINGS = ("num_workers", "batch_size", "pin_memory", "prefetch_factor", "persistent_workers")
 HOOK_FOLDER = os.path.dirname(__file__) + os.sep
 STANDARD = (os.path.dirname(os.__file__) + os.sep, "<frozen")
 
-# PyDLL keeps the GIL. Releasing it would let other threads in where they would not have run.
-probe = ctypes.PyDLL(os.environ["NVTX_INJECTION64_PATH"])
-push, pop, mark = probe.perfgate_hook_push, probe.perfgate_hook_pop, probe.perfgate_hook_mark
-
 
 class ThreadState(threading.local):
     def __init__(self) -> None:
-        self.open: set[str] = set()
-        self.last_marks: dict[str, bytes] = {}
         # The optimizer that stepped last and autograd's count then, unless a batch has come since.
         self.last_update: tuple[int, int | None] | None = None
         self.updated_parts: set[tuple[int, ...]] = set()
@@ -39,31 +35,9 @@ optimizer_marks: dict[int, bytes] = {}
 torch_folder = ""
 
 
-def is_being_traced() -> bool:
-    """Stands in for PyTorch's own test where there is no torch.compile."""
-    return False
-
-
 def autograd_count() -> int | None:
     """Stands in for the count of nodes from this thread's forward passes, new in PyTorch 2.1."""
     return None
-
-
-def enter(kind: str, name: bytes) -> bool:
-    """Opens a range, unless this thread is in one of the same kind."""
-    if kind in state.open:
-        return False
-    state.open.add(kind)
-    push(name)
-    return True
-
-
-def leave(kind: str, subject: bytes | None) -> None:
-    if subject is not None and state.last_marks.get(kind) != subject:
-        state.last_marks[kind] = subject
-        mark(subject)
-    pop()
-    state.open.discard(kind)
 
 
 def call_site() -> str:
@@ -142,33 +116,6 @@ def optimizer_stepped(optimizer: Any, _: Any) -> bytes:
     return optimizer_marks[id(optimizer)] + (b" again" if continues_update(optimizer) else b"")
 
 
-def in_range(
-    function: Callable[..., Any],
-    kind: str,
-    name: bytes,
-    subject: Callable[[Any, Any], bytes | None] | None = None,
-) -> Callable[..., Any]:
-    """`subject` makes the range's mark from the first argument and the result."""
-
-    @functools.wraps(function)
-    def marked(*args: Any, **kwargs: Any) -> Any:
-        # torch.compile takes the first test as a constant, and so traces only the call.
-        if is_being_traced() or not enter(kind, name):
-            return function(*args, **kwargs)
-        result = None
-        try:
-            result = function(*args, **kwargs)
-            return result
-        finally:
-            leave(kind, subject(args[0], result) if subject and args else None)
-
-    return marked
-
-
-def mark_method(owner: Any, method: str, *details: Any) -> None:
-    setattr(owner, method, in_range(getattr(owner, method), *details))
-
-
 def patch_loaders(data: Any) -> None:
     wait = b"DataLoader.__next__"
     mark_method(data.DataLoader, "__iter__", "data", wait, loader_started)
@@ -190,31 +137,35 @@ def patch_optimizers(optimizer: Any) -> None:
 
 
 def patch_torch(torch: Any) -> None:
-    global autograd_count, is_being_traced, torch_folder
+    global autograd_count, torch_folder
     torch_folder = os.path.dirname(torch.__file__) + os.sep
     with contextlib.suppress(AttributeError):
-        is_being_traced = torch._utils.is_compiling
+        _perfgate_ranges.is_being_traced = torch._utils.is_compiling
     with contextlib.suppress(AttributeError):
-        is_being_traced = torch.compiler.is_dynamo_compiling
+        _perfgate_ranges.is_being_traced = torch.compiler.is_dynamo_compiling
     with contextlib.suppress(AttributeError):
         autograd_count = torch.autograd._get_sequence_nr
-    # A forked worker starts inside its parent's wait.
     os.register_at_fork(after_in_child=lambda: ThreadState.__init__(state))
     with contextlib.suppress(AttributeError):
         patch_loaders(torch.utils.data)
     patch_optimizers(torch.optim.Optimizer)
 
 
+def our_functions() -> list[FunctionType]:
+    """The functions and methods of every part of the hook that has been loaded."""
+    parts = [part for name, part in list(sys.modules.items()) if name.startswith("_perfgate_")]
+    values = [value for part in parts for value in vars(part).values()]
+    values += [method for each in values if type(each) is type for method in vars(each).values()]
+    return [
+        value
+        for value in values
+        if type(value) is FunctionType and value.__code__.co_filename.startswith(HOOK_FOLDER)
+    ]
+
+
 def patch_dynamo(dynamo: Any) -> None:
     # After a graph break Dynamo would compile our frames too, and their ranges would vanish.
-    # Our finders get a frame in each import.
-    finders = [value for finder in sys.meta_path for value in vars(type(finder)).values()]
-    ours = [
-        value
-        for value in (*globals().values(), *finders)
-        if str(getattr(value, "__module__", "")).startswith("_perfgate_")
-    ]
-    codes = [value.__code__ for value in ours if hasattr(value, "__code__")]
+    codes = [function.__code__ for function in our_functions()]
     while codes:
         code = codes.pop()
         dynamo.eval_frame.skip_code(code)

@@ -1,14 +1,16 @@
 #include "framework/runner/process/python_hook.hpp"
 
-#include <initializer_list>
+#include <string>
+#include <vector>
 
 #include "framework/runner/installation.hpp"
 
 namespace perfgate {
 namespace {
 
-void inject_modules(Variables& variables, const Path& scratch,
-                    std::initializer_list<const char*> modules) {
+constexpr const char* k_tree_part = "_perfgate_trees.py";
+
+void inject_modules(Variables& variables, const Path& scratch, const std::vector<Path>& modules) {
   const auto setting = variables.find("PERFGATE_PYTHON_HOOK");
   const Path folder = scratch / "python";
   // PYTHONPATH has no way to quote a colon.
@@ -17,7 +19,7 @@ void inject_modules(Variables& variables, const Path& scratch,
     return;
   }
   std::filesystem::create_directory(folder);
-  for (const char* module : modules) {
+  for (const Path& module : modules) {
     std::filesystem::create_symlink(installed_file("python") / module, folder / module);
   }
   // An empty entry would stand for the working folder.
@@ -28,14 +30,18 @@ void inject_modules(Variables& variables, const Path& scratch,
 }  // namespace
 
 void inject_python_hook(Variables& variables, const Path& scratch) {
-  inject_modules(
-      variables, scratch,
-      {"sitecustomize.py", "_perfgate_exit.py", "_perfgate_imports.py", "_perfgate_pytorch.py"});
+  std::vector<Path> modules;
+  for (const Path& file : std::filesystem::directory_iterator(installed_file("python"))) {
+    if (file.extension() == ".py" && file.filename() != k_tree_part) {
+      modules.push_back(file.filename());
+    }
+  }
+  inject_modules(variables, scratch, modules);
 }
 
 void inject_tree_hook(Variables& variables, const Path& scratch, const Path& own,
                       const Path& other) {
-  inject_modules(variables, scratch, {"sitecustomize.py", "_perfgate_trees.py"});
+  inject_modules(variables, scratch, {"sitecustomize.py", k_tree_part});
   variables["PERFGATE_OWN_TREE"] = own.string();
   variables["PERFGATE_OTHER_TREE"] = other.string();
 }
