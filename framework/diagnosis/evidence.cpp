@@ -36,6 +36,16 @@ double KernelMove::slowdown() const {
   return comparable && time.after > 1.2 * expected ? time.after - expected : 0;
 }
 
+std::vector<std::string> current_names(std::span<const KernelMove* const> kernels) {
+  std::vector<std::string> names;
+  for (const KernelMove* kernel : kernels) {
+    if (kernel->pair.current != nullptr) {
+      names.push_back(kernel->pair.current->subject.name);
+    }
+  }
+  return names;
+}
+
 Evidence::Evidence(const Diff& diff, const WorkloadReport& report)
     : diff_(&diff), report_(&report) {
   using namespace subjects;

@@ -46,6 +46,9 @@ struct KernelGroup {
   std::vector<const KernelMove*> members;
 };
 
+/// The raw names of those of `kernels` that the current side has.
+std::vector<std::string> current_names(std::span<const KernelMove* const> kernels);
+
 /// A Diff that has a baseline, as rules see it. Times are nanoseconds of traced runs, summed over
 /// devices. The arguments must outlive it.
 class Evidence {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "framework/diagnosis/evidence.hpp"
+#include "framework/diagnosis/ranking.hpp"
 
 namespace perfgate::diagnosis {
 
@@ -26,6 +27,12 @@ struct Cause {
   bool likely = false;
   /// The rules whose findings it may have set off.
   std::vector<std::string_view> sets_off;
+
+  /// How to find its lines in origin runs. Without one, none are looked for.
+  std::optional<Ranking> ranking;
+  /// Lines that it knows by itself, such as a function that was compiled again. They follow the
+  /// ranked ones. Each needs a `summary`, and a file as the program named it.
+  std::vector<Site> sites;
 };
 
 struct Rule {

@@ -21,8 +21,8 @@
 ///     }
 ///
 /// Reading passes over keys that it does not know. It requires the others, but for an optional and
-/// for `or_default`, which is how to add a field to a released format. Overload both functions for
-/// a type that is no record.
+/// for `or_default`, which is how to add a field to a released format. `if_set` is like that, and
+/// writes no key for an empty value. Overload both functions for a type that is no record.
 namespace perfgate {
 
 /// A `Record`, which is const while it is written.
@@ -73,8 +73,14 @@ struct FieldWriter {
     object[key] = value ? json_of(*value, names...) : Json();
   }
   void or_default(const char* key, const auto& value) { (*this)(key, value); }
+  template <typename Value>
+  void if_set(const char* key, const Value& value) {
+    if (value != Value{}) {
+      (*this)(key, value);
+    }
+  }
 
-  Json object;
+  Json object = Json::object();
 };
 
 struct FieldReader {
@@ -92,6 +98,7 @@ struct FieldReader {
       (*this)(key, value);
     }
   }
+  void if_set(const char* key, auto& value) const { or_default(key, value); }
 
   JsonField object;
 };

@@ -58,6 +58,17 @@ void read_into(const JsonField& field, Finding& finding) {
   }
 }
 
+void read_into(const JsonField& field, std::vector<StackNode>& tree) {
+  read_into<StackNode>(field, tree);
+  int deepest = 0;
+  for (const StackNode& node : tree) {
+    if (node.depth > deepest) {
+      field.reject("a tree that lists each node after its parent");
+    }
+    deepest = node.depth + 1;
+  }
+}
+
 void describe(auto& field, Stored<Allowance> auto& allowance) {
   field("amount", allowance.amount);
   field("relative", allowance.relative);
@@ -99,6 +110,44 @@ void describe(auto& field, Stored<Check> auto& check) {
   field("current_samples", check.current_samples);
 }
 
+/// Of a SourceLine, or a record that extends one.
+void describe_line(auto& field, auto& line) {
+  field.if_set("file", line.file);
+  field.if_set("line", line.line);
+  field.if_set("function", line.function);
+  field.if_set("text", line.text);
+  field.if_set("in_library", line.in_library);
+  field.if_set("in_diff", line.in_diff);
+}
+
+void describe(auto& field, Stored<SourceLine> auto& line) {
+  describe_line(field, line);
+}
+
+void describe(auto& field, Stored<Site> auto& site) {
+  describe_line(field, site);
+  field.if_set("module", site.module);
+  field.if_set("operator", site.operator_name);
+  field.if_set("added_ns", site.added_time);
+  field.if_set("share", site.share);
+  field.if_set("summary", site.summary);
+  field.if_set("shows_at", site.shows_at);
+  field.if_set("changed", site.changed);
+  field.if_set("callers", site.callers);
+}
+
+void describe(auto& field, Stored<StackNode> auto& node) {
+  field("depth", node.depth);
+  describe_line(field, node);
+  field("baseline_ns", node.baseline);
+  field("current_ns", node.current);
+}
+
+void describe(auto& field, Stored<StackTrees> auto& trees) {
+  field("gpu", trees.gpu);
+  field("host", trees.host);
+}
+
 void describe(auto& field, Stored<Finding> auto& finding) {
   field("rule", finding.rule);
   field("summary", finding.summary);
@@ -108,6 +157,7 @@ void describe(auto& field, Stored<Finding> auto& finding) {
   field("share", finding.share);
   field("likely", finding.likely);
   field("symptoms", finding.symptoms);
+  field.or_default("sites", finding.sites);
 }
 
 void describe(auto& field, Stored<KernelChange> auto& kernel) {
@@ -164,11 +214,14 @@ void describe(auto& field, Stored<WorkloadReport> auto& workload) {
   field("runs", workload.runs);
   field("light_runs", workload.light_runs);
   field.or_default("counter_runs", workload.counter_runs);
+  field.if_set("origin_runs", workload.origin_runs);
   field("probe_overhead", workload.probe_overhead);
   field("elapsed_ns", workload.elapsed);
   field("problem", workload.problem);
   field("checks", workload.checks);
   field("findings", workload.findings);
+  field.if_set("stacks", workload.stacks);
+  field.if_set("why_no_origins", workload.why_no_origins);
   field("kernel_diff", workload.kernels);
   field("idle", workload.idle);
   field.or_default("ranks", workload.ranks);

@@ -13,6 +13,7 @@ bool Metric::applies_to(Scope::Kind scope) const {
     case Scope::Kind::range: return reach >= Reach::ranges;
     case Scope::Kind::kernel: return reach >= Reach::kernels;
     case Scope::Kind::benchmark:
+    case Scope::Kind::module:
     case Scope::Kind::figure: break;
   }
   return false;

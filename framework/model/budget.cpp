@@ -7,7 +7,8 @@
 namespace perfgate {
 namespace {
 
-constexpr EnumNames<Scope::Kind, 5> k_scope_names{{"", "kernel", "range", "benchmark", "figure"}};
+constexpr EnumNames<Scope::Kind, 6> k_scope_names{
+    {"", "kernel", "range", "benchmark", "figure", "module"}};
 
 }  // namespace
 

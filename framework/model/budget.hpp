@@ -24,7 +24,7 @@ std::string to_string(const Place& place);
 /// The part of a workload that a figure describes.
 struct Scope {
   /// `figure` is what the program prints.
-  enum class Kind { whole, kernel, range, benchmark, figure };
+  enum class Kind { whole, kernel, range, benchmark, figure, module };
 
   Kind kind = Kind::whole;
   /// A glob; empty for the whole workload and its figures.
@@ -33,7 +33,7 @@ struct Scope {
   auto operator<=>(const Scope&) const = default;
 };
 
-/// "", "kernel:GLOB", "range:GLOB", "benchmark:NAME" or "figure".
+/// "", "kernel:GLOB", "range:GLOB", "benchmark:NAME", "figure" or "module:GLOB".
 std::string to_string(const Scope& scope);
 /// The inverse of `to_string`; nothing for any other text.
 std::optional<Scope> parse_scope(std::string_view text);
@@ -59,7 +59,7 @@ struct Budget {
   bool gate = true;
   /// Where the suite sets it; a default budget has no file.
   Place place;
-  /// Whether each name that a range or kernel glob matches has a check of its own.
+  /// Whether each name that a range, kernel or module glob matches has a check of its own.
   bool each = false;
   /// Where a figure stands in the program's output: one of these is set.
   std::string json_key;

@@ -1,6 +1,7 @@
 #include "framework/model/measurement.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "framework/stats/outliers.hpp"
 
@@ -53,10 +54,7 @@ std::string Record::fact(const std::string& name) const {
 }
 
 int Measurement::count(RunKind kind) const {
-  if (kind == RunKind::counters) {
-    return counter_runs;
-  }
-  return kind == RunKind::light ? light_runs : runs;
+  return std::array{runs, light_runs, counter_runs, origin_runs}.at(static_cast<std::size_t>(kind));
 }
 
 void Measurement::add(const Sample& sample) {

@@ -65,6 +65,7 @@ struct Measurement : Provenance {
   int runs = 0;
   int light_runs = 0;
   int counter_runs = 0;
+  int origin_runs = 0;
   /// Whether the gate decided before `runs.max`.
   bool stopped_early = false;
 
@@ -72,6 +73,9 @@ struct Measurement : Provenance {
   std::vector<Record> records;
   /// Of the last traced run. Not stored.
   Illustration timeline;
+  /// Of an origin run; or if one was tried in vain, why, with the remedy.
+  std::optional<Origins> origins;
+  std::string why_no_origins;
 
   /// Why it was blessed, if the user said.
   std::string reason;

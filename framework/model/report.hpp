@@ -11,6 +11,7 @@
 #include "framework/model/idle_cause.hpp"
 #include "framework/model/problem.hpp"
 #include "framework/model/seat.hpp"
+#include "framework/model/site.hpp"
 #include "framework/system/git.hpp"
 
 namespace perfgate {
@@ -71,6 +72,8 @@ struct Finding {
   bool likely = false;
   /// The rules that also fired, for what it set off.
   std::vector<std::string> symptoms;
+  /// The lines behind it, the heaviest first. Of the texts above, only `summary` names the first.
+  std::vector<Site> sites;
 
   bool operator==(const Finding&) const = default;
 };
@@ -127,6 +130,8 @@ struct WorkloadReport {
   Nanos elapsed{};
   /// Those that read the counters of budgets, which are not among `runs`.
   int counter_runs = 0;
+  /// Those that recorded stacks, which are not among them either.
+  int origin_runs = 0;
   Environment environment;
   std::optional<BaselineInfo> baseline;
   /// How much longer the window was in traced runs than in light ones, as a fraction.
@@ -137,6 +142,10 @@ struct WorkloadReport {
   std::vector<Check> checks;
   /// The main cause first.
   std::vector<Finding> findings;
+  /// Empty unless origins were looked for.
+  StackTrees stacks;
+  /// If findings called for origins and those could not be had, a sentence that says why.
+  std::string why_no_origins;
   /// Absent without a baseline, or if neither side has kernels.
   std::optional<KernelDiff> kernels;
   /// All of the idle time, the most added first. Empty without a baseline.

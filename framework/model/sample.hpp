@@ -6,6 +6,7 @@
 
 #include "framework/base/names.hpp"
 #include "framework/model/excerpt.hpp"
+#include "framework/model/origins.hpp"
 #include "framework/model/subject.hpp"
 
 namespace perfgate {
@@ -18,9 +19,11 @@ enum class RunKind {
   light,
   /// With hardware counters, and therefore no times.
   counters,
+  /// With stacks, which slow the host. Only the GPU work of modules is judged from it.
+  origins,
 };
 
-inline constexpr EnumNames<RunKind, 3> k_run_kind_names{{"traced", "light", "counters"}};
+inline constexpr EnumNames<RunKind, 4> k_run_kind_names{{"traced", "light", "counters", "origins"}};
 
 /// What one process gave for one quantity of one subject.
 struct Figure {
@@ -45,6 +48,8 @@ struct Sample {
 
   std::map<Subject, Entry> subjects;
   Illustration timeline;
+  /// Of an origin run.
+  std::optional<Origins> origins;
 
   /// Adds `amount` to a figure, which starts at zero.
   void add(const Subject& subject, const std::string& quantity, double amount) {

@@ -26,6 +26,8 @@ inline constexpr const char* k_kernels = "kernels";
 inline constexpr const char* k_ranges = "ranges";
 inline constexpr const char* k_benchmark = "benchmark";
 inline constexpr const char* k_figure = "figure";
+/// Their samples are those of origin runs.
+inline constexpr const char* k_modules = "modules";
 
 // Sorts of event, with `k_time`, and where they mean something, `k_count` and `k_bytes`.
 /// By its raw name. It has the fact `k_shape`, and any hardware counters of its mean launch.

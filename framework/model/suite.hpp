@@ -79,6 +79,8 @@ struct Workload {
   bool watch_device = true;
   /// Whether hardware counters are read to explain a slower kernel.
   bool explain = false;
+  /// Whether origin runs look for the lines behind a check that fails.
+  bool locate = true;
   /// How many launches of each kernel and launch shape a counter run profiles.
   int counter_launches = CounterRequest::k_usual_launches;
 

@@ -16,7 +16,7 @@ namespace perfgate {
 namespace {
 
 std::string run_step(RunKind kind, int number, const RunLimits& limits) {
-  constexpr EnumNames<RunKind, 3> adjectives{{"", "light ", "counter "}};
+  constexpr EnumNames<RunKind, 4> adjectives{{"", "light ", "counter ", "origin "}};
   return fmt::format("{}run {} of {}{}", adjectives.of(kind), number,
                      limits.min == limits.max ? "" : "at most ", limits.max);
 }

@@ -62,6 +62,8 @@ constexpr auto k_workload_keys = std::to_array<WorkloadKey>({
      [](auto& e, auto& r) {
        r.base.watch_device = e.boolean("write watch_device = false, without quotes");
      }},
+    {"locate", Shape::boolean, "Whether separate runs find the lines behind a check that fails",
+     [](auto& e, auto& r) { r.base.locate = e.boolean("write locate = false, without quotes"); }},
     {"counters", Shape::counters, "With explain, hardware counters say why a kernel got slower",
      [](auto& e, auto& r) { r.base.explain = read_explain(e); }},
     {"counter_launches", Shape::launches, "The launches profiled of each kernel and shape",

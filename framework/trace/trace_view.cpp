@@ -274,6 +274,7 @@ std::optional<TraceView> select_scope(const TraceView& window, const Scope& scop
     case Scope::Kind::kernel: return select_kernels(window, scope.pattern);
     case Scope::Kind::range: return select_range(window, scope.pattern);
     case Scope::Kind::benchmark:
+    case Scope::Kind::module:
     case Scope::Kind::figure: break;
   }
   return std::nullopt;

@@ -23,7 +23,8 @@ std::optional<Cause> find_added_sync(const Evidence& evidence) {
                   "sync_count = { max = 0 } on the range keeps it out.",
               .as_symptom = count_text(syncs.rise()) + " more syncs",
               .time = evidence.caused_by_blocking({"sync", "copy"}, idle),
-              .sets_off = {"lost_overlap", "host_slowdown"}};
+              .sets_off = {"lost_overlap", "host_slowdown"},
+              .ranking = Ranking{Ranking::By::syncs}};
   if (evidence.metric("data_wait_time").rise() < cause.time / 2) {
     cause.sets_off.emplace_back("data_loading_stall");
   }

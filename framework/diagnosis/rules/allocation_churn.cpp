@@ -29,7 +29,8 @@ std::optional<Cause> find_allocation_churn(const Evidence& evidence) {
                  : "Allocate before the loop, or warm up until the allocator's cache is full.",
       .as_symptom = count_text(allocations.rise()) + " more allocations",
       .time = evidence.caused_by_blocking({"alloc", "free"}, in_calls + evidence.added_host_idle()),
-      .sets_off = {"host_slowdown", "lost_overlap"}};
+      .sets_off = {"host_slowdown", "lost_overlap"},
+      .ranking = Ranking{Ranking::By::allocations}};
   if (churns) {
     cause.sets_off.insert(cause.sets_off.end(),
                           {"added_sync", "data_loading_stall", "slower_kernel"});

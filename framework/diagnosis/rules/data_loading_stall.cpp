@@ -85,7 +85,8 @@ Cause stall_of(double time, const Evidence& evidence, std::string_view place) {
           .as_symptom = time_text(time) + " more of waiting for input",
           .time = time,
           .share = share,
-          .sets_off = {"lost_overlap", "host_slowdown"}};
+          .sets_off = {"lost_overlap", "host_slowdown"},
+          .ranking = Ranking{Ranking::By::host_time}};
 }
 
 std::optional<Cause> seen_stall(const Evidence& evidence) {
@@ -156,7 +157,8 @@ std::optional<Cause> stall_on_host(const Evidence& evidence) {
                                        from_to(waits, Unit::nanoseconds))},
 
               .time = evidence.has_gpu() ? 0 : waits.rise(),
-              .sets_off = {"host_slowdown"}};
+              .sets_off = {"host_slowdown"},
+              .ranking = Ranking{Ranking::By::host_time}};
   describe_loader(cause, evidence);
   return cause;
 }

@@ -53,7 +53,8 @@ std::optional<Cause> find_extra_copy(const Evidence& evidence) {
       .as_symptom =
           copies > 0 ? count_text(copies) + " more copies" : "more copying in some direction",
       .time = copying + std::min(evidence.added_host_idle(), copying + cost_of_blocking * copies),
-      .sets_off = {"lost_overlap", "host_slowdown"}};
+      .sets_off = {"lost_overlap", "host_slowdown"},
+      .ranking = Ranking{Ranking::By::copies}};
 
   const double syncs = evidence.metric("sync_count").rise();
   if (bytes.rise() > k_size_of_value * syncs && syncs <= 2 * copies) {

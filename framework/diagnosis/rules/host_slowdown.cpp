@@ -16,7 +16,8 @@ Cause slower_without_gpu(const Evidence& evidence, double time) {
   Cause cause{.headline = "Host code takes longer.",
               .evidence = {fmt::format("The window went {}.",
                                        from_to(evidence.metric("wall_time"), Unit::nanoseconds))},
-              .time = time};
+              .time = time,
+              .ranking = Ranking{Ranking::By::host_time}};
   if (!range.empty()) {
     const Delta own = evidence.sum({subjects::k_range}, range);
     cause.share = std::min(1.0, own.change() / time);
@@ -57,7 +58,8 @@ std::optional<Cause> find_host_slowdown(const Evidence& evidence) {
                   "Profile the host with perf or py-spy; NVTX ranges around suspects narrow this "
                   "finding down.",
               .time = time,
-              .share = share};
+              .share = share,
+              .ranking = Ranking{Ranking::By::host_time}};
   if (most == loading) {
     cause.next_step =
         "Look for shapes or constants that change and cause recompilation; for torch.compile, "

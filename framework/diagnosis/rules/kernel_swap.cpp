@@ -49,7 +49,8 @@ std::optional<Cause> find_kernel_swap(const Evidence& evidence) {
                   "those changed.",
               .as_symptom = "other kernels in place of the old",
               .time = arrived.time - left.time,
-              .sets_off = {"more_launches", "slower_kernel", "memory_growth", "lost_overlap"}};
+              .sets_off = {"more_launches", "slower_kernel", "memory_growth", "lost_overlap"},
+              .ranking = Ranking{Ranking::By::gpu_time, current_names(arrived.members)}};
   if (uses_tensor_cores(left.members.front()) && !uses_tensor_cores(arrived.members.front()) &&
       is_heavy(classify_kernel(arrived.members.front()->pair.name()))) {
     cause.evidence.emplace_back("By their names, the old used tensor cores and the new do not.");

@@ -33,7 +33,8 @@ std::optional<Cause> find_lost_graph(const Evidence& evidence) {
       .time = std::min(idle, cost_of_launch * launches.rise()) + longer_kernels,
       .sets_off = {"memory_growth", "allocation_churn", "extra_copy", "added_sync", "kernel_swap",
                    "more_launches", "slower_kernel", "lost_overlap", "host_slowdown",
-                   "data_loading_stall"}};
+                   "data_loading_stall"},
+      .ranking = Ranking{Ranking::By::launches}};
 }
 
 }  // namespace

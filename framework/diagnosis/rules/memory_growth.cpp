@@ -33,7 +33,8 @@ std::optional<Cause> find_memory_growth(const Evidence& evidence) {
               .next_step =
                   "Look for larger or longer-lived tensors: a wider data type, saved activations, "
                   "a new workspace.",
-              .as_symptom = size_text(peak.rise()) + " more of GPU memory"};
+              .as_symptom = size_text(peak.rise()) + " more of GPU memory",
+              .ranking = Ranking{Ranking::By::memory}};
   constexpr double least_pattern = 3;
   const double allocations = evidence.metric("alloc_count").rise();
   const double kept = allocations - evidence.sum(calls_to("free")).change();

@@ -41,7 +41,8 @@ std::optional<Cause> find_more_launches(const Evidence& evidence) {
               .as_symptom = count_text(kernels.rise()) + " more kernels",
               .time = std::max(0.0, evidence.arrived().time - left.time) +
                       std::min(evidence.added_host_idle(), k_cost_of_launch * kernels.rise()),
-              .sets_off = {"host_slowdown", "slower_kernel", "memory_growth"}};
+              .sets_off = {"host_slowdown", "slower_kernel", "memory_growth"},
+              .ranking = Ranking{Ranking::By::launches}};
   const double factor = kernels.after / std::max(kernels.before, 1.0);
   if (factor > 1.1 && evidence.kernels().size() > 1 && all_grew_alike(evidence, factor)) {
     cause.evidence.push_back(fmt::format("Every kernel runs {:.2g} times as often.", factor));

@@ -36,7 +36,8 @@ std::optional<Cause> find_pageable_copy(const Evidence& evidence) {
       .time = evidence.caused_by_blocking({"copy", "sync"},
                                           lost + in_calls + evidence.added_host_idle()),
       .sets_off = {"added_sync", "lost_overlap", "host_slowdown", "data_loading_stall",
-                   "extra_copy"}};
+                   "extra_copy"},
+      .ranking = Ranking{.by = Ranking::By::host_time, .during = SpanKind::copy}};
 }
 
 }  // namespace

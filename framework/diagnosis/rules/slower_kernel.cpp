@@ -84,6 +84,7 @@ std::optional<Cause> find_slower_kernel(const Evidence& evidence) {
   if (slower.empty() || time < others / 10) {
     return std::nullopt;
   }
+  const Ranking ranking{Ranking::By::gpu_time, current_names(slower)};
   const KernelMove& worst = *slower.front();
   std::erase_if(slower, [&](const KernelMove* kernel) {
     return kernel == &worst || kernel->slowdown() < worst.slowdown() / 10;
@@ -99,7 +100,8 @@ std::optional<Cause> find_slower_kernel(const Evidence& evidence) {
               .next_step = kernel_advice(worst, before, after),
               .as_symptom = time_text(time) + " more in kernels that were there before",
               .time = std::max(net, worst.slowdown()),
-              .sets_off = {"lost_overlap"}};
+              .sets_off = {"lost_overlap"},
+              .ranking = ranking};
   if (const std::optional<Bottleneck> bottleneck = find_bottleneck(worst)) {
     cause.evidence.push_back(bottleneck->evidence);
     cause.next_step = bottleneck->next_step.empty() ? cause.next_step : bottleneck->next_step;

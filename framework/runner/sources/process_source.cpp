@@ -84,7 +84,7 @@ class ProcessSource final : public SampleSource {
   }
 
   Sample take(RunKind kind, int number) override {
-    constexpr EnumNames<RunKind, 3> logs{{"run", "light", "counters"}};
+    constexpr EnumNames<RunKind, 4> logs{{"run", "light", "counters", "origins"}};
     Sample sample = sampler_.sample(
         kind, take_undisturbed(fmt::format("{}-{}", logs.of(kind), number), capture_for(kind)));
     for (const Budget& budget : workload_.budgets) {
