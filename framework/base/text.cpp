@@ -19,13 +19,18 @@ bool is_continuation(char c) {
   return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U;
 }
 
-/// The length of the control sequence (ECMA-48 CSI, as in colour codes) that starts `text`, or 0.
+/// The length of the escape sequence that starts `text`, or 0. Programs colour their output with
+/// control sequences (ECMA-48's CSI), and reset it by also choosing a character set: `ESC ( B`.
 std::size_t escape_length(std::string_view text) {
-  if (!text.starts_with("\x1b[")) {
+  if (!text.starts_with('\x1b')) {
     return 0;
   }
-  const std::size_t last = text.find_first_not_of("0123456789:;<=>? ", 2);
-  return last != std::string_view::npos && text[last] >= '@' && text[last] <= '~' ? last + 1 : 0;
+  const bool is_control = text.starts_with("\x1b[");
+  const std::size_t last = is_control ? text.find_first_not_of("0123456789:;<=>? ", 2)
+                                      : text.find_first_not_of("!\"#$%&'()*+,-./", 1);
+  const bool ends = last > 1 && last != std::string_view::npos &&
+                    text[last] >= (is_control ? '@' : '0') && text[last] <= '~';
+  return ends ? last + 1 : 0;
 }
 
 /// Controls, and the two code points that XML forbids.

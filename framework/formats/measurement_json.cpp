@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "framework/formats/document.hpp"
+#include "framework/formats/illustration_json.hpp"
 #include "framework/formats/migrations/measurement_1.hpp"
 #include "framework/formats/series_json.hpp"
 #include "framework/formats/shared_fields.hpp"
@@ -74,6 +75,9 @@ Json document_of(const Measurement& measurement) {
   }
   json["subjects"] = std::move(subjects);
   json["figures"] = std::move(figures);
+  if (Json illustration = json_of(measurement.illustration); !illustration.is_null()) {
+    json["illustration"] = std::move(illustration);
+  }
   return json;
 }
 
@@ -131,6 +135,7 @@ Measurement read_measurement(const JsonField& field, int schema) {
   measurement.records = (schema == 1 ? read_records_of_schema_1 : read_records)(field, measurement);
   std::ranges::sort(measurement.records, {}, &Record::subject);
   check_records(measurement);
+  FieldReader{field}.or_default("illustration", measurement.illustration);
   return measurement;
 }
 

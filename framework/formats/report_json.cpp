@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "framework/formats/document.hpp"
+#include "framework/formats/illustration_json.hpp"
 #include "framework/formats/shared_fields.hpp"
 
 // These are not in an unnamed namespace, where the templates of json_fields.hpp would not look.
@@ -229,6 +230,8 @@ void describe(auto& field, Stored<WorkloadReport> auto& workload) {
   field("notes", workload.notes);
   field("environment", workload.environment);
   field("baseline", workload.baseline);
+  field.or_default("illustration", workload.illustration);
+  field.or_default("baseline_illustration", workload.baseline_illustration);
 }
 
 void describe(auto& field, Stored<Report> auto& report) {

@@ -46,7 +46,7 @@ WorkloadReport judge(std::span<const Budget> budgets, const Diff& diff, const Po
                         .environment = current.environment,
                         .probe_overhead = probe_overhead(current),
                         .problem = fault ? fault : current.problem,
-                        .timeline = current.timeline};
+                        .illustration = current.illustration};
   if (report.problem) {
     return report;
   }
@@ -62,6 +62,9 @@ WorkloadReport judge(std::span<const Budget> budgets, const Diff& diff, const Po
                                    .runs = offered->runs + offered->light_runs,
                                    .paired = diff.is_paired()};
     report.differences = find_differences(*offered, current);
+  }
+  if (diff.baseline != nullptr) {
+    report.baseline_illustration = diff.baseline->illustration;
   }
   if (diff.baseline != nullptr && !diff.kernels().empty()) {
     report.kernels = diff_kernels(diff, report.checks);

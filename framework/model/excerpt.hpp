@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -36,7 +35,7 @@ struct Excerpt {
   /// Which of the window's `steps` it shows, from 1. Both are zero if it shows the whole window.
   std::size_t step = 0;
   std::size_t steps = 0;
-  /// As the source gave them, mangled or not.
+  /// Those of kernels may be mangled.
   std::vector<std::string> names;
   std::vector<Lane> lanes;
   /// The events in the stretch, and those among them for which there was no lane.
@@ -47,13 +46,5 @@ struct Excerpt {
 };
 inline constexpr EnumNames<Excerpt::Kind, 6> k_excerpt_kind_phrases{
     {"kernel", "copy or memset", "range", "CUDA call", "synchronising call", "OS call"}};
-
-/// An excerpt, if any, that is cheap to copy. It illustrates its owner and is no part of that
-/// one's value: it is never stored, and all are equal.
-struct Illustration {
-  std::shared_ptr<const Excerpt> excerpt;
-
-  bool operator==(const Illustration& /*other*/) const { return true; }
-};
 
 }  // namespace perfgate

@@ -72,7 +72,7 @@ void Measurement::add(const Sample& sample) {
     const auto given = sample.subjects.find(record.subject);
     extend(record, given != sample.subjects.end() ? given->second : nothing, runs);
   }
-  timeline = sample.timeline;
+  illustration = sample.illustration;
 }
 
 const Record* Measurement::find(const Subject& subject) const {

@@ -71,8 +71,8 @@ struct Measurement : Provenance {
 
   /// Sorted by subject.
   std::vector<Record> records;
-  /// Of the last traced run. Not stored.
-  Illustration timeline;
+  /// Of the last traced run.
+  Illustration illustration;
   /// Of an origin run; or if one was tried in vain, why, with the remedy.
   std::optional<Origins> origins;
   std::string why_no_origins;

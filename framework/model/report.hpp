@@ -7,8 +7,8 @@
 
 #include "framework/model/check.hpp"
 #include "framework/model/environment.hpp"
-#include "framework/model/excerpt.hpp"
 #include "framework/model/idle_cause.hpp"
+#include "framework/model/illustration.hpp"
 #include "framework/model/problem.hpp"
 #include "framework/model/seat.hpp"
 #include "framework/model/site.hpp"
@@ -155,8 +155,9 @@ struct WorkloadReport {
   std::vector<Difference> differences;
   /// Advice about the workload as a whole, a sentence each.
   std::vector<std::string> notes;
-  /// Of the last traced run.
-  Illustration timeline;
+  /// Of each side's last traced run.
+  Illustration illustration;
+  Illustration baseline_illustration;
 
   bool operator==(const WorkloadReport&) const = default;
 };

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "framework/base/names.hpp"
-#include "framework/model/excerpt.hpp"
+#include "framework/model/illustration.hpp"
 #include "framework/model/origins.hpp"
 #include "framework/model/subject.hpp"
 
@@ -47,7 +47,7 @@ struct Sample {
   };
 
   std::map<Subject, Entry> subjects;
-  Illustration timeline;
+  Illustration illustration;
   /// Of an origin run.
   std::optional<Origins> origins;
 

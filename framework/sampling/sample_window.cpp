@@ -12,6 +12,7 @@
 #include "framework/sampling/ranks.hpp"
 #include "framework/sampling/redefinitions.hpp"
 #include "framework/trace/data_loaders.hpp"
+#include "framework/trace/illustrate.hpp"
 #include "framework/trace/unmatched_scopes.hpp"
 #include "framework/trace/validity.hpp"
 
@@ -133,6 +134,7 @@ void note_provenance(Provenance& provenance, const TraceView& window, bool is_fi
 void add_window(Measurement& measurement, const TraceView& window, std::span<const Scope> scopes) {
   note_provenance(measurement, window, measurement.runs == 0);
   measurement.add(sample_window(window, scopes));
+  measurement.illustration.step_times = step_times_in(window);
 }
 
 }  // namespace perfgate

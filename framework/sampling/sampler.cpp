@@ -12,7 +12,7 @@
 #include "framework/sampling/counter_sample.hpp"
 #include "framework/sampling/sample_window.hpp"
 #include "framework/trace/each_range.hpp"
-#include "framework/trace/timeline_excerpt.hpp"
+#include "framework/trace/illustrate.hpp"
 #include "framework/trace/validity.hpp"
 
 namespace perfgate {
@@ -151,7 +151,7 @@ Sample Sampler::sample_traced(const TraceView& window) {
   note_provenance(provenance_, window, std::exchange(is_first_, false));
   Sample sample = sample_window(window, scopes_);
   sample_each_range(sample, window, workload_->budgets);
-  sample.timeline = illustrate(window);
+  sample.illustration = illustrate(window);
   for (auto& [scope, traced] : counted_scopes_) {
     if (const std::optional<TraceView> view = select_scope(window, scope)) {
       traced.add(*view, provenance_.counter_launches);

@@ -1,5 +1,6 @@
 perfgate_library(trace
-  SOURCES data_loaders.cpp each_range.cpp idle_attribution.cpp occurrences.cpp phases.cpp
+  SOURCES data_loaders.cpp each_range.cpp idle_attribution.cpp illustrate.cpp
+          occurrences.cpp phases.cpp
           range_index.cpp steps.cpp timeline_excerpt.cpp totals.cpp trace_view.cpp
           unmatched_scopes.cpp validity.cpp
   USES kernels)

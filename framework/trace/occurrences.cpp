@@ -77,6 +77,7 @@ const std::vector<Nanos>& step_lengths(const TraceView& view) {
     extend_to_work(extended, *view.trace);
     std::vector<Nanos>& lengths = view.known_steps.emplace();
     for (const auto& [process, own] : steps) {
+      const std::ptrdiff_t first = std::ssize(lengths);
       Nanos done = Nanos::min();
       for (std::size_t i = 0; i < own.size(); ++i) {
         const Interval& step = extended[process][i];
@@ -86,10 +87,18 @@ const std::vector<Nanos>& step_lengths(const TraceView& view) {
           lengths.push_back(done - from);
         }
       }
+      if (std::ssize(lengths) - first > std::ssize(view.known_step_order)) {
+        view.known_step_order.assign(lengths.begin() + first, lengths.end());
+      }
     }
     std::ranges::sort(lengths);
   }
   return *view.known_steps;
+}
+
+const std::vector<Nanos>& step_lengths_in_order(const TraceView& view) {
+  step_lengths(view);
+  return view.known_step_order;
 }
 
 const std::vector<Nanos>& occurrence_lengths(const TraceView& view) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "framework/model/cached_lookup.hpp"
+#include "framework/trace/excerpt_row.hpp"
 #include "framework/trace/operations_by_start.hpp"
 #include "framework/trace/steps.hpp"
 
@@ -55,32 +56,6 @@ struct Track {
   }
 };
 
-/// The bars of one lane.
-struct Row {
-  Bars bars;
-  std::size_t events = 0;
-  /// Of the events in the last bar.
-  Nanos longest{};
-
-  /// Joins neighbours that together last no longer than `grain`, so no longer gap is ever hidden.
-  void add(const Excerpt::Bar& bar, Nanos grain) {
-    ++events;
-    if (bars.empty() || grain == Nanos{} || bar.time.end - bars.back().time.start > grain) {
-      bars.push_back(bar);
-      longest = bar.time.duration();
-      return;
-    }
-    Excerpt::Bar& last = bars.back();
-    last.time.end = bar.time.end;
-    ++last.events;
-    if (bar.time.duration() > longest) {
-      longest = bar.time.duration();
-      last.name = bar.name;
-      last.kind = bar.kind;
-    }
-  }
-};
-
 /// Puts each bar of a track in the first row that is free, so that nested ranges stack.
 class Stack {
  public:
@@ -100,7 +75,7 @@ class Stack {
     settle(excerpt.grain);
     excerpt.events += events_;
     excerpt.left_out += events_;
-    for (Row& row : rows_) {
+    for (ExcerptRow& row : rows_) {
       if (excerpt.lanes.size() < k_most_excerpt_lanes) {
         excerpt.left_out -= row.events;
         excerpt.lanes.push_back({title, std::move(row.bars)});
@@ -129,7 +104,7 @@ class Stack {
     tied_.clear();
   }
 
-  std::vector<Row> rows_;
+  std::vector<ExcerptRow> rows_;
   /// Those that share the latest start, of which the longest is to go first.
   Bars tied_;
   std::size_t events_ = 0;
@@ -224,14 +199,6 @@ Excerpt draw(const Stretch& stretch, Nanos grain) {
   return excerpt;
 }
 
-std::size_t bars_in(const Excerpt& excerpt) {
-  std::size_t bars = 0;
-  for (const Excerpt::Lane& lane : excerpt.lanes) {
-    bars += lane.bars.size();
-  }
-  return bars;
-}
-
 /// The finest at which the start of `stretch` keeps to its share of the bars. Trying that alone
 /// saves drawing millions of events several times.
 Nanos likely_grain(const Stretch& stretch) {
@@ -275,7 +242,7 @@ void keep_used_names(Excerpt& excerpt, const Names& names) {
 
 }  // namespace
 
-Illustration illustrate(const TraceView& window) {
+std::shared_ptr<const Excerpt> excerpt_of(const TraceView& window) {
   std::optional<Interval> span = window.extent.hull();
   const std::vector<Interval> steps = steps_inside(window);
   if (!steps.empty()) {
@@ -285,14 +252,14 @@ Illustration illustrate(const TraceView& window) {
   }
   Excerpt excerpt = span ? draw_within_bounds({*window.trace, *span}) : Excerpt();
   if (excerpt.events == 0) {
-    return {};
+    return nullptr;
   }
   if (!steps.empty()) {
     excerpt.step = static_cast<std::size_t>(std::ranges::find(steps, *span) - steps.begin()) + 1;
     excerpt.steps = steps.size();
   }
   keep_used_names(excerpt, window.trace->names);
-  return {std::make_shared<const Excerpt>(std::move(excerpt))};
+  return std::make_shared<const Excerpt>(std::move(excerpt));
 }
 
 }  // namespace perfgate

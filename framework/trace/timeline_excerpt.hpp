@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
 #include "framework/model/excerpt.hpp"
 #include "framework/trace/trace_view.hpp"
@@ -11,7 +12,7 @@ inline constexpr std::size_t k_most_excerpt_bars = 100'000;
 inline constexpr std::size_t k_most_excerpt_lanes = 96;
 
 /// All that ran during the training step of median length inside `window`, or without steps, during
-/// the whole window. It holds no excerpt if nothing ran.
-Illustration illustrate(const TraceView& window);
+/// the whole window. Null if nothing ran.
+std::shared_ptr<const Excerpt> excerpt_of(const TraceView& window);
 
 }  // namespace perfgate

@@ -82,6 +82,7 @@ struct TraceView {
 
   /// Left by `step_lengths` and `occurrence_lengths`.
   mutable std::optional<std::vector<Nanos>> known_steps;
+  mutable std::vector<Nanos> known_step_order;
   mutable std::optional<std::vector<Nanos>> known_occurrences;
   /// Left by the first `for_each_gap`.
   mutable std::optional<std::map<DeviceId, DeviceLoad>> known_loads;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "framework/base/units.hpp"
-#include "framework/model/excerpt.hpp"
+#include "framework/model/illustration.hpp"
 
 /// What can be drawn, as data. Only HTML draws it.
 namespace perfgate::doc {

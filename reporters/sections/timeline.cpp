@@ -31,7 +31,7 @@ std::string timeline_caption(const Excerpt& excerpt) {
 }  // namespace
 
 Blocks timeline_section(const Topic& topic) {
-  const std::shared_ptr<const Excerpt>& excerpt = topic.workload.timeline.excerpt;
+  const std::shared_ptr<const Excerpt>& excerpt = topic.workload.illustration.excerpt;
   return excerpt ? Blocks{Timeline{timeline_caption(*excerpt), excerpt}} : Blocks();
 }
 

@@ -161,7 +161,7 @@ void spool_to_verdict(benchmark::State& state, Program program, const Terms& ter
         gate(spool, terms, baseline, out.path(), stages).workloads.front();
     memory = std::max(memory, peak_memory() - before);
     if (exit_code(report, false) == ExitCode::passed || report.findings.empty() ||
-        !report.timeline.excerpt) {
+        !report.illustration.excerpt) {
       state.SkipWithError("the gate did not find, explain and draw the regression");
       return;
     }

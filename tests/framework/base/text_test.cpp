@@ -56,6 +56,7 @@ TEST(Text, ReplacesBytesThatAreNotUtf8) {
 
 TEST(Text, MakesALogHarmlessToATerminal) {
   EXPECT_EQ(printable("\x1b[1;31mred\x1b[0m\r\n\tbell\a\x1b"), "red\n\tbell  ");
+  EXPECT_EQ(printable("\x1b[1m12\x1b(B\x1b[m ms\x1b("), "12 ms (");
 }
 
 TEST(Text, CutsBetweenCodePoints) {

@@ -2,6 +2,7 @@
 
 #include "framework/gate/judge.hpp"
 #include "framework/sampling/sampler.hpp"
+#include "framework/trace/timeline_excerpt.hpp"
 #include "tests/reporters/document/html/pages.hpp"
 
 namespace perfgate {
@@ -104,10 +105,10 @@ TEST(Excerpt, OfTheLastTracedRunReachesTheReportAndIsNoPartOfEquality) {
   for (const char* kernel : {"first", "last"}) {
     run.add(sampler.sample(RunKind::traced, TraceBuilder().kernel(kernel, 0ns, 10ns).build()));
   }
-  EXPECT_THAT(lanes_of(judge({}, {nullptr, run}, {}).timeline),
+  EXPECT_THAT(lanes_of(judge({}, {nullptr, run}, {}).illustration),
               ElementsAre("GPU 0 stream 7: last@0"));
   const Measurement illustrated = run;
-  run.timeline = {};
+  run.illustration = {};
   EXPECT_TRUE(run == illustrated);
 }
 

@@ -40,7 +40,7 @@ TEST(Html, PlotsSamplesAndLimitsOnOneAxis) {
 
 TEST(Html, SaysWhatATimelineLeavesOut) {
   const WorkloadReport workload{
-      .timeline = {std::make_shared<Excerpt>(Excerpt{.events = 9, .left_out = 4})}};
+      .illustration = {std::make_shared<Excerpt>(Excerpt{.events = 9, .left_out = 4})}};
   const auto timeline = std::get<doc::Timeline>(doc::timeline_section({workload}).at(0).content);
   std::size_t room = html::k_timeline_bytes;
   const std::string first = html::draw(timeline, room);

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "framework/trace/timeline_excerpt.hpp"
+#include "framework/trace/illustrate.hpp"
 #include "tests/support/example_report.hpp"
 #include "tests/support/trace_builder.hpp"
 
@@ -23,11 +23,23 @@ inline Trace many_kernels(int count) {
   return trace;
 }
 
+/// Steps of these lengths, each with a kernel from a tenth of it to four tenths.
+inline Trace steps_of(const std::vector<Nanos>& lengths) {
+  TraceBuilder builder;
+  Nanos now{};
+  for (const Nanos length : lengths) {
+    builder.range("ProfilerStep#1", now, now + length)
+        .kernel("work", now + length / 10, now + length * 4 / 10);
+    now += length;
+  }
+  return builder.build();
+}
+
 inline Report report_showing(Illustration timeline) {
   WorkloadReport workload = workload_with(
       "mnist",
       {relative_check("kernel_time", Unit::nanoseconds, Verdict::regressed, 100, 120, 0.01, 0.05)});
-  workload.timeline = std::move(timeline);
+  workload.illustration = std::move(timeline);
   return report_with({workload});
 }
 
