@@ -1,6 +1,7 @@
 #include "framework/diagnosis/alarms.hpp"
 
 #include "framework/metrics/counters.hpp"
+#include "framework/metrics/metric.hpp"
 
 namespace perfgate::diagnosis {
 
@@ -16,15 +17,16 @@ std::set<std::string_view> alarms_in(std::span<const Check> checks) {
     if (budget.scope.kind == Scope::Kind::benchmark || !raises_alarm(check)) {
       continue;
     }
-    // A counter is explained as its kernels' time is, and a tail or a printed figure as the
-    // window's.
-    if (find_counter(budget.metric)) {
-      metrics.insert("kernel_time");
-    } else if (budget.scope.kind == Scope::Kind::figure ||
-               budget.metric.find("_time_") != std::string::npos) {
+    // A counter is explained as its kernels' time is, and a printed figure as the window's.
+    if (budget.scope.kind == Scope::Kind::figure) {
       metrics.insert("wall_time");
+    } else if (find_counter(budget.metric)) {
+      metrics.insert("kernel_time");
     } else {
-      metrics.insert(budget.metric);
+      const Metric* metric = find_metric(budget.metric);
+      metrics.insert(metric != nullptr && !metric->tail_of.empty()
+                         ? metric->tail_of
+                         : std::string_view(budget.metric));
     }
   }
   return metrics;

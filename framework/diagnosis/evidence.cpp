@@ -93,7 +93,7 @@ std::string Evidence::where(const Query& query) const {
 
 double Evidence::added_host_idle() const {
   using enum IdleCause;
-  return sum(idle_while({sync, launch, os, host})).rise();
+  return sum(idle_while({sync, launch, os, host, garbage_collection})).rise();
 }
 
 double Evidence::caused_by_blocking(std::vector<std::string_view> purposes, double idle) const {

@@ -52,6 +52,8 @@ struct Metric {
   std::string_view lacking;  ///< Why `measure` may give nothing; empty if there is no usual reason.
   /// Whether it depends on when GPU work ends, where there is any, though it `needs` none.
   bool needs_tracing = false;
+  /// For a percentile, the metric that sums or averages the same lengths.
+  std::string_view tail_of;
 
   /// A counter has no `measure`; `counter_in` takes its place.
   bool is_counter() const { return needs.has(Activity::counters); }

@@ -28,7 +28,8 @@ Metric of_steps(std::string_view name, std::string_view summary, std::string_vie
           .needs = {Activity::ranges},
           .measure = percentile<step_lengths, Percent>,
           .lacking = lacking,
-          .needs_tracing = true};
+          .needs_tracing = true,
+          .tail_of = "step_time"};
 }
 
 template <std::size_t Percent>
@@ -39,7 +40,8 @@ Metric of_ranges(std::string_view name, std::string_view summary, std::string_vi
           .noise = Noise::host,
           .needs = {Activity::ranges},
           .measure = percentile<occurrence_lengths, Percent>,
-          .lacking = lacking};
+          .lacking = lacking,
+          .tail_of = "wall_time"};
 }
 
 }  // namespace

@@ -15,9 +15,9 @@ struct SpanRole {
   SpanKind kind{};
   /// What the GPU's idle time is put down to meanwhile, if to anything.
   std::optional<IdleCause> idle_cause;
-  /// Globs for the ranges of this kind, as our Python hook and PyTorch's profiler name them. Going
+  /// Globs for the ranges of this kind, as our hook, PyTorch's profiler and XLA name them. Going
   /// by name lets the kind survive any format that can hold a range.
-  std::array<std::string_view, 2> names{};
+  std::array<std::string_view, 12> names{};
 };
 
 /// A kind that is not listed explains nothing.
@@ -35,7 +35,16 @@ inline constexpr auto k_span_roles = std::to_array<SpanRole>({
     {SpanKind::data_fetch, std::nullopt, {"DataLoader.fetch"}},
     {SpanKind::optimizer_step, std::nullopt, {wire::k_optimizer_step, "Optimizer.step#*"}},
     {SpanKind::profiler_step, std::nullopt, {"ProfilerStep#*"}},
-    {SpanKind::compile, IdleCause::loading, {"torch.compile", "* (dynamo_timed)"}},
+    {SpanKind::compile,
+     IdleCause::loading,
+     {"torch.compile", "* (dynamo_timed)", "triton.compile", "jax.jit (*)", "torch.cuda.graph",
+      "XlaCompile*:#*", "XlaPass*:#*", "XlaEmit*:#*", "XlaOptimize*:#*", "XlaBufferAssignment:#*",
+      "XlaMemoryScheduler:#*", "XlaCreate*Executable:#*"}},
+    {SpanKind::autotune, IdleCause::autotuning, {"triton.autotune", "XlaAutotun*"}},
+    {SpanKind::garbage_collection,
+     IdleCause::garbage_collection,
+     {wire::k_young_collection, wire::k_full_collection, wire::k_asked_collection}},
+    {SpanKind::file_io, IdleCause::file_io, {"File I/O"}},
 });
 
 }  // namespace perfgate

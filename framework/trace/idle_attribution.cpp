@@ -28,11 +28,15 @@ constexpr auto k_cause_of_kind = [] {
 }();
 
 /// A range or the loading of a module explains the calls within it, and any CUDA call its OS calls.
+/// An autotuner explains the compiling within it, and any other range its garbage collections.
 int precedence(SpanKind kind, bool own_thread) {
   if (kind == SpanKind::os_call) {
     return 0;
   }
-  return (own_thread ? 3 : 1) + (is_range(kind) || kind == SpanKind::load ? 1 : 0);
+  int rank = is_range(kind) || kind == SpanKind::load ? 3 : 1;
+  rank += static_cast<int>(kind == SpanKind::autotune);
+  rank -= static_cast<int>(kind == SpanKind::garbage_collection);
+  return own_thread ? rank + 4 : rank;
 }
 
 /// What each launching thread was doing, worked out when it is first asked for.
@@ -67,7 +71,7 @@ class ThreadDoings {
       const bool is_pageable =
           is_cuda_call(span.kind) && is_pageable_[&span - trace_->calls.data()];
       const IdleCause cause = is_pageable ? IdleCause::pageable_copy : *usual;
-      const bool own = span.thread == thread;
+      const bool own = span.thread == thread || span.kind == SpanKind::garbage_collection;
       const bool telling = cause != IdleCause::os && cause != IdleCause::launch;
       if (own ||
           (telling && (!thread || trace_->work.launchers.at(process).contains(span.thread)))) {

@@ -45,8 +45,13 @@ std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kerne
   });
   std::map<NameId, KernelTotal> totals;
   for (const Variant& variant : variants) {
-    const KernelTotal first{{}, shapes[variant.shape]};
-    add_to(totals.try_emplace(variant.name, first).first->second, variant);
+    const LaunchShape& shape = shapes[variant.shape];
+    const KernelTotal first{{}, shape, 0, shape.registers, shape.registers};
+    KernelTotal& total = totals.try_emplace(variant.name, first).first->second;
+    add_to(total, variant);
+    ++total.shapes;
+    total.fewest_registers = std::min(total.fewest_registers, shape.registers);
+    total.most_registers = std::max(total.most_registers, shape.registers);
   }
   return totals;
 }

@@ -19,6 +19,10 @@ struct Total {
 struct KernelTotal : Total {
   /// The shape that took the most time, and of equals the smallest.
   LaunchShape shape;
+  /// How many it had, and the fewest and most registers among them.
+  std::size_t shapes = 0;
+  std::uint32_t fewest_registers = 0;
+  std::uint32_t most_registers = 0;
 };
 
 /// Each kernel, which must be of `trace`, counts with its `own_time`.

@@ -38,7 +38,14 @@ enum class SpanKind : std::uint8_t {
   optimizer_step,
   /// A step as PyTorch's profiler counts them.
   profiler_step,
+  /// Tracing, compiling or capturing a function.
   compile,
+  /// Trying out a kernel's configurations.
+  autotune,
+  /// A pass of Python's cycle collector, which stops every thread of its process.
+  garbage_collection,
+  /// Writing or reading a file, such as a checkpoint.
+  file_io,
 
   /// A host sample: the time that it stands for, in which its thread was on a processor or ready
   /// for one. It has no name, and its context is the thread's stack. A thread's samples never

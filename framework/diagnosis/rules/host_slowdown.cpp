@@ -32,7 +32,8 @@ Cause slower_without_gpu(const Evidence& evidence, double time) {
 
 std::optional<Cause> find_host_slowdown(const Evidence& evidence) {
   using enum IdleCause;
-  const Query behind = idle_while({loading, launch, os, host});
+  const Query behind =
+      idle_while({loading, launch, os, host, autotuning, garbage_collection, file_io});
   const double time =
       evidence.has_gpu() ? evidence.sum(behind).rise() : evidence.metric("wall_time").rise();
   // Idle time that only took the place of work that went is no slowdown.

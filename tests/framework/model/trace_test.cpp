@@ -146,6 +146,10 @@ TEST(Finish, TellsTheKindOfARangeByItsName) {
   EXPECT_EQ(kind_of("DataLoader.__next__"), SpanKind::data_wait);
   EXPECT_EQ(kind_of("Optimizer.step#SGD.step"), SpanKind::optimizer_step);
   EXPECT_EQ(kind_of("compile_fx (dynamo_timed)"), SpanKind::compile);
+  EXPECT_EQ(kind_of("XlaCompile:#module=jit_step#"), SpanKind::compile);
+  EXPECT_EQ(kind_of("XlaPass:#name=dce,module=jit_step,program_id=7#"), SpanKind::compile);
+  EXPECT_EQ(kind_of("XlaModule:#hlo_module=jit_step,program_id=7#"), SpanKind::range);
+  EXPECT_EQ(kind_of("triton.autotune"), SpanKind::autotune);
   EXPECT_EQ(kind_of("Optimizer.steps"), SpanKind::range);
   EXPECT_EQ(kind_of(""), SpanKind::range);
   EXPECT_EQ(TraceBuilder().mark("torch.compile", 0ns).build().spans.at(0).kind, SpanKind::mark);
