@@ -11,7 +11,7 @@ endif()
 
 # One library serves both injection variables, so that a process has one spool.
 add_subdirectory(nvtx)
-set(parts nvtx/hook.cpp nvtx/injection.cpp)
+set(parts nvtx/hook.cpp python/tensors.cpp nvtx/injection.cpp)
 if(TARGET deps::cupti)
   add_subdirectory(cupti)
   list(APPEND parts cupti/injection.cpp)

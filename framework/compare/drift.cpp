@@ -25,14 +25,14 @@ double paced_by_host(const std::string& metric, const Scope& scope, const Measur
 }
 
 Noise noise_of(const Metric& metric, const Scope& scope, const Series& series,
-               const Environment& environment) {
+               const Measurement& baseline) {
   // A benchmark's counter that repeats exactly counts something.
   if (metric.unit == Unit::number && series.samples.size() > 1 && stats::constant(series.samples)) {
     return Noise::exact;
   }
-  // Only NVBench names a GPU, and its real time is measured there.
+  // Of the harnesses that write files, only NVBench names a GPU. It measures its times there.
   if (scope.kind == Scope::Kind::benchmark && metric.name != "cpu_time" &&
-      !environment.gpu.empty()) {
+      !baseline.environment.gpu.empty() && has_imported_benchmarks(baseline)) {
     return Noise::device;
   }
   return metric.noise;
@@ -50,8 +50,7 @@ Drift drift_of(const std::string& metric, const Scope& scope, const Series& seri
   const double value = std::abs(
       stats::typical(series.light && !series.light->empty() ? *series.light : series.samples));
   Drift drift{.exposed = value, .share_of_noise = k_drift_per_noise};
-  const Noise noise =
-      noise_of(metric_in(scope.kind, metric).value(), scope, series, baseline.environment);
+  const Noise noise = noise_of(metric_in(scope.kind, metric).value(), scope, series, baseline);
   if (noise == Noise::device) {
     const double host_part =
         value > 0 ? host_sigma * paced_by_host(metric, scope, baseline) / value : 0;

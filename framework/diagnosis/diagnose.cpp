@@ -42,6 +42,11 @@ void diagnose(WorkloadReport& report, const Diff& diff) {
     return;
   }
   report.idle = idle_changes(diff);
+  // The totals of a harness that is boxed by time do not say why one of its cases moved.
+  if (diff.current.find({subjects::k_harness}) != nullptr &&
+      diagnosis::alarms_in(report.checks).empty()) {
+    return;
+  }
   if (std::ranges::any_of(report.checks, [](const Check& check) {
         return diagnosis::raises_alarm(check) || check.undecided == Undecided::implausible_gain;
       })) {

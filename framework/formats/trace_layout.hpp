@@ -67,6 +67,13 @@ void memory(auto& io, auto& trace) {
   });
 }
 
+void tensor_levels(auto& io, auto& trace) {
+  io.list(trace.tensor_levels, [&](auto& level) {
+    io.time(level.time);
+    io(level.process, level.device, level.bytes);
+  });
+}
+
 void readings(auto& io, auto& trace) {
   io.list(trace.device_samples, [&](auto& sample) {
     io.time(sample.time);
@@ -132,6 +139,9 @@ void whole(auto& io, auto& trace) {
     io(spot.activity, spot.cause);
     io.expect(spot.activity <= Activity::stacks);
   });
+  if (trace.captured.has(Activity::tensors)) {
+    tensor_levels(io, trace);
+  }
   extras(io);
 }
 

@@ -1,11 +1,13 @@
 #include "framework/gate/budgets.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <map>
 #include <set>
 
 #include "framework/base/text.hpp"
+#include "framework/compare/kernel_pairs.hpp"
 #include "framework/compare/renamed_kernels.hpp"
 #include "framework/gate/default_budgets.hpp"
 #include "framework/kernels/kernel_names.hpp"
@@ -96,6 +98,22 @@ std::vector<AppliedBudget> expand(const Budget& budget, const Diff& diff) {
   return each.empty() ? std::vector{AppliedBudget{budget}} : each;
 }
 
+/// Raises each allowance that comes to less than the budget's `min_change`.
+void allow_min_change(AppliedBudget& applied, const Measurement& baseline) {
+  Budget& budget = applied.budget;
+  double before = typical_of(baseline, budget.metric, budget.scope);
+  if (applied.kernel != nullptr) {
+    const auto [time, count] = typical_work(applied.kernel->baseline);
+    before = budget.metric == "kernel_count" ? count : time;
+  }
+  for (std::optional<Allowance>* limit : {&budget.max_increase, &budget.max_decrease}) {
+    if (*limit &&
+        (*limit)->amount * ((*limit)->relative ? std::abs(before) : 1) < budget.min_change) {
+      *limit = {.amount = budget.min_change, .relative = false};
+    }
+  }
+}
+
 /// Whether `budget` needs a twin on busy time.
 bool misses_graphs(const Budget& budget, std::span<const Budget> all, const Diff& diff) {
   // Kernels inside such graphs could get slower unseen, but busy time includes them.
@@ -131,6 +149,9 @@ std::vector<AppliedBudget> apply_budgets(std::span<const Budget> written, const 
       // Without a limit it only reports, and cannot make a gate count as checked.
       sibling.budget.gate &= limits_of(sibling.budget) > 0;
       sibling.siblings = static_cast<int>(siblings.size());
+      if (budget.min_change > 0 && diff.baseline != nullptr) {
+        allow_min_change(sibling, *diff.baseline);
+      }
     }
     std::ranges::move(siblings, std::back_inserter(applied));
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "framework/metrics/metric.hpp"
+#include "framework/gate/case_budgets.hpp"
 
 namespace perfgate {
 namespace {
@@ -33,12 +34,27 @@ Allowance allowance_in(const Measurement& measurement, const Metric& metric) {
              : allowance;
 }
 
+bool holds_beside(const CaseBudgets& cases, const Metric& metric) {
+  using enum CaseBudgets::Beside;
+  return cases.beside == everything ||
+         (cases.beside == all_but_counts && metric.noise != Noise::exact);
+}
+
 bool is_wanted(const Metric& metric, const Measurement& before, const Measurement& after) {
   const bool was_measured = has_samples(before, metric.name);
   const bool is_measured = has_samples(after, metric.name);
   // Wall time still covers a loop whose steps can no longer be told apart.
   if (metric.name == "step_time") {
     return was_measured && is_measured;
+  }
+  // An earlier perfgate's baseline has neither, and steps may come to be found or lost.
+  if (metric.needs.has(Activity::tensors)) {
+    return was_measured && (is_measured || metric.name == "peak_tensor_memory");
+  }
+  // Such a figure could only raise false alarms.
+  if (const Series* series = find_series(after, metric.name);
+      metric.caveat != nullptr && series != nullptr && !series->remark.empty()) {
+    return false;
   }
   // Most of a CUDA process's is the libraries that it maps, which differs from machine to machine.
   if (metric.name == "peak_rss" && has_samples(after, "kernel_time")) {
@@ -60,19 +76,16 @@ bool leaves_defaults_on(std::span<const Budget> written) {
 
 std::vector<Budget> default_budgets(const Measurement* baseline, const Measurement& current) {
   const Measurement& reference = baseline != nullptr ? *baseline : current;
+  const CaseBudgets cases = case_budgets(reference, current);
   std::vector<Budget> budgets;
   for (const Metric& metric : all_metrics()) {
-    if (metric.default_budget && is_wanted(metric, reference, current)) {
+    if (metric.default_budget && holds_beside(cases, metric) &&
+        is_wanted(metric, reference, current)) {
       budgets.push_back(
           {.metric = std::string(metric.name), .max_increase = allowance_in(reference, metric)});
     }
   }
-  if (!reference.all(subjects::k_benchmark).empty() ||
-      !current.all(subjects::k_benchmark).empty()) {
-    budgets.push_back({.metric = "real_time",
-                       .scope = {Scope::Kind::benchmark, "*"},
-                       .max_increase = benchmark_metric("real_time").default_budget->allowance});
-  }
+  budgets.insert(budgets.end(), cases.budgets.begin(), cases.budgets.end());
   return budgets;
 }
 

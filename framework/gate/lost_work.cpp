@@ -98,7 +98,9 @@ Move move_of(const std::string& metric, const Scope& scope, const Diff& diff,
 }  // namespace
 
 std::optional<std::string> lost_work(const Diff& diff) {
+  // A harness that is boxed by time makes fewer calls of whatever got slower.
   if (diff.baseline == nullptr || hides_kernels(diff, {}) ||
+      diff.current.find({subjects::k_harness}) != nullptr ||
       !has_samples(*diff.baseline, "kernel_count") || !has_samples(diff.current, "kernel_count")) {
     return std::nullopt;
   }

@@ -129,8 +129,13 @@ Ruling rule_on_unmeasured(const AppliedBudget& applied, const Diff& diff, const 
                         scope.pattern, *name)};
   }
   const Series* series = find_series(diff.current, applied.budget.metric, scope);
-  return {Verdict::invalid,
-          series != nullptr ? series->missing : "this workload's source does not record it"};
+  if (series != nullptr) {
+    return {Verdict::invalid, series->missing};
+  }
+  const Metric metric = metric_of(applied.budget);
+  return {Verdict::invalid, metric.needs.has(Activity::tensors)
+                                ? std::string(metric.lacking)
+                                : "this workload's source does not record it"};
 }
 
 }  // namespace perfgate

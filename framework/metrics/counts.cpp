@@ -45,6 +45,15 @@ std::optional<double> peak_gpu_memory(const TraceView& view) {
   return static_cast<double>(peak);
 }
 
+std::string_view reserved_by_xla(const Trace& trace) {
+  for (NameId id = 1; id < trace.names.size(); ++id) {
+    if (trace.names[id].starts_with("XlaModule:#")) {
+      return "this is the pool that XLA reserves; peak_tensor_memory is what the program uses";
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 std::vector<Metric> count_metrics() {
@@ -74,7 +83,7 @@ std::vector<Metric> count_metrics() {
        .unit = Unit::bytes,
        .needs = {Activity::memory},
        .default_budget = DefaultBudget{.allowance = {0.05}, .least = 32e6},
-       .measure = peak_gpu_memory},
+       .measure = peak_gpu_memory, .caveat = reserved_by_xla},
   };
 }
 

@@ -13,6 +13,7 @@ std::vector<Metric> host_metrics();
 std::vector<Metric> tail_metrics();
 std::vector<Metric> copy_metrics();
 std::vector<Metric> count_metrics();
+std::vector<Metric> tensor_metrics();
 std::vector<Metric> device_metrics();
 
 /// A duration as a metric's value.

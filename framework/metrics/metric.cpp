@@ -6,6 +6,13 @@
 #include "framework/metrics/groups.hpp"
 
 namespace perfgate {
+namespace {
+
+constexpr std::array k_any_source{Source::probe, Source::host, Source::traces, Source::file};
+constexpr std::array k_running_sources{Source::probe, Source::host, Source::file};
+constexpr std::array k_importing_sources{Source::traces, Source::file};
+
+}  // namespace
 
 bool Metric::applies_to(Scope::Kind scope) const {
   switch (scope) {
@@ -20,8 +27,8 @@ bool Metric::applies_to(Scope::Kind scope) const {
 }
 
 bool Metric::available_from(Source source) const {
-  if (needs.has(Activity::benchmarks)) {
-    return source == Source::file || source == Source::traces;
+  if (!sources.empty()) {
+    return std::ranges::count(sources, source) > 0;
   }
   return source != Source::host || Activities{Activity::ranges, Activity::process}.covers(needs);
 }
@@ -37,7 +44,7 @@ std::span<const Metric> all_metrics() {
   static const std::vector<Metric> metrics = [] {
     std::vector<Metric> all;
     for (const auto& group : {gpu_time_metrics(), host_metrics(), tail_metrics(), copy_metrics(),
-                              count_metrics(), device_metrics()}) {
+                              count_metrics(), tensor_metrics(), device_metrics()}) {
       all.insert(all.end(), group.begin(), group.end());
     }
     std::ranges::transform(all_counters(), std::back_inserter(all), &Counter::metric);
@@ -52,13 +59,27 @@ const Metric* find_metric(std::string_view name) {
 }
 
 Metric benchmark_metric(std::string_view name) {
-  const bool is_time = name == "real_time" || name == "cpu_time" || name == "batch_time";
-  return {
-      .name = name,
-      .unit = is_time ? Unit::nanoseconds : Unit::number,
-      .noise = Noise::host,
-      .needs = {Activity::benchmarks},
-      .default_budget = name == "real_time" ? std::optional(DefaultBudget{{0.10}}) : std::nullopt};
+  if (std::ranges::count(k_per_call_metrics, name) > 0) {
+    Metric metric = *find_metric(name);
+    // The shortest kernels move by several ticks of the GPU's timer from one process to the next.
+    metric.default_budget = name == "kernel_time"
+                                ? std::optional(DefaultBudget{.allowance = {0.05}, .least = 250})
+                                : std::nullopt;
+    return metric;
+  }
+  if (name == "real_time") {
+    return {.name = name,
+            .unit = Unit::nanoseconds,
+            .noise = Noise::host,
+            .needs = {Activity::benchmarks},
+            .default_budget = DefaultBudget{{0.10}},
+            .sources = k_any_source};
+  }
+  return {.name = name,
+          .unit = name == "cpu_time" || name == "batch_time" ? Unit::nanoseconds : Unit::number,
+          .noise = Noise::host,
+          .needs = {Activity::benchmarks},
+          .sources = k_importing_sources};
 }
 
 std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name) {
@@ -67,7 +88,7 @@ std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name) {
   }
   if (scope == Scope::Kind::figure) {
     return Metric{
-        .name = name, .unit = Unit::number, .noise = Noise::host, .needs = {Activity::process}};
+        .name = name, .unit = Unit::number, .noise = Noise::host, .needs = {Activity::process}, .sources = k_running_sources};
   }
   if (const std::optional<Counter> counter = find_counter(name)) {
     return counter->metric();

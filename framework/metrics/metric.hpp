@@ -9,6 +9,7 @@
 #include "framework/model/budget.hpp"
 #include "framework/model/suite.hpp"
 #include "framework/model/trace.hpp"
+#include <array>
 
 namespace perfgate {
 
@@ -54,6 +55,10 @@ struct Metric {
   bool needs_tracing = false;
   /// For a percentile, the metric that sums or averages the same lengths.
   std::string_view tail_of;
+  /// If any are listed, the only sources that have it, whatever it `needs`.
+  std::span<const Source> sources;
+  /// Why its value says little of the program in this trace; empty if it says what it should.
+  std::string_view (*caveat)(const Trace&) = nullptr;
 
   /// A counter has no `measure`; `counter_in` takes its place.
   bool is_counter() const { return needs.has(Activity::counters); }
@@ -70,7 +75,11 @@ std::span<const Metric> all_metrics();
 /// The metric of that name, or null.
 const Metric* find_metric(std::string_view name);
 
-/// A time or counter of a benchmark's result. Counters can have any name, which must outlive this.
+/// The metrics that a benchmark under the probe has, for one call.
+inline constexpr auto k_per_call_metrics = std::to_array<std::string_view>(
+    {"kernel_time", "gpu_busy_time", "memcpy_time", "kernel_count", "sync_count"});
+
+/// One of those, or a time or counter of a benchmark's result. Counters can have any name, which must outlive this.
 Metric benchmark_metric(std::string_view name);
 
 /// The metric that `name` means in that kind of scope, if any. `name` must outlive it.

@@ -33,12 +33,16 @@ std::optional<Scope> parse_scope(std::string_view text) {
   return Scope{*kind, std::string(has_glob ? text.substr(colon + 1) : "")};
 }
 
-std::string manner_of(const Budget& budget) {
-  if (budget.scope.kind != Scope::Kind::figure) {
-    return budget.each ? " for each" : "";
+std::string manner_of(const Budget& budget, Unit unit) {
+  std::string text = budget.each ? " for each" : "";
+  if (budget.scope.kind == Scope::Kind::figure) {
+    text = budget.regex.empty() ? fmt::format(" from the key '{}'", budget.json_key)
+                                : fmt::format(" from the regex '{}'", budget.regex);
   }
-  return budget.regex.empty() ? fmt::format(" from the key '{}'", budget.json_key)
-                              : fmt::format(" from the regex '{}'", budget.regex);
+  if (budget.min_change > 0) {
+    text += " with min_change " + format_allowance({budget.min_change, false}, unit);
+  }
+  return text;
 }
 
 std::string format_allowance(const Allowance& allowance, Unit unit) {

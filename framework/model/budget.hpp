@@ -64,6 +64,8 @@ struct Budget {
   /// Where a figure stands in the program's output: one of these is set.
   std::string json_key;
   std::string regex;
+  /// The least that a limit on a change allows, in the metric's unit.
+  double min_change = 0;
 
   bool needs_baseline() const { return max_increase || max_decrease; }
   /// The limit on a change in whose terms that change is shown.
@@ -72,7 +74,7 @@ struct Budget {
 };
 
 /// How a budget is applied beyond its limits, as " for each", " from the key 'rate'" or nothing.
-std::string manner_of(const Budget& budget);
+std::string manner_of(const Budget& budget, Unit unit);
 
 /// An allowance as a suite would have it, without a sign: "3.0%", "10.0pp", "1.20 ms".
 std::string format_allowance(const Allowance& allowance, Unit unit);

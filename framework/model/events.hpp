@@ -139,6 +139,16 @@ struct MemoryChange {
   bool operator==(const MemoryChange&) const = default;
 };
 
+/// The bytes that one process's tensors take on one device, from `time` until its next level.
+struct TensorLevel {
+  Nanos time{};
+  ProcessId process = 0;
+  DeviceId device = 0;
+  std::uint64_t bytes = 0;
+
+  bool operator==(const TensorLevel&) const = default;
+};
+
 }  // namespace perfgate
 
 template <>

@@ -109,6 +109,11 @@ bool has_samples(const Measurement& measurement, std::string_view metric, const 
   return !samples_of(measurement, metric, scope).empty();
 }
 
+bool has_imported_benchmarks(const Measurement& measurement) {
+  return !measurement.all(subjects::k_benchmark).empty() &&
+         measurement.find({subjects::k_harness}) == nullptr;
+}
+
 double typical_of(const Measurement& measurement, std::string_view metric, const Scope& scope) {
   const std::span<const double> samples = samples_of(measurement, metric, scope);
   return samples.empty() ? 0 : stats::typical(samples);

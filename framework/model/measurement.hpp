@@ -111,6 +111,9 @@ std::span<const double> samples_of(const Measurement& measurement, std::string_v
 /// Whether that series exists and every run gave it a value.
 bool has_samples(const Measurement& measurement, std::string_view metric, const Scope& scope = {});
 
+/// Whether it has benchmarks that came from a file of results, and not from under the probe.
+bool has_imported_benchmarks(const Measurement& measurement);
+
 /// Its typical value; zero if it is missing.
 double typical_of(const Measurement& measurement, std::string_view metric, const Scope& scope = {});
 

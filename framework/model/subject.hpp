@@ -47,6 +47,8 @@ inline constexpr const char* k_range = "range";
 inline constexpr const char* k_rank = "rank";
 /// The DataLoader that was waited for the longest. Its facts are "site" and its settings.
 inline constexpr const char* k_loader = "loader";
+/// The loops in which a Python harness timed benchmarks, with their `k_share` of the kernel time.
+inline constexpr const char* k_harness = "harness";
 /// A scope's close, with the `k_in_flight` share of its length that came after that.
 inline constexpr const char* k_close = "close";
 
@@ -56,9 +58,12 @@ inline constexpr const char* k_time = "time_ns";
 inline constexpr const char* k_count = "count";
 inline constexpr const char* k_bytes = "bytes";
 inline constexpr const char* k_in_flight = "in_flight";
+inline constexpr const char* k_share = "share";
 inline constexpr const char* k_shape = "shape";
 /// A fact of `subjects::k_ranges` that stands for one name, not for a glob: that name.
 inline constexpr const char* k_one_range = "each";
+/// A fact of such a range that is a pytest test.
+inline constexpr const char* k_is_test = "test";
 
 /// Host code that ends in a copy to the device.
 inline constexpr const char* k_gap_before_upload = "before upload";

@@ -166,6 +166,9 @@ void finish(Trace& trace) {
   // An enclosing range comes before those inside it.
   sort_by(trace.spans, [](const Span& span) { return std::pair(span.time.start, -span.time.end); });
   sort_by(trace.memory, [](const MemoryChange& change) { return change.time; });
+  sort_by(trace.tensor_levels, [](const TensorLevel& level) {
+    return std::tuple(level.process, level.device, level.time);
+  });
   sort_by(trace.device_samples, [](const DeviceSample& sample) { return sample.time; });
   sort_by(trace.counting.launches, [](const CountedLaunch& launch) { return launch.time; });
   std::ranges::sort(trace.node_origins);

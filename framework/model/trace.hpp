@@ -38,6 +38,8 @@ enum class Activity : std::uint8_t {
   benchmarks,
   /// The origins of calls, as `Context` describes, and host samples.
   stacks,
+  /// The memory in PyTorch's tensors and JAX's arrays.
+  tensors,
 };
 
 /// A set of activities.
@@ -141,6 +143,8 @@ struct Trace {
   /// Those of every other kind.
   std::vector<Span> spans;
   std::vector<MemoryChange> memory;
+  /// By process, device and time.
+  std::vector<TensorLevel> tensor_levels;
   std::vector<DeviceSample> device_samples;
 
   /// `Activity::counters` stands for one of these: our own counter run, or an imported summary.
@@ -201,6 +205,7 @@ void for_each_time(SomeTrace& trace, VisitInterval visit_interval, VisitInstant 
   for_each_span(trace, visit_event);
   std::ranges::for_each(trace.device_samples, visit_instant, &DeviceSample::time);
   std::ranges::for_each(trace.memory, visit_instant, &MemoryChange::time);
+  std::ranges::for_each(trace.tensor_levels, visit_instant, &TensorLevel::time);
 }
 
 /// The last step of building a trace: sorts each list of events by their starts, gives spans their

@@ -19,7 +19,7 @@ std::map<std::string, std::string> limits_by_name(const Workload& workload) {
   std::map<std::string, std::string> limits;
   for (const Budget& budget : workload.budgets) {
     const Check check{.budget = budget, .unit = metric_in(budget.scope.kind, budget.metric)->unit};
-    limits[check_name(check)] = check_text(check).limits + manner_of(budget) +
+    limits[check_name(check)] = check_text(check).limits + manner_of(budget, check.unit) +
                                 (budget.gate ? "" : fmt::format(" ({})", k_report_only));
   }
   if (leaves_defaults_on(workload.budgets)) {

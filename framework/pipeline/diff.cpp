@@ -37,10 +37,6 @@ Measurement read_side(const std::string& pattern, const Window& window) {
   return measurement;
 }
 
-bool has_benchmarks(const Measurement& measurement) {
-  return !measurement.all(subjects::k_benchmark).empty();
-}
-
 /// Removes the figures that `other` lacks, as when two profilers made the files, and adds the names
 /// of those that would have been checked to `dropped`.
 void keep_common(Measurement& measurement, const Measurement& other,
@@ -65,8 +61,8 @@ Report diff_files(const std::string& before, const std::string& after, const Win
   if (baseline.problem) {
     current.problem = baseline.problem;
   }
-  if (!current.problem && has_benchmarks(baseline) != has_benchmarks(current)) {
-    throw Error(has_benchmarks(current) ? after : before,
+  if (!current.problem && has_imported_benchmarks(baseline) != has_imported_benchmarks(current)) {
+    throw Error(has_imported_benchmarks(current) ? after : before,
                 "these are benchmark results, and the other side is a trace",
                 "compare two of a kind");
   }

@@ -15,6 +15,8 @@
 #include "framework/trace/illustrate.hpp"
 #include "framework/trace/unmatched_scopes.hpp"
 #include "framework/trace/validity.hpp"
+#include "framework/metrics/benchmarks.hpp"
+#include "framework/sampling/ranges_apart.hpp"
 
 namespace perfgate {
 namespace {
@@ -47,7 +49,11 @@ void sample_scope(Sample& sample, const TraceView& window, const Scope& scope) {
 /// A benchmark that failed has a time of zero or none, which must not read as a speed-up.
 void sample_benchmarks(Sample& sample, const TraceView& window) {
   using State = BenchmarkResult::State;
-  for (const BenchmarkResult& result : window.trace->benchmarks) {
+  const auto [results, harness_share] = benchmarks_in(window);
+  if (harness_share) {
+    sample.add({subjects::k_harness}, k_share, *harness_share);
+  }
+  for (const BenchmarkResult& result : results) {
     auto& figures = sample.subjects[{subjects::k_benchmark, valid_utf8(result.name)}].figures;
     if (result.state == State::measured && result.message.empty()) {
       for (const auto& [metric, value] : result.values) {
@@ -88,9 +94,10 @@ Figure figure_of(const Metric& metric, const TraceView& view) {
   if (const BlindSpot* spot = blind_spot_of(metric, *view.trace)) {
     return {.missing = spot->cause};
   }
-  return {metric.measure(view), metric.lacking.empty()
-                                    ? "the trace lacks what it takes to measure this"
-                                    : std::string(metric.lacking)};
+  return {.value = metric.measure(view),
+          .missing = metric.lacking.empty() ? "the trace lacks what it takes to measure this"
+                                            : std::string(metric.lacking),
+          .remark = std::string(metric.caveat != nullptr ? metric.caveat(*view.trace) : "")};
 }
 
 Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes) {
@@ -133,7 +140,9 @@ void note_provenance(Provenance& provenance, const TraceView& window, bool is_fi
 
 void add_window(Measurement& measurement, const TraceView& window, std::span<const Scope> scopes) {
   note_provenance(measurement, window, measurement.runs == 0);
-  measurement.add(sample_window(window, scopes));
+  Sample sample = sample_window(window, scopes);
+  sample_apart(sample, ranges_apart(window, {}));
+  measurement.add(sample);
   measurement.illustration.step_times = step_times_in(window);
 }
 

@@ -21,7 +21,7 @@ Sample sample_window(const TraceView& window, std::span<const Scope> scopes);
 /// another model of GPU.
 void note_provenance(Provenance& provenance, const TraceView& window, bool is_first);
 
-/// Does both, to make `window` one more traced run of `measurement`.
+/// Does both, to make `window` one more traced run of `measurement`, with each of its tests.
 void add_window(Measurement& measurement, const TraceView& window,
                 std::span<const Scope> scopes = {});
 

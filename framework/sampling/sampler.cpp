@@ -11,7 +11,7 @@
 #include "framework/metrics/groups.hpp"
 #include "framework/sampling/counter_sample.hpp"
 #include "framework/sampling/sample_window.hpp"
-#include "framework/trace/each_range.hpp"
+#include "framework/sampling/ranges_apart.hpp"
 #include "framework/trace/illustrate.hpp"
 #include "framework/trace/validity.hpp"
 
@@ -39,13 +39,6 @@ double share_in_flight(const TraceView& view) {
   return 1 - *as_value(view.open_time().length()) / *as_value(length);
 }
 
-/// Quoted if it could pass for a glob, or for another name once it is valid UTF-8.
-Scope scope_named(const std::string& range) {
-  const bool is_plain =
-      range.find_first_of("*?") == std::string::npos && valid_utf8(range) == range;
-  return {Scope::Kind::range, is_plain ? range : valid_utf8(fmt::format("{:?}", range))};
-}
-
 /// Light runs cannot see where the last work of a window or range ends. `view` is null if it never
 /// opened.
 void sample_close(Sample& sample, const Scope& scope, const TraceView* view, bool is_unseen) {
@@ -53,41 +46,20 @@ void sample_close(Sample& sample, const Scope& scope, const TraceView* view, boo
       view != nullptr && !is_unseen ? share_in_flight(*view) : 1;
 }
 
-void sample_closes(Sample& sample, const TraceView& window, const Workload& workload) {
+void sample_closes(Sample& sample, const TraceView& window, const Workload& workload,
+                   std::span<const RangeApart> apart) {
   const bool is_unseen =
       workload.window.kind == Window::Kind::profiler && profiler_left_on(*window.trace);
   sample_close(sample, {}, &window, is_unseen);
+  for (const RangeApart& range : apart) {
+    sample_close(sample, range.scope, &range.view, is_unseen);
+  }
   for (const Budget& budget : workload.budgets) {
     const Scope& scope = budget.scope;
-    if (scope.kind == Scope::Kind::range && budget.each) {
-      for (const auto& [name, range] : select_each_range(window, scope.pattern)) {
-        sample_close(sample, scope_named(window.trace->names[name]), &range, is_unseen);
-      }
-    } else if (scope.kind == Scope::Kind::range &&
-               !sample.subjects.contains({subjects::k_close, to_string(scope)})) {
+    if (scope.kind == Scope::Kind::range && !budget.each &&
+        !sample.subjects.contains({subjects::k_close, to_string(scope)})) {
       const std::optional<TraceView> range = select_scope(window, scope);
       sample_close(sample, scope, range ? &*range : nullptr, is_unseen);
-    }
-  }
-}
-
-/// Only what budgets ask for, since there may be thousands of names.
-void sample_each_range(Sample& sample, const TraceView& window, std::span<const Budget> budgets) {
-  for (const Budget& budget : budgets) {
-    if (!budget.each || budget.scope.kind != Scope::Kind::range) {
-      continue;
-    }
-    for (const auto& [name, range] : select_each_range(window, budget.scope.pattern)) {
-      Sample::Entry& entry = sample.subjects[subject_of(scope_named(window.trace->names[name]))];
-      entry.facts[k_one_range] = valid_utf8(window.trace->names[name]);
-      // Idle is judged beside wall time, and kernels beside the graphs that may hide some.
-      for (const char* wanted :
-           {budget.metric.c_str(), "wall_time", "whole_graph_time", "gpu_busy_time"}) {
-        if (const Metric& metric = *find_metric(wanted);
-            window.trace->captured.covers(metric.needs)) {
-          entry.figures[wanted] = figure_of(metric, range);
-        }
-      }
     }
   }
 }
@@ -137,7 +109,7 @@ Sample Sampler::sample(RunKind kind, const Trace& trace) {
   require_same_gpu(provenance_.gpu, trace);
   if (kind == RunKind::light) {
     Sample sample = sample_metrics(window, scopes_);
-    sample_each_range(sample, window, workload_->budgets);
+    sample_apart(sample, ranges_apart(window, workload_->budgets));
     return sample;
   }
   Sample sample = sample_kernel_counters(window);
@@ -150,7 +122,8 @@ Sample Sampler::sample(RunKind kind, const Trace& trace) {
 Sample Sampler::sample_traced(const TraceView& window) {
   note_provenance(provenance_, window, std::exchange(is_first_, false));
   Sample sample = sample_window(window, scopes_);
-  sample_each_range(sample, window, workload_->budgets);
+  const std::vector<RangeApart> apart = ranges_apart(window, workload_->budgets);
+  sample_apart(sample, apart);
   sample.illustration = illustrate(window);
   for (auto& [scope, traced] : counted_scopes_) {
     if (const std::optional<TraceView> view = select_scope(window, scope)) {
@@ -158,7 +131,7 @@ Sample Sampler::sample_traced(const TraceView& window) {
     }
   }
   if (workload_->source == Source::probe) {
-    sample_closes(sample, window, *workload_);
+    sample_closes(sample, window, *workload_, apart);
   }
   return sample;
 }

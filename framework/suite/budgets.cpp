@@ -79,7 +79,7 @@ Budget read_budget(const Entry& entry, const Scope& scope) {
     }
     throw Error(error.place(), error.cause(),
                 fmt::format("{}; '{}' is taken for a counter, since the times are real_time, "
-                            "cpu_time and batch_time",
+                            "cpu_time, batch_time and, under the probe, kernel_time",
                             error.hint(), entry.key()));
   }
 }
@@ -118,11 +118,6 @@ void read_scope(const Entry& table, const Scope& scope, std::vector<WrittenBudge
   }
 }
 
-bool is_available(const Budget& budget, Source source) {
-  return budget.scope.kind == Scope::Kind::figure ? source != Source::traces
-                                                  : metric_of(budget).available_from(source);
-}
-
 [[noreturn]] void refuse_unavailable(const Budget& budget, Source source) {
   const std::string_view name = k_source_names.of(source);
   if (budget.scope.kind == Scope::Kind::figure) {
@@ -130,8 +125,14 @@ bool is_available(const Budget& budget, Source source) {
          "give the workload a 'command'");
   }
   if (budget.scope.kind == Scope::Kind::benchmark) {
-    fail(budget.place, fmt::format("a {} workload has no benchmark results", name),
-         R"(set source = "file", and have the command write them to $PERFGATE_RESULTS)");
+    std::vector<std::string_view> own{"real_time"};
+    if (source == Source::probe) {
+      own.insert(own.end(), k_per_call_metrics.begin(), k_per_call_metrics.end());
+    }
+    fail(budget.place, fmt::format("a {} workload's benchmarks have no {}", name, budget.metric),
+         fmt::format(R"(they have {}; for results that the command writes to $PERFGATE_RESULTS, )"
+                     R"(set source = "file")",
+                     fmt::join(own, ", ")));
   }
   fail(budget.place,
        fmt::format("a {} workload cannot measure {}", name,
@@ -178,7 +179,7 @@ std::vector<Budget> resolve_budgets(const std::vector<WrittenBudget>& written, S
   // Inherited budgets come first in `written`, so a workload's own replace them.
   std::map<std::pair<Scope, std::string>, WrittenBudget> merged;
   for (const WrittenBudget& next : written) {
-    if (!is_available(next.budget, source)) {
+    if (!metric_of(next.budget).available_from(source)) {
       if (next.inherited) {
         continue;
       }

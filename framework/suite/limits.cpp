@@ -97,6 +97,15 @@ class AmountReader {
     return {.amount = value, .relative = relative};
   }
 
+  double amount(const Entry& entry) const {
+    const Allowance written = allowance(entry);
+    if (written.relative) {
+      refuse(entry, "is a share of the baseline",
+             "write an amount in that unit, and the share as max_increase or max_decrease");
+    }
+    return written.amount;
+  }
+
  private:
   /// Nobody allows 0.05 more launches or bytes: that was meant as 5%.
   bool is_absolute_when_bare(double value) const {
@@ -142,6 +151,8 @@ Budget read_limits(const Entry& entry, Unit unit, std::span<const std::string_vi
       budget.max_increase = read.allowance(limit);
     } else if (limit.key() == "max_decrease") {
       budget.max_decrease = read.allowance(limit);
+    } else if (limit.key() == "min_change") {
+      budget.min_change = read.amount(limit);
     } else if (limit.key() == "gate") {
       budget.gate = limit.boolean("write gate = false, without quotes, to report only");
     } else if (std::ranges::count(others, limit.key()) == 0) {
@@ -153,6 +164,10 @@ Budget read_limits(const Entry& entry, Unit unit, std::span<const std::string_vi
   if (budget.gate && !budget.max && !budget.min && !budget.needs_baseline()) {
     fail(budget.place, fmt::format("the budget for {} sets no limit", budget.metric),
          "give it max, min, max_increase or max_decrease, or gate = false to report only");
+  }
+  if (budget.min_change > 0 && !budget.needs_baseline()) {
+    fail(budget.place, fmt::format("the budget for {} limits no change", budget.metric),
+         "give it max_increase or max_decrease, or remove min_change");
   }
   if (budget.min && budget.max && *budget.min > *budget.max) {
     fail(budget.place,

@@ -11,7 +11,7 @@
 namespace perfgate::suite_file {
 
 inline constexpr auto k_budget_keys =
-    std::to_array<std::string_view>({"max", "min", "max_increase", "max_decrease", "gate"});
+    std::to_array<std::string_view>({"max", "min", "max_increase", "max_decrease", "min_change", "gate"});
 
 /// Reads `METRIC = { max = ... }` for a metric in `unit`, as a budget on the whole workload. It
 /// passes over the keys in `others`.

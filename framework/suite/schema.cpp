@@ -62,6 +62,7 @@ Json budget_schema() {
        {"min", amount("A fixed lower bound")},
        {"max_increase", amount(R"(The rise allowed over the baseline, such as "2%" or "10pp")")},
        {"max_decrease", amount("The fall allowed below the baseline")},
+       {"min_change", amount(R"(An amount that those two always allow, such as "20 us")")},
        {"gate", described("If false, it is reported but never decides", typed("boolean"))}});
   budget["minProperties"] = 1;
   return budget;
@@ -98,7 +99,11 @@ Json figure_schema() {
 
 Json benchmark_budgets_schema() {
   const Json budget = defined_as("budget");
-  return table_of({{"real_time", budget}, {"cpu_time", budget}, {"batch_time", budget}}, budget);
+  Json known{{"real_time", budget}, {"cpu_time", budget}, {"batch_time", budget}};
+  for (const std::string_view name : k_per_call_metrics) {
+    known[std::string(name)] = budget;
+  }
+  return table_of(known, budget);
 }
 
 Json schema_of(Shape shape) {

@@ -1,9 +1,15 @@
 set(modules
     sitecustomize.py
+    _perfgate_benchmarks.py
+    _perfgate_call_names.py
+    _perfgate_do_bench.py
     _perfgate_exit.py
     _perfgate_imports.py
+    _perfgate_jax_memory.py
+    _perfgate_pytest.py
     _perfgate_pytorch.py
     _perfgate_ranges.py
+    _perfgate_torch_memory.py
     _perfgate_trees.py)
 foreach(module ${modules})
   configure_file(${module} "${PROJECT_BINARY_DIR}/${PERFGATE_PRIVATE_DIR}/python/${module}" COPYONLY)

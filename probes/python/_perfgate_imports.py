@@ -15,16 +15,21 @@ if TYPE_CHECKING:
 FOLDER = os.path.dirname(__file__)
 # Once the module has been imported, the function of the part is called with it.
 PATCHES = (
+    ("_pytest.config", "_perfgate_pytest", "patch_config"),
+    ("triton.testing", "_perfgate_do_bench", "patch_testing"),
+    ("jax._src.api", "_perfgate_jax_memory", "patch_api"),
+    ("torch", "_perfgate_torch_memory", "forward_reports"),
     ("torch", "_perfgate_pytorch", "patch_torch"),
     ("torch._dynamo", "_perfgate_pytorch", "patch_dynamo"),
 )
+# These are called just before one of those modules runs.
+PREPARATIONS = (("torch", "_perfgate_torch_memory", "intercept_reports"),)
 
 watched = {name for name, _, _ in PATCHES}
 
 
-def patch(name: str, module: ModuleType) -> None:
-    watched.discard(name)
-    for awaited, part, function in PATCHES:
+def call_parts(table: Sequence[tuple[str, str, str]], name: str, module: ModuleType) -> None:
+    for awaited, part, function in table:
         try:
             if awaited == name:
                 getattr(__import__(part), function)(module)
@@ -36,9 +41,11 @@ def patch(name: str, module: ModuleType) -> None:
 def patch_after_loading(loader: Any, name: str) -> None:
     def exec_module(module: ModuleType) -> None:
         vars(loader).pop("exec_module", None)
+        call_parts(PREPARATIONS, name, module)
         loader.exec_module(module)
         if name in watched:
-            patch(name, module)
+            watched.discard(name)
+            call_parts(PATCHES, name, module)
 
     # A loader that serves other modules too is left alone.
     if getattr(loader, "__dict__", {}).get("name") == name:

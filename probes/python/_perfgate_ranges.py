@@ -12,6 +12,9 @@ from typing import Any
 # PyDLL keeps the GIL. Releasing it would let other threads in where they would not have run.
 probe = ctypes.PyDLL(os.environ["NVTX_INJECTION64_PATH"])
 push, pop, mark = probe.perfgate_hook_push, probe.perfgate_hook_pop, probe.perfgate_hook_mark
+# One of the values in probes/wire/records.hpp, or None where no GPU is watched.
+CUDA_TRACING = os.environ.get("PERFGATE_TRACE_CUDA")
+TRACES_WORK = CUDA_TRACING in ("work", "all")
 
 
 class ThreadState(threading.local):

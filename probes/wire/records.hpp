@@ -64,6 +64,7 @@ enum class Type : std::uint16_t {
   launch,
   caveat,
   rank,
+  tensors,
 };
 
 /// Starts each record, and is written last. The body follows, then any text, then padding.
@@ -242,6 +243,15 @@ struct Memory {
   std::uint64_t owner = 0;
   std::uint32_t device = 0;
   Kind kind{};
+};
+
+/// The bytes that the process's tensors now take on a device.
+struct Tensors {
+  static constexpr Type k_type = Type::tensors;
+  Time time = 0;
+  std::uint64_t bytes = 0;
+  std::uint32_t device = 0;
+  std::uint32_t padding = 0;
 };
 
 /// One NVTX call. The domain's name follows, then the range's. The reader pairs the edges, so the

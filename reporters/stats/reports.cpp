@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "framework/trace/test_cases.hpp"
 #include "reporters/stats/stats.hpp"
 
 namespace perfgate {
@@ -15,6 +16,10 @@ bool has_captured(const Trace& trace) {
 
 bool has_more_than_benchmarks(const Trace& trace) {
   return !Activities{Activity::benchmarks}.covers(trace.captured);
+}
+
+bool has_benchmarks(const Trace& trace) {
+  return trace.captured.has(Activity::benchmarks) || !benchmark_cases(trace).empty();
 }
 
 bool names_kernels(const Trace& trace) {
@@ -72,8 +77,9 @@ std::span<const StatsReport> all_stats_reports() {
        Needs{has_captured<Activity::counters>,
              "record with `perfgate profile --metrics LIST`, or give a log of `nvprof --csv "
              "--metrics LIST`"}},
-      {"benchmarks", "Google Benchmark and NVBench results, in the file's order", benchmarks_table,
-       Needs{has_captured<Activity::benchmarks>,
+      {"benchmarks", "Results of Google Benchmark, NVBench, pytest-benchmark and do_bench",
+       benchmarks_table,
+       Needs{has_benchmarks,
              "give the JSON that Google Benchmark writes with --benchmark_out, or NVBench with "
              "--json"}},
   });

@@ -141,6 +141,12 @@ TraceBuilder& TraceBuilder::memory(std::int64_t bytes, Nanos time) {
   return *this;
 }
 
+TraceBuilder& TraceBuilder::tensors(std::uint64_t bytes, Nanos time) {
+  trace_.captured.add(Activity::tensors);
+  trace_.tensor_levels.push_back({time, process_, device_, bytes});
+  return *this;
+}
+
 TraceBuilder& TraceBuilder::usage(const ProcessUsage& usage) {
   trace_.captured.add(Activity::process);
   trace_.usage = usage;

@@ -61,6 +61,8 @@ class TraceBuilder {
   /// Of the current process.
   TraceBuilder& rank(int rank);
   TraceBuilder& memory(std::int64_t bytes, Nanos time);
+  /// A level of tensor memory. The trace then has `Activity::tensors`.
+  TraceBuilder& tensors(std::uint64_t bytes, Nanos time);
   TraceBuilder& usage(const ProcessUsage& usage);
 
   Trace build() const;

@@ -111,6 +111,7 @@ class ProcessReader {
     reserve_huge(trace_.copies, count_of(wire::Type::copy));
     reserve_huge(trace_.memsets, count_of(wire::Type::memset));
     reserve_huge(trace_.calls, count_of(wire::Type::call));
+    reserve_huge(trace_.tensor_levels, count_of(wire::Type::tensors));
     reserve_huge(memory_, count_of(wire::Type::memory));
     reserve_huge(trace_.spans, count_of(wire::Type::range) + count_of(wire::Type::os_call));
     reconciler_.expect(
@@ -125,6 +126,7 @@ class ProcessReader {
       case wire::Type::launch: add_launch(record); break;
       case wire::Type::copy: add_copy(record.body<wire::Copy>()); break;
       case wire::Type::memory: add_memory(record.body<wire::Memory>()); break;
+      case wire::Type::tensors: add_tensors(record.body<wire::Tensors>()); break;
       case wire::Type::cuda_end: flushed_at_ = Nanos(record.body<wire::CudaEnd>().time); break;
       case wire::Type::memset: {
         const auto memset = record.body<wire::Memset>();
@@ -218,6 +220,11 @@ class ProcessReader {
     interval_of(memory.time, memory.time);
     memory.device = device(memory.device);
     memory_.push_back(memory);
+  }
+
+  void add_tensors(const wire::Tensors& held) {
+    trace_.tensor_levels.push_back(
+        {interval_of(held.time, held.time).start, process_, device(held.device), held.bytes});
   }
 
   std::vector<Operation*> work_in_graphs() {

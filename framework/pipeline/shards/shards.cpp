@@ -11,6 +11,7 @@
 #include "framework/base/text.hpp"
 #include "framework/pipeline/selection.hpp"
 #include "framework/system/git.hpp"
+#include "framework/metrics/metric.hpp"
 
 namespace perfgate {
 namespace {
@@ -30,7 +31,7 @@ std::string budgets_in_words(const Workload& workload) {
                                  : fmt::format(" {} {}", key, change->amount);
       }
     }
-    budgets.insert(text + manner_of(budget) + (budget.gate ? "" : " without gating"));
+    budgets.insert(text + manner_of(budget, metric_of(budget).unit) + (budget.gate ? "" : " without gating"));
   }
   return budgets.empty() ? "the defaults" : fmt::format("{}", fmt::join(budgets, ", "));
 }

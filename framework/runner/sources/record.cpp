@@ -131,6 +131,9 @@ Recording record(Launch launch, const Capture& capture) {
   if (!spans_of(trace, SpanKind::os_call).empty()) {
     trace.captured.add(Activity::os_calls);
   }
+  if (!trace.tensor_levels.empty()) {
+    trace.captured.add(Activity::tensors);
+  }
   if (sampler) {
     nvml::add_samples(trace, samples);
   }

@@ -20,7 +20,7 @@ void write_description(const sqlite::Database& database, const Trace& trace, Nan
   insert_into(database, "PERFGATE_TRACE",
               "formatVersion, timeOrigin, captured, command, gpu, driver, cuda, cpu, cpuCount, "
               "machine, processStart, processEnd, cpuTime, peakRss")
-      .run(k_sqlite_export_version, origin.count(), trace.captured.bits(), trace.command, gpu,
+      .run(k_sqlite_export_version, origin.count(), trace.captured.bits() & ~Activities{Activity::tensors}.bits(), trace.command, gpu,
            driver, cuda, cpu, cpu_count, machine, usage((lifetime.start - origin).count()),
            usage((lifetime.end - origin).count()), usage(cpu_time.count()), usage(peak_rss));
 

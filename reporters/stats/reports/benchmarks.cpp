@@ -1,6 +1,9 @@
+#include "framework/metrics/benchmarks.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -13,7 +16,8 @@ namespace {
 constexpr EnumNames<BenchmarkResult::State, 3> k_result_states{{"measured", "skipped", "failed"}};
 
 bool is_counter(std::string_view name) {
-  return benchmark_metric(name).unit != Unit::nanoseconds;
+  return benchmark_metric(name).unit != Unit::nanoseconds ||
+         std::ranges::count(k_per_call_metrics, name) > 0;
 }
 
 Cell result_value(const BenchmarkResult& result, const std::string& name) {
@@ -41,7 +45,9 @@ std::string result_remark(const BenchmarkResult& result) {
     parts.push_back("some repetitions failed: " + result.message);
   }
   for (const auto& [name, value] : counters_of(result)) {
-    parts.push_back(fmt::format("{}={}", name, format_value(value, Unit::number)));
+    parts.push_back(fmt::format(
+        "{}={}", name,
+        format_value(value, name.ends_with("_time") ? benchmark_metric(name).unit : Unit::number)));
   }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
@@ -61,14 +67,14 @@ Table benchmarks_table(const View& view) {
                               {"counters", ""}};
 
   Section section{.title = "Benchmarks"};
-  for (const BenchmarkResult& result : view.trace().benchmarks) {
+  for (const BenchmarkResult& result : benchmarks_in(view.events).results) {
     const bool is_median = result.statistic == BenchmarkResult::Statistic::median;
     const Cell time = result_value(result, "real_time");
-    section.rows.push_back({std::string_view(result.name), k_result_states.of(result.state),
-                            text(result.message), number(result.repetitions),
-                            is_median ? time : Cell(), is_median ? Cell() : time,
-                            result_value(result, "cpu_time"), result_value(result, "batch_time"),
-                            result_remark(result), counters_of(result)});
+    section.rows.push_back(
+        {result.name, k_result_states.of(result.state),
+         result.message.empty() ? Cell() : Cell(result.message), number(result.repetitions),
+         is_median ? time : Cell(), is_median ? Cell() : time, result_value(result, "cpu_time"),
+         result_value(result, "batch_time"), result_remark(result), counters_of(result)});
   }
   return table_of(std::move(columns), std::move(section));
 }

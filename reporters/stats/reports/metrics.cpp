@@ -30,7 +30,11 @@ Table metrics_table(const View& view) {
       continue;
     }
     if (const std::optional<double> value = metric.measure(view.events)) {
-      section.rows.push_back(metric_row(metric, *value));
+      Metric shown = metric;
+      if (metric.caveat != nullptr && !metric.caveat(view.trace()).empty()) {
+        shown.summary = metric.caveat(view.trace());
+      }
+      section.rows.push_back(metric_row(shown, *value));
     }
   }
   for (const std::string& name : counters_in(view.trace())) {

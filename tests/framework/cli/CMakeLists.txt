@@ -6,6 +6,7 @@ perfgate_test(cli
           process_tree_test.cpp profile_test.cpp pull_request_test.cpp python_hook_test.cpp
           pytorch_test.cpp secrets_test.cpp shards_test.cpp shared_folder_test.cpp starting_test.cpp
           suite_moves_test.cpp usage_test.cpp verdict_test.cpp versions_test.cpp workload_test.cpp
+          tensor_memory_test.cpp test_cases_test.cpp trainers_test.cpp
   USES runner
   LABEL program)
 target_compile_definitions(cli_test PRIVATE PERFGATE_CMAKE="${CMAKE_COMMAND}")
@@ -26,4 +27,8 @@ if(TARGET deps::nvtx)
   target_link_libraries(nvtx_workload PRIVATE perfgate_settings deps::nvtx Threads::Threads)
   perfgate_ship(nvtx_workload checks COMPONENT checks)
   add_dependencies(cli_test nvtx_workload)
+endif()
+
+if(TARGET deps::cupti)
+  add_dependencies(cli_test stand_in_cuda)
 endif()

@@ -105,11 +105,11 @@ TEST_F(BenchmarkGate, RefusesAFileThatIsCutShort) {
       HasSubstr("$PERFGATE_RESULTS: this Google Benchmark file is damaged: it is cut short"));
 }
 
-TEST_F(BenchmarkGate, IsRefusedForAWorkloadUnderTheProbe) {
+TEST_F(BenchmarkGate, RefusesAFigureThatBenchmarksUnderTheProbeLack) {
   box.write("s.toml",
-            "[[workload]]\nname = 'w'\ncommand = 'true'\nbenchmarks.a.real_time = { max = '1s' }");
+            "[[workload]]\nname = 'w'\ncommand = 'true'\nbenchmarks.a.cpu_time = { max = '1s' }");
   EXPECT_THAT(box.sh("perfgate run s.toml").err,
-              HasSubstr("s.toml:4:14: a probe workload has no benchmark results"));
+              HasSubstr("s.toml:4:14: a probe workload's benchmarks have no cpu_time"));
 }
 
 TEST(BenchmarkExample, IsMeasuredByItsSuite) {

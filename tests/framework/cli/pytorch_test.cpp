@@ -1,46 +1,14 @@
-#include "framework/formats/trace_file.hpp"
 #include "framework/trace/data_loaders.hpp"
 #include "framework/trace/steps.hpp"
-#include "tests/framework/cli/fixtures.hpp"
-#include "tests/support/files.hpp"
+#include "tests/framework/cli/real_python.hpp"
 #include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
 namespace {
 
-class RealPyTorch : public LiveTest {
+class RealPyTorch : public RealPython {
  protected:
-  static constexpr const char* k_python = R"("${PERFGATE_TEST_PYTHON:-python3}" )";
-
-  void SetUp() override {
-    const Outcome imported = box.sh(std::string(k_python) + "-c 'import torch'");
-    // Whoever names a Python means these tests to run.
-    if (current_variables().contains("PERFGATE_TEST_PYTHON")) {
-      ASSERT_THAT(imported, Exits(0));
-    } else if (imported.code != 0) {
-      GTEST_SKIP() << "python3 has no PyTorch; set PERFGATE_TEST_PYTHON to one that has";
-    } else {
-      LiveTest::SetUp();
-    }
-  }
-
-  /// Expects a script of tests/python to print the same under perfgate as alone.
-  void run_both_ways(const std::string& script, const std::string& arguments = "") {
-    box.write(script, read_file(source_file("tests/python/" + script)));
-    const std::string command = k_python + script + " " + arguments;
-    const Outcome alone = box.sh(command);
-    ASSERT_THAT(alone, Exits(0));
-    const Outcome hooked = box.sh("perfgate profile -o t.trace -- " + command);
-    ASSERT_THAT(hooked, Exits(0));
-    EXPECT_EQ(hooked.out, alone.out);
-    trace = read_trace(box / "t.trace");
-  }
-
-  std::ptrdiff_t count(SpanKind kind) const {
-    return std::ranges::count(trace.spans, kind, &Span::kind);
-  }
-
-  Trace trace;
+  RealPyTorch() : RealPython("torch") {}
 };
 
 TEST_F(RealPyTorch, LoadersWorkAsWithoutTheHook) {

@@ -215,6 +215,22 @@ TEST(AllocationChurn, IsToldFromALeakByItsFrees) {
   EXPECT_THAT(leak.summary, HasSubstr("20 more allocations are not freed"));
 }
 
+TEST(MemoryGrowth, NamesWhatEachStepKeepsInsideMemoryThatWasReserved) {
+  const auto holding = [](double peak, double growth) {
+    Measurement run = run_of([](Program& p, bool) { p.launch("gemm", 1ms); }, false);
+    auto& figures = run[subject_of(Scope{})].figures;
+    figures["peak_tensor_memory"].samples.assign(3, peak);
+    figures["tensor_memory_growth"].samples.assign(3, growth);
+    return run;
+  };
+  const Measurement lean = holding(1e8, 0);
+  EXPECT_THAT(rules_in(diagnosed(lean, holding(1e8, 512))), ElementsAre());
+  EXPECT_THAT(diagnosed(lean, holding(2.7e9, 4e7)).findings.at(0).summary,
+              testing::AllOf(HasSubstr("pile up"), HasSubstr("2.70 GB"), HasSubstr("40.0 MB")));
+  EXPECT_EQ(diagnosed(lean, holding(2.7e9, 0)).findings.at(0).headline,
+            "Tensors take more memory.");
+}
+
 TEST(LostOverlap, IsSeenThoughNoKernelChanged) {
   const Finding finding = only_finding("lost_overlap", [](Program& p, bool bad) {
     p.stream(1).launch("left", 500us).stream(bad ? 1 : 2).launch("right", 500us);

@@ -73,5 +73,24 @@ TEST(WrittenBudgets, OnAScopesCountsLeaveTheDefaultsOnWhereThereIsABaseline) {
   EXPECT_THAT(judge(budgets, {&baseline, slower}, {}).checks, testing::SizeIs(2));
 }
 
+TEST(DefaultBudgets, CoverTensorsOnlyAgainstABaselineThatHasThem) {
+  const Measurement without = training();
+  const Measurement lean = training("peak_tensor_memory", 1e8);
+  EXPECT_EQ(exit_of(judge({}, {&without, lean}, {})), 0);
+  EXPECT_EQ(exit_of(judge({}, {&lean, training("peak_tensor_memory", 1.4e8)}, {})), 0);
+  EXPECT_EQ(exit_of(judge({}, {&lean, training("peak_tensor_memory", 2.7e9)}, {})), 1);
+  EXPECT_EQ(exit_of(judge({}, {&lean, without}, {})), 3);
+  const Measurement level = training("tensor_memory_growth", 0);
+  EXPECT_EQ(exit_of(judge({}, {&level, training("tensor_memory_growth", 512)}, {})), 0);
+  EXPECT_EQ(exit_of(judge({}, {&level, training("tensor_memory_growth", 4e6)}, {})), 1);
+}
+
+TEST(DefaultBudgets, LeaveOutAPoolThatWasReservedAhead) {
+  const Measurement baseline = training();
+  Measurement current = training("peak_gpu_memory", 6e10);
+  current[subject_of(Scope{})].figures["peak_gpu_memory"].remark = "this is a pool";
+  EXPECT_EQ(exit_of(judge({}, {&baseline, current}, {})), 0);
+}
+
 }  // namespace
 }  // namespace perfgate::test

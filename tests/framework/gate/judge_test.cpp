@@ -35,6 +35,8 @@ TEST(Judge, GivesAWorkloadWithoutBudgetsTheDefaults) {
                                                   {"wall_time", {0.1}},
                                                   {"gpu_idle_fraction", {0.1, false}},
                                                   {"peak_gpu_memory", {32e6, false}},
+                                                  {"peak_tensor_memory", {64e6, false}},
+                                                  {"tensor_memory_growth", {1e6, false}},
                                                   {"kernel_count", {0.02}},
                                                   {"sync_count", {0.02}},
                                                   {"alloc_count", {0.02}},
@@ -50,7 +52,7 @@ TEST(Judge, GivesAWorkloadWithoutBudgetsTheDefaults) {
     found[check.budget.metric] = check.budget.max_increase.value();
   }
   EXPECT_EQ(found, expected);
-  EXPECT_EQ(count_limits({}), 11);
+  EXPECT_EQ(count_limits({}), 13);
 }
 
 TEST(Judge, DoesNotPassAFigureThatOnlyOneSideHas) {

@@ -27,9 +27,10 @@ TEST(Metrics, EachHaveTheirValue) {
 
   std::map<std::string_view, double> values;
   for (const Metric& metric : all_metrics()) {
-    // Tails, and those from samples and counters, need other traces, and have tests of their own.
+    // Tails, and those from samples, tensors and counters, have traces and tests of their own.
     const bool is_tail = metric.name.find("_time_") != std::string_view::npos;
-    if (!is_tail && !metric.needs.has(Activity::device_samples) && !metric.is_counter()) {
+    if (!is_tail && !metric.needs.has(Activity::device_samples) &&
+        !metric.needs.has(Activity::tensors) && !metric.is_counter()) {
       values[metric.name] = value_of(trace, metric.name).value();
     }
   }

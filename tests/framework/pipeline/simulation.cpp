@@ -10,8 +10,9 @@
 namespace perfgate::test {
 namespace {
 
-Scope scope_of(std::size_t index) {
-  return {Scope::Kind::range, fmt::format("{:02}", index)};
+Scope scope_of(const Scenario& scenario, std::size_t index) {
+  return {scenario.are_cases ? Scope::Kind::benchmark : Scope::Kind::range,
+          fmt::format("{:02}", index)};
 }
 
 /// One machine, from the start of a measurement.
@@ -40,7 +41,7 @@ class Machine {
     for (std::size_t i = 0; i < levels_.size(); ++i) {
       const double noise =
           levels_[i] + wandered_ + slowdown + mode + scenario_->series[i].draw(*random_);
-      sample.add(subject_of(scope_of(i)), scenario_->metric,
+      sample.add(subject_of(scope_of(*scenario_, i)), scenario_->metric,
                  1e8 * std::exp(noise) * (i == changed ? 1 + change : 1));
     }
     return sample;
@@ -108,11 +109,12 @@ std::ostream& operator<<(std::ostream& out, const Tally& tally) {
 Tally simulate(const Scenario& scenario, int gates) {
   Workload workload;
   std::vector<Budget>& budgets = workload.budgets;
-  budgets.resize(scenario.series.size());
+  budgets.resize(scenario.are_cases ? 1 : scenario.series.size());
   for (std::size_t i = 0; i < budgets.size(); ++i) {
-    budgets[i] = {.metric = scenario.metric,
-                  .scope = scope_of(i),
-                  .max_increase = Allowance{scenario.budget}};
+    budgets[i] = {
+        .metric = scenario.metric,
+        .scope = scenario.are_cases ? Scope{Scope::Kind::benchmark, "*"} : scope_of(scenario, i),
+        .max_increase = Allowance{scenario.budget}};
   }
   std::mt19937 random(1);
   Tally tally;

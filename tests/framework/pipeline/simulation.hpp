@@ -33,6 +33,8 @@ struct Scenario {
   /// The chance that a run is in a second mode, and how much slower that is.
   double second_mode = 0;
   double mode_gap = 0;
+  /// Whether the series are benchmarks under one budget, and not ranges with one each.
+  bool are_cases = false;
 };
 
 struct Tally {

@@ -45,6 +45,17 @@ Scenario host_time(double change) {
           .wander = 0.01};
 }
 
+TEST(Simulation, AThousandCasesShareOneChanceOfAFalseAlarm) {
+  constexpr int gates = PERFGATE_SANITIZE ? 1 : 10;
+  Scenario cases{.series = std::vector(1000, NoiseModel(0.01)), .budget = 0.05, .are_cases = true};
+  EXPECT_EQ(simulate(cases, gates).blocked(), 0);
+  cases.change = 0.2;
+  EXPECT_EQ(simulate(cases, gates).share(ExitCode::regressed), 1);
+  // Now only the evidence that a failure needs stands between noise and an alarm.
+  cases.change = cases.budget = 0;
+  EXPECT_EQ(simulate(cases, gates).share(ExitCode::regressed), 0);
+}
+
 TEST(Simulation, UnchangedKernelsPassInFewRuns) {
   const Tally tally = simulated("20 kernels at 2%, unchanged", twenty_kernels(0));
   EXPECT_LE(tally.blocked(), 0.01);

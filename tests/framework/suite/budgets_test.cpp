@@ -37,6 +37,15 @@ TEST(SuiteBudgets, ReadBoundsInTheMetricsUnit) {
   EXPECT_EQ(budget_of("gpu_idle_fraction = { max = 0.85 }").max, 0.85);
 }
 
+TEST(SuiteBudgets, ReadTheLeastChangeAsAnAmountBesideALimitOnAChange) {
+  EXPECT_EQ(budget_of("kernel_time = { max_increase = '5%', min_change = '2us' }").min_change,
+            2000);
+  expect_budget_mistakes(
+      {{"kernel_time = { min_change = '5%' }", "5:30", "is a share", "max_increase"},
+       {"kernel_time = { min_change = 5 }", "5:30", "needs a unit", "5 ms"},
+       {"kernel_time = { min_change = '5us', max = '1s' }", "5:1", "no change", "remove"}});
+}
+
 TEST(SuiteBudgets, ReadEnergyOnlyWithItsUnit) {
   EXPECT_EQ(budget_of("gpu_energy = { max = '2 Wh' }").max, 7200);
   const Allowance allowance =

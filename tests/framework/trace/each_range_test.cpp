@@ -21,7 +21,7 @@ TEST(EachRange, HasTheFiguresThatItsNameHasAsAScope) {
   }
   const Trace trace = builder.build();
   const TraceView window = select_window(trace, parse_window("nvtx:window")).value();
-  const auto each = select_each_range(window, "test_*");
+  const auto each = select_each_range(window, matching_ranges(trace, "test_*"));
   EXPECT_EQ(each.size(), 7U);
   for (const auto& [name, view] : each) {
     const TraceView alone = select_scope(window, {Scope::Kind::range, trace.names[name]}).value();
