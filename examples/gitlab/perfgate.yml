@@ -29,3 +29,18 @@ perfgate:
     paths: [perfgate-out/]
     reports:
       junit: perfgate-out/junit.xml
+      codequality: perfgate-out/perfgate-code-quality.json
+
+# GitLab shows a merge request's Code Quality report only if its target branch has one too.
+perfgate-target-report:
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  needs: []
+  variables:
+    GIT_STRATEGY: none
+  script:
+    - echo '[]' > perfgate-code-quality.json
+  artifacts:
+    expire_in: never
+    reports:
+      codequality: perfgate-code-quality.json

@@ -44,7 +44,8 @@ int comment_on_report(const CommentFlags& flags) {
   if (flags.dry_run) {
     for (const forge::Subject& subject : subjects) {
       print(&subject == subjects.data() ? "" : "\n");
-      print(forge::render_comment(subject, {}, forge::platform_of(variables).most_bytes));
+      print(forge::render_comment(subject, {.files_url = forge::files_url_of(variables)},
+                                  forge::platform_of(variables).most_bytes));
     }
     return 0;
   }

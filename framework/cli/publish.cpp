@@ -1,25 +1,38 @@
 #include "framework/cli/publish.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 #include "framework/cli/console.hpp"
-#include "framework/system/git.hpp"
+#include "framework/pipeline/repository_paths.hpp"
+#include "framework/system/moved_lines.hpp"
 #include "framework/system/process.hpp"
+#include "reporters/forge/target.hpp"
 #include "reporters/pages/annotations.hpp"
 #include "reporters/pages/report.hpp"
 
 namespace perfgate::cli {
 namespace {
 
-/// GitHub finds a file by its path from the repository's top.
-Report with_repository_paths(Report report) {
+/// A pull request's job checks out a merge with the base, but GitHub puts annotations on the lines
+/// of the request's own last commit.
+Report at_head_commit(Report report) {
+  const std::optional<std::string> head = merged_commit(".", report.revision.commit);
+  if (!head) {
+    return report;
+  }
+  MovedLines lines(".", report.revision.commit, *head);
+  const auto move = [&](SourceLine& line) {
+    line.line = is_in_repository(line) ? lines.follow(line.file, line.line) : line.line;
+  };
   for (WorkloadReport& workload : report.workloads) {
-    for (Check& check : workload.checks) {
-      std::string& file = check.budget.place.file;
-      if (const auto root = file.empty()
-                                ? std::nullopt
-                                : git_root(std::filesystem::absolute(file).parent_path())) {
-        file = std::filesystem::proximate(file, *root).string();
+    for (Finding& finding : workload.findings) {
+      for (Site& site : finding.sites) {
+        move(site);
+        std::ranges::for_each(site.callers, move);
+        if (site.changed) {
+          move(*site.changed);
+        }
       }
     }
   }
@@ -31,9 +44,13 @@ void tell_actions(const Report& report) {
   if (variables["GITHUB_ACTIONS"] != "true") {
     return;
   }
-  print(render_annotations(with_repository_paths(report)));
+  const bool is_forges_merge = variables["GITHUB_EVENT_NAME"] == "pull_request" &&
+                               variables["GITHUB_SHA"] == report.revision.commit;
+  print(
+      render_annotations(with_repository_paths(is_forges_merge ? at_head_commit(report) : report)));
   if (const std::string& file = variables["GITHUB_STEP_SUMMARY"]; !file.empty()) {
-    if (!(std::ofstream(file, std::ios::app) << render_step_summary(report) << "\n"
+    const SourceLinks links(forge::files_url_of(variables), report.revision);
+    if (!(std::ofstream(file, std::ios::app) << render_step_summary(report, links) << "\n"
                                              << std::flush)) {
       warn("cannot write the step summary to " + file, "report.md has the same text");
     }

@@ -143,6 +143,9 @@ Excerpt read_outline(const JsonField& field) {
     outline.lanes.push_back(
         {lane["title"].text(), read_bars(lane["bars"], tick, outline.names.size())});
   }
+  if (outline.lanes.empty()) {
+    field["lanes"].reject("a list with a lane in it");
+  }
   return outline;
 }
 

@@ -1,7 +1,8 @@
 perfgate_library(pipeline
   SOURCES base_terms.cpp bless.cpp collector.cpp diff.cpp explained_kernels.cpp folder_wait.cpp
           gate_run.cpp init.cpp lineage.cpp measuring_loop.cpp output_folder.cpp own_results.cpp
-          profile.cpp selection.cpp stored_gate.cpp paired/base_tree.cpp paired/file_kinds.cpp
+          profile.cpp repository_paths.cpp
+          selection.cpp stored_gate.cpp paired/base_tree.cpp paired/file_kinds.cpp
           paired/own_files.cpp paired/paired_gate.cpp paired/side_watch.cpp paired/tree_pair.cpp
           paired/watched_source.cpp shards/merge.cpp shards/merged_logs.cpp shards/shards.cpp
   USES baseline diagnosis gate reporters runner suite)

@@ -7,6 +7,7 @@
 #include "framework/formats/report_json.hpp"
 #include "framework/formats/shard_json.hpp"
 #include "framework/pipeline/own_results.hpp"
+#include "framework/pipeline/repository_paths.hpp"
 #include "framework/runner/process/logs.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/file_pattern.hpp"
@@ -93,8 +94,9 @@ void OutputFolder::write_measurements(std::span<const Measurement> measurements)
 }
 
 void OutputFolder::write_reports(const Report& report) const {
+  const Report for_forges = with_repository_paths(report);
   for (const Reporter& reporter : file_reporters()) {
-    write(reporter.file, reporter.render(report));
+    write(reporter.file, reporter.render(for_forges));
   }
   write(k_report_file, format_report(report));
 }

@@ -13,22 +13,6 @@
 namespace perfgate {
 namespace {
 
-struct Signature {
-  std::string_view file;
-  /// For JSON, a key that it has beside "schema". Else a pattern for fnmatch, of the file's start
-  /// without its white space.
-  const char* mark;
-};
-
-constexpr auto k_signatures = std::to_array<Signature>({
-    {"report.json", "outcome"},
-    {"runs.json", "workloads"},
-    {"shard.json", "plan"},
-    {"report.md", "##+([! -~])perfgate*[*][*]Result:*"},
-    {"junit.xml", R"(<?xml*<testsuitesname="perfgate"*)"},
-    {"report.html", "<!doctypehtml>*default-src'none'*<title>perfgate*"},
-});
-
 bool has_schema_and(const char* key, std::ifstream& file) {
   const auto is_near_the_top = [](int depth, Json::parse_event_t, Json&) { return depth <= 1; };
   const Json document = Json::parse(file, is_near_the_top, /*allow_exceptions=*/false);
@@ -42,6 +26,24 @@ bool starts_as(const char* pattern, std::ifstream& file) {
   return ::fnmatch(pattern, start.c_str(), FNM_EXTMATCH) == 0;
 }
 
+struct Signature {
+  std::string_view file;
+  bool (*test)(const char* mark, std::ifstream& file);
+  /// A key that it has beside "schema", or a pattern for fnmatch, of the file's start without its
+  /// white space.
+  const char* mark;
+};
+
+constexpr auto k_signatures = std::to_array<Signature>({
+    {"report.json", has_schema_and, "outcome"},
+    {"runs.json", has_schema_and, "workloads"},
+    {"shard.json", has_schema_and, "plan"},
+    {"report.md", starts_as, "##+([! -~])perfgate*[*][*]Result:*"},
+    {"junit.xml", starts_as, R"(<?xml*<testsuitesname="perfgate"*)"},
+    {"report.html", starts_as, "<!doctypehtml>*default-src'none'*<title>perfgate*"},
+    {"perfgate-code-quality.json", starts_as, R"(\[@(\]|{"check_name":"perfgate/*))"},
+});
+
 }  // namespace
 
 bool is_own_result(const Path& file) {
@@ -53,7 +55,7 @@ bool is_own_result(const Path& file) {
     return false;
   }
   std::ifstream stream(file);
-  return (file.extension() == ".json" ? has_schema_and : starts_as)(signature->mark, stream);
+  return signature->test(signature->mark, stream);
 }
 
 }  // namespace perfgate

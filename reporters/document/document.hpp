@@ -72,8 +72,8 @@ struct Group {
 enum class Importance { detail, passed, evidence, check, cause, note, essential };
 
 struct Block {
-  using Content =
-      std::variant<Banner, Paragraph, Caption, List, Table, Log, Group, BarPlot, Timeline>;
+  using Content = std::variant<Banner, Paragraph, Caption, List, Table, Log, Group, BarPlot,
+                               StepPlot, FlameGraph, Timeline>;
 
   template <std::convertible_to<Content> Kind>
   Block(Kind kind, Importance how_much = Importance::essential)

@@ -108,6 +108,8 @@ class Markdown {
   }
 
   Draft operator()(const BarPlot& /*plot*/) const { return {}; }
+  Draft operator()(const StepPlot& /*plot*/) const { return {}; }
+  Draft operator()(const FlameGraph& /*graph*/) const { return {}; }
   Draft operator()(const Timeline& /*timeline*/) const { return {}; }
 
  private:

@@ -7,6 +7,7 @@
 
 #include "framework/base/units.hpp"
 #include "framework/model/illustration.hpp"
+#include "framework/model/site.hpp"
 
 /// What can be drawn, as data. Only HTML draws it.
 namespace perfgate::doc {
@@ -37,10 +38,30 @@ struct BarPlot {
   std::vector<Part> parts;
 };
 
-/// Events that the reader can zoom into.
+/// Each side's steps in order, on one pair of axes. Either side may be null.
+struct StepPlot {
+  /// For a reader who cannot see it.
+  std::string description;
+  std::shared_ptr<const StepTimes> baseline;
+  std::shared_ptr<const StepTimes> current;
+};
+
+/// The stacks of both sides in one tree, which shows where time came and went; nothing if it is
+/// empty.
+struct FlameGraph {
+  std::string title;
+  std::vector<StackNode> nodes;
+};
+
+/// Events that the reader can zoom into. Its sides stand above each other, on one scale.
 struct Timeline {
-  std::string caption;
-  std::shared_ptr<const Excerpt> excerpt;
+  struct Side {
+    std::string title;
+    std::string caption;
+    std::shared_ptr<const Excerpt> excerpt;
+  };
+
+  std::vector<Side> sides;
 };
 
 }  // namespace perfgate::doc

@@ -93,6 +93,8 @@ class Terminal {
   }
 
   std::string operator()(const BarPlot& /*plot*/) const { return ""; }
+  std::string operator()(const StepPlot& /*plot*/) const { return ""; }
+  std::string operator()(const FlameGraph& /*graph*/) const { return ""; }
   std::string operator()(const Timeline& /*timeline*/) const { return ""; }
 
  private:

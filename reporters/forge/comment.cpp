@@ -73,7 +73,8 @@ std::string render_comment(const Subject& subject, const Origin& origin, std::si
                                            : headline(subject.report);
   banner.title = banner.title + ": " + doc::code(subject.suite) + " on " + doc::code(subject.gpu);
   doc::Blocks page{banner};
-  append(page, doc::comment_page(subject.report, origin.head_commit, origin.run_url));
+  append(page, doc::comment_page(subject.report, origin.head_commit, origin.run_url,
+                                 {origin.files_url, subject.report.revision}));
   const std::string marker = to_string(subject.marker(origin.order)) + "\n";
   return marker + to_markdown(page, limit - std::min(limit, marker.size()));
 }

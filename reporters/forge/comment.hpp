@@ -27,6 +27,8 @@ struct Origin {
   std::string run_url;
   /// The last commit of the pull or merge request.
   std::string head_commit;
+  /// As `SourceLinks` takes it.
+  std::string files_url;
 };
 
 /// In the order of `report`. Throws an Error without a place if there are none, or so many that

@@ -65,12 +65,19 @@ std::string word_setting(const Variables& variables, const char* name, const cha
   return value;
 }
 
+bool is_plain_url(std::string_view url) {
+  return (url.starts_with("https://") || url.starts_with("http://")) &&
+         url.find_first_of("@?#<>") == std::string_view::npos;
+}
+
+std::string without_last_slashes(std::string url) {
+  return url.erase(url.find_last_not_of('/') + 1);
+}
+
 std::string url_setting(const Variables& variables, const char* name, std::string_view usual = {}) {
   const char* const hint = "give a plain URL that starts with https://";
-  std::string url = word_setting(variables, name, hint, usual);
-  url.erase(url.find_last_not_of('/') + 1);
-  if (!(url.starts_with("https://") || url.starts_with("http://")) ||
-      url.find_first_of("@?#<>") != std::string::npos) {
+  std::string url = without_last_slashes(word_setting(variables, name, hint, usual));
+  if (!is_plain_url(url)) {
     throw Error(name, "this is not the URL of a server", hint);
   }
   return url;
@@ -155,11 +162,24 @@ Target find_target(const Variables& variables, std::optional<int> number) {
   target.platform = &platform;
   target.token = word_setting(variables, platform.token_variable, platform.token_hint);
   target.author = setting(variables, "PERFGATE_COMMENT_AUTHOR");
+  target.files_url = files_url_of(variables);
   target.number = number ? number : target.number;
   if (!target.number && target.head_commit.empty()) {
     throw Error("", "this job does not belong to a pull or merge request", "name one with --pr N");
   }
   return target;
+}
+
+std::string files_url_of(const Variables& variables) {
+  std::string url;
+  if (&platform_of(variables) == &k_gitlab) {
+    url = without_last_slashes(setting(variables, "CI_PROJECT_URL")) + "/-/blob";
+  } else if (const std::string name = setting(variables, "GITHUB_REPOSITORY"); !name.empty()) {
+    url = fmt::format(
+        "{}/{}/blob",
+        without_last_slashes(setting(variables, "GITHUB_SERVER_URL", "https://github.com")), name);
+  }
+  return is_plain_url(url) ? url : "";
 }
 
 std::string token_of(const Variables& variables) {

@@ -51,10 +51,14 @@ struct Target {
   RunOrder order;
   /// The run's page; empty outside CI.
   std::string run_url;
+  std::string files_url;
 };
 
 /// From a CI job's environment; `number` overrides it. Throws an Error that names what is missing.
 Target find_target(const Variables& variables, std::optional<int> number);
+
+/// Where the job's forge shows the project's files, up to the commit; empty if that is not known.
+std::string files_url_of(const Variables& variables);
 
 /// The platform's token; empty if it is not set.
 std::string token_of(const Variables& variables);

@@ -93,8 +93,8 @@ class Thread {
       if (target_.order.run != 0 && order > target_.order) {
         return "kept a newer run's comment";
       }
-      const std::string body =
-          render_comment(subject, {order, target_.run_url, target_.head_commit}, limit);
+      const std::string body = render_comment(
+          subject, {order, target_.run_url, target_.head_commit, target_.files_url}, limit);
       const Request request{posted.empty() ? "POST" : platform_.update_method,
                             posted.empty() ? list_url_ : url_of(posted[0]),
                             format_json({{"body", body}})};

@@ -6,8 +6,8 @@
 
 namespace perfgate {
 
-/// GitHub Actions workflow commands that put each failure and warning on its budget's line, the
-/// worst first, and no more of a level than GitHub shows.
+/// GitHub Actions workflow commands that put the report's `line_remarks` on their lines, and no
+/// more of a level than GitHub shows.
 std::string render_annotations(const Report& report);
 
 }  // namespace perfgate

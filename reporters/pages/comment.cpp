@@ -21,18 +21,22 @@ bool needs_a_look(const Report& report, const WorkloadReport& workload) {
   return outcome_tone(workload, report.strict) != Tone::good;
 }
 
-/// The sections of `workload`, with the checks that passed and the details in a fold.
-Blocks with_details_folded(const Report& report, WorkloadReport workload) {
-  const auto has_passed = [](const Check& check) { return check.verdict == Verdict::passed; };
+/// The sections of `workload`, with the details in a fold. So are the checks that passed, unless
+/// there are so many that they are only counted.
+Blocks with_details_folded(const Report& report, WorkloadReport workload,
+                           const SourceLinks& links) {
   WorkloadReport passed;
-  std::ranges::copy_if(workload.checks, std::back_inserter(passed.checks), has_passed);
-  std::erase_if(workload.checks, has_passed);
+  if (workload.checks.size() <= k_most_listed_checks) {
+    const auto has_passed = [](const Check& check) { return check.verdict == Verdict::passed; };
+    std::ranges::copy_if(workload.checks, std::back_inserter(passed.checks), has_passed);
+    std::erase_if(workload.checks, has_passed);
+  }
 
   Group more{"More on " + code(workload_title(report, workload)), checks_section({passed}),
              Group::Kind::fold};
   more.blocks.front().importance = Importance::detail;
   Blocks blocks;
-  for (Block& block : all_sections({workload, report.strict})) {
+  for (Block& block : all_sections({workload, report.strict, Detail::brief, links})) {
     (block.importance == Importance::detail ? more.blocks : blocks).push_back(std::move(block));
   }
   blocks.emplace_back(std::move(more));
@@ -129,7 +133,7 @@ Text how_to_accept(const Report& report, const WorkloadReport& worst) {
 }  // namespace
 
 Blocks comment_page(const Report& report, const std::string& head_commit,
-                    const std::string& run_url) {
+                    const std::string& run_url, const SourceLinks& links) {
   const std::vector<const WorkloadReport*> workloads = worst_first(report.workloads);
   Blocks page;
   Blocks folds;
@@ -138,9 +142,10 @@ Blocks comment_page(const Report& report, const std::string& head_commit,
     own.notes.clear();
     own.differences.clear();
     if (needs_a_look(report, own)) {
-      page.push_back(workload_group(report, own, with_details_folded(report, own)));
+      page.push_back(workload_group(report, own, with_details_folded(report, own, links)));
     } else {
-      folds.push_back(workload_group(report, own, all_sections({own, report.strict})));
+      folds.push_back(
+          workload_group(report, own, all_sections({own, report.strict, Detail::brief, links})));
     }
   }
   // These are never folded, since they can say that a pass means less than it seems to.

@@ -14,11 +14,11 @@ namespace {
 /// A step may write 1 MiB, and this leaves room for what others add.
 constexpr std::size_t k_largest_summary = 900'000;
 
-Blocks report_page(const Report& report, Detail detail) {
+Blocks report_page(const Report& report, Detail detail, const SourceLinks& links = {}) {
   Blocks page{headline(report)};
   for (const WorkloadReport* workload : worst_first(report.workloads)) {
     page.push_back(
-        workload_group(report, *workload, all_sections({*workload, report.strict, detail})));
+        workload_group(report, *workload, all_sections({*workload, report.strict, detail, links})));
   }
   return page;
 }
@@ -70,8 +70,8 @@ std::string render_markdown(const Report& report) {
   return to_markdown(doc::report_page(report, doc::Detail::brief));
 }
 
-std::string render_step_summary(const Report& report) {
-  return to_markdown(doc::report_page(report, doc::Detail::brief), doc::k_largest_summary);
+std::string render_step_summary(const Report& report, const SourceLinks& links) {
+  return to_markdown(doc::report_page(report, doc::Detail::brief, links), doc::k_largest_summary);
 }
 
 std::string render_html(const Report& report) {

@@ -13,7 +13,7 @@ std::string render_markdown(const Report& report);
 std::string render_html(const Report& report);
 
 /// The Markdown report, cut to what GitHub takes as a step summary.
-std::string render_step_summary(const Report& report);
+std::string render_step_summary(const Report& report, const SourceLinks& links = {});
 
 namespace doc {
 

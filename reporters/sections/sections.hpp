@@ -5,6 +5,7 @@
 
 #include "framework/model/report.hpp"
 #include "reporters/document/document.hpp"
+#include "reporters/source_links.hpp"
 
 /// The sections of a workload's report. A new one is a source file, a function here and an entry in
 /// `k_sections`, and is then in every format.
@@ -19,13 +20,19 @@ struct Topic {
   /// Whether an inconclusive check fails the gate.
   bool strict = false;
   Detail detail = Detail::brief;
+  SourceLinks links;
 };
+
+/// Of more checks than this, only those that need a look get a row, and the rest are counted.
+inline constexpr std::size_t k_most_listed_checks = 24;
 
 /// Each shows nothing if the workload has nothing for it.
 Blocks findings_section(const Topic& topic);
 Blocks differences_section(const Topic& topic);
 Blocks problem_section(const Topic& topic);
 Blocks checks_section(const Topic& topic);
+Blocks step_times_section(const Topic& topic);
+Blocks stacks_section(const Topic& topic);
 Blocks kernels_section(const Topic& topic);
 Blocks idle_section(const Topic& topic);
 Blocks ranks_section(const Topic& topic);
@@ -46,6 +53,8 @@ inline constexpr auto k_sections = std::to_array<ReportSection>({
     {differences_section, Importance::cause},
     {problem_section, Importance::cause},
     {checks_section, Importance::check, "Checks"},
+    {step_times_section, Importance::evidence, "Step time"},
+    {stacks_section, Importance::detail, "Time by source line"},
     {kernels_section, Importance::evidence, "Kernels"},
     {idle_section, Importance::detail, "GPU idle time"},
     {ranks_section, Importance::detail, "Ranks and devices"},

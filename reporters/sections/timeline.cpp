@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "reporters/sections/sections.hpp"
 
 namespace perfgate::doc {
@@ -31,8 +33,19 @@ std::string timeline_caption(const Excerpt& excerpt) {
 }  // namespace
 
 Blocks timeline_section(const Topic& topic) {
-  const std::shared_ptr<const Excerpt>& excerpt = topic.workload.illustration.excerpt;
-  return excerpt ? Blocks{Timeline{timeline_caption(*excerpt), excerpt}} : Blocks();
+  Timeline timeline;
+  const auto add = [&](const char* title, const Illustration& side) {
+    if (const auto& excerpt = side.excerpt ? side.excerpt : side.outline) {
+      timeline.sides.push_back({title, timeline_caption(*excerpt), excerpt});
+    }
+  };
+  add("Current", topic.workload.illustration);
+  if (timeline.sides.empty()) {
+    return {};
+  }
+  add("Baseline", topic.workload.baseline_illustration);
+  std::ranges::reverse(timeline.sides);
+  return {std::move(timeline)};
 }
 
 }  // namespace perfgate::doc

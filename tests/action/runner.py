@@ -168,7 +168,8 @@ def run_gitlab_job():
         subprocess.run(["sh", "-ec", "\n".join(job[part])], cwd=WORKSPACE, env=env).returncode
         for part in ("script", "after_script")
     ]
-    assert (WORKSPACE / job["artifacts"]["reports"]["junit"]).is_file()
+    for kind in ("junit", "codequality"):
+        assert (WORKSPACE / job["artifacts"]["reports"][kind]).is_file()
     return codes[0]
 
 

@@ -20,7 +20,8 @@ TEST(FileReporters, EachMatchesTheGoldenFileOfItsName) {
       test::expect_golden(reporter.file, reporter.render(test::example_report()));
     }
   }
-  EXPECT_THAT(files, testing::ElementsAre("report.md", "junit.xml", "report.html"));
+  EXPECT_THAT(files, testing::ElementsAre("report.md", "junit.xml", "report.html",
+                                          "perfgate-code-quality.json"));
 }
 
 }  // namespace

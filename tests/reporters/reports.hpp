@@ -24,6 +24,48 @@ inline Report report_of(const Check& check) {
   return report_with({workload_with("mnist", {check})});
 }
 
+/// A sync that is new at train/log.py:41, and a lesser one in a library.
+inline Finding located_finding() {
+  const Site item{{"train/log.py", 41, "record_loss", "total += loss.item()", false, true},
+                  "",
+                  "aten::item",
+                  31e6,
+                  0.94,
+                  "calls .item() in each step: 31 ms, 94% of the slowdown"};
+  Site clip{{"torch/nn/utils/clip_grad.py", 7, "clip", "", true}};
+  clip.summary = "waits for the GPU: 1 ms";
+  clip.callers = {{"train/main.py", 12, "step", "clip(model)"}};
+  return {.rule = "added_sync",
+          .summary = "The host waits more. Syncs went from 1 to 9. Keep the sum on the GPU.",
+          .headline = "The host waits more.",
+          .evidence = {"Syncs went from 1 to 9."},
+          .next_step = "Keep the sum on the GPU.",
+          .sites = {item, clip}};
+}
+
+/// A regression with that finding, at a commit without further edits.
+inline Report located_report() {
+  Report report = report_of(check_with(Verdict::regressed));
+  report.revision.dirty = false;
+  report.workloads[0].findings = {located_finding()};
+  return report;
+}
+
+/// The checks of one budget on `count` benchmarks. The last `slow` regressed, each more than the
+/// one before.
+inline std::vector<Check> many_cases(int count, int slow) {
+  std::vector<Check> checks;
+  for (int i = 0; i < count; ++i) {
+    const bool is_slow = i >= count - slow;
+    Check& check = checks.emplace_back(relative_check(
+        "kernel_time", Unit::nanoseconds, is_slow ? Verdict::regressed : Verdict::passed, 1e4,
+        is_slow ? 2e4 + i : 1e4, 0.01, 0.05));
+    check.budget.scope = {Scope::Kind::benchmark, "case[" + std::to_string(i) + "]"};
+    check.budget.place = {"suites/train.toml", 9, 1};
+  }
+  return checks;
+}
+
 /// Texts that would act in a terminal, in a GitHub job's log, in Markdown or in XML.
 inline std::vector<std::string> awkward_texts() {
   return {"::error::x",
@@ -46,7 +88,10 @@ inline Report report_full_of(const std::string& text) {
     workload.suite.clear();
     workload.name = workload.gpu = workload.environment.gpu = text;
     workload.baseline = BaselineInfo{text, {text}, text, text, 3};
-    workload.findings = {{text, text}};
+    const SourceLine line{text, 0, text, text};
+    const Site site{line, text, text, 1, 1, text, line, line, {line}};
+    workload.findings = {{text, text}, {text, text, text, {text}, text, 1, false, {}, {site}}};
+    workload.why_no_origins = text;
     workload.idle = {{IdleCause::host, text, 1, 9}};
     workload.differences = {{text, text, text}};
     workload.notes = {text};

@@ -1,4 +1,5 @@
-target_sources(perfgate_reporters PRIVATE html.cpp markup.cpp plots.cpp timeline.cpp)
+target_sources(perfgate_reporters
+  PRIVATE flame_graph.cpp html.cpp markup.cpp plots.cpp step_plot.cpp timeline.cpp)
 target_link_libraries(perfgate_reporters PRIVATE perfgate_kernels)
 
 # Sets NAME to the text of the files that follow, and NAME_hash to its SHA-256 in base 64, which is
@@ -28,6 +29,6 @@ function(perfgate_embed name)
 endfunction()
 
 perfgate_embed(style page.css)
-perfgate_embed(script page.js timeline.js)
+perfgate_embed(script page.js flame_graph.js timeline.js)
 configure_file(assets.hpp.in embedded/reporters/document/html/assets.hpp @ONLY)
 target_include_directories(perfgate_reporters PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")

@@ -7,8 +7,10 @@
 
 #include "framework/base/names.hpp"
 #include "reporters/document/html/assets.hpp"
+#include "reporters/document/html/flame_graph.hpp"
 #include "reporters/document/html/markup.hpp"
 #include "reporters/document/html/plots.hpp"
+#include "reporters/document/html/step_plot.hpp"
 #include "reporters/document/html/timeline.hpp"
 
 namespace perfgate {
@@ -142,6 +144,8 @@ class Page {
   }
 
   std::string operator()(const doc::BarPlot& plot) const { return draw(plot); }
+  std::string operator()(const doc::StepPlot& plot) const { return draw(plot); }
+  std::string operator()(const doc::FlameGraph& graph) const { return draw(graph); }
   std::string operator()(const doc::Timeline& timeline) { return draw(timeline, timeline_room_); }
 
   const std::string& title() const { return title_; }

@@ -64,11 +64,19 @@ std::string kind_legend() {
 }  // namespace
 
 std::string draw(const doc::Timeline& timeline, std::size_t& room) {
-  const Excerpt& excerpt = *timeline.excerpt;
+  std::string captions;
+  std::string sides;
+  for (const auto& [title, caption, excerpt] : timeline.sides) {
+    const std::string label = timeline.sides.size() > 1 ? escape(title) : "";
+    captions += fmt::format("<p class='caption'>{}{}</p>\n",
+                            label.empty() ? "" : "<b>" + label + ":</b> ", escape(caption));
+    sides += fmt::format(
+        "<div title='{}' data-length='{}'><ol class='names'>{}</ol><ol class='lanes'>{}</ol></div>",
+        label, excerpt->length.count(), name_list(*excerpt), lane_list(*excerpt));
+  }
   std::string markup = fmt::format(
-      R"(<div class='timeline' data-length='{}'>
-<p class='caption'>{}</p>
-<noscript><p>The timeline needs JavaScript.</p></noscript>
+      R"(<div class='timeline'>
+{}<noscript><p>The timeline needs JavaScript.</p></noscript>
 <p class='tools'><button data-key='+'>Zoom in</button> <button data-key='-'>Zoom out</button>
 <button data-key='0'>Show all</button> <span class='view faint'></span></p>
 <canvas tabindex='0' role='application' aria-label='Timeline'></canvas>
@@ -76,11 +84,10 @@ std::string draw(const doc::Timeline& timeline, std::size_t& room) {
 <ul class='legend'>{}</ul>
 <p class='faint'>Drag to move, and Ctrl+wheel or double-click to zoom. Keys: + and - zoom, A and D
 move, arrows pick an event, Enter zooms to it, 0 shows all.</p>
-<template><ol class='names'>{}</ol><ol class='lanes'>{}</ol></template>
+<template>{}</template>
 </div>
 )",
-      excerpt.length.count(), escape(timeline.caption), kind_legend(), name_list(excerpt),
-      lane_list(excerpt));
+      captions, kind_legend(), sides);
   if (markup.size() > room) {
     return "<p class='faint'>Left out to keep this file small. Run this workload alone to see it."
            "</p>\n";

@@ -10,7 +10,7 @@ namespace perfgate::html {
 /// What all timelines of a page may take together.
 inline constexpr std::size_t k_timeline_bytes = 12'000'000;
 
-/// The caption and the data from which timeline.js draws. Its bytes are taken from `room`. If they
+/// The captions and the data from which timeline.js draws. Its bytes are taken from `room`. If they
 /// do not fit, it says so instead.
 std::string draw(const doc::Timeline& timeline, std::size_t& room);
 

@@ -1,6 +1,7 @@
 
 const ROW = 20;
 const RULER = 22;
+const HEADING = 30;
 const SHORTEST_VIEW = 20;
 /** The colours of the bars are light in both themes. */
 const BAR_TEXT = "#10151b";
@@ -13,7 +14,7 @@ function timeText(nanos, resolution = Math.abs(nanos) / 100) {
 }
 
 /** Reads what timeline.cpp wrote. */
-function readLane(item) {
+function readLane(item, side) {
   const numbers = item.dataset.bars.split(" ").map(Number);
   const bars = [];
   for (let i = 0, end = 0; i < numbers.length; i += 5) {
@@ -21,7 +22,21 @@ function readLane(item) {
     end = start + numbers[i + 1];
     bars.push({ start, end, name: numbers[i + 2], kind: numbers[i + 3], events: numbers[i + 4] });
   }
-  return { title: item.textContent, bars };
+  return { title: item.textContent, bars, side };
+}
+
+/** The sides from the top down, with where each row is drawn. One with a title gets a row for that. */
+function readSides(data) {
+  let top = RULER;
+  return Array.from(data.children, (part) => {
+    const names = Array.from(part.querySelectorAll(".names li"), (item) => item.textContent);
+    const side = { title: part.title, length: Number(part.dataset.length), names, top };
+    top += side.title ? HEADING : 0;
+    side.lanes = Array.from(part.querySelectorAll(".lanes li"), (item) => readLane(item, side));
+    side.lanes.forEach((lane, row) => (lane.top = top + row * ROW));
+    side.bottom = top += side.lanes.length * ROW;
+    return side;
+  });
 }
 
 /** The index of the first bar, from `low` on, that ends at `time` or later. */
@@ -40,14 +55,14 @@ class Timeline {
     this.root = root;
     this.canvas = root.querySelector("canvas");
     this.pen = this.canvas.getContext("2d");
-    this.names = Array.from(data.querySelectorAll(".names li"), (item) => item.textContent);
-    this.lanes = Array.from(data.querySelectorAll(".lanes li"), readLane);
-    this.kinds = [...root.querySelectorAll(".legend i")];
-    this.length = Math.max(Number(root.dataset.length), SHORTEST_VIEW);
+        this.sides = readSides(data);
+    this.lanes = this.sides.flatMap((side) => side.lanes);
+this.kinds = [...root.querySelectorAll(".legend i")];
+    this.length = Math.max(...this.sides.map((side) => side.length), SHORTEST_VIEW);
     this.start = 0;
     this.span = this.length;
     this.picked = null;
-    this.height = RULER + ROW * this.lanes.length;
+    this.height = this.sides.at(-1).bottom;
     this.canvas.style.height = `${this.height}px`;
     this.listen();
   }
@@ -68,12 +83,13 @@ class Timeline {
   }
 
   pick(lane, index) {
-    const { title, bars } = this.lanes[lane];
+    const { title, bars, side } = this.lanes[lane];
+    const where = side.title ? `${side.title.toLowerCase()}, ${title}` : title;
     this.picked = { lane, index: Math.min(Math.max(index, 0), bars.length - 1) };
     const { start, end, name, kind, events } = this.bar();
     const what = events > 1 ? `${events} events merged; the longest is ` : "";
     this.root.querySelector(".detail").textContent =
-      `${what}${this.names[name]} (${this.kinds[kind].parentNode.textContent}, ${title}): ` +
+      `${what}${side.names[name]} (${this.kinds[kind].parentNode.textContent}, ${where}): ` +
       `${timeText(end - start)}, from ${timeText(start, this.span / 1000)}`;
   }
 
@@ -117,7 +133,7 @@ class Timeline {
   }
 
   hover({ offsetX, offsetY }) {
-    const lane = Math.floor((offsetY - RULER) / ROW);
+    const lane = this.lanes.findIndex(({ top }) => top <= offsetY && offsetY < top + ROW);
     const bars = this.lanes[lane]?.bars ?? [];
     const index = firstUntil(bars, this.time(offsetX - 1));
     if (offsetX >= this.gutter && bars[index]?.start <= this.time(offsetX + 1)) {
@@ -174,23 +190,26 @@ class Timeline {
     const [text, faint, line] = ["--text", "--faint", "--line"].map((name) => colour(canvas, name));
     const fills = this.kinds.map((swatch) => colour(swatch, "--colour"));
     this.drawRuler(faint, line);
-    this.lanes.forEach(({ title, bars }, lane) => {
-      const top = RULER + lane * ROW;
-      if (title !== this.lanes[lane - 1]?.title) {
-        pen.fillStyle = line;
-        pen.fillRect(0, top, full, 1);
-        pen.fillStyle = text;
-        pen.fillText(title, 0, top + ROW / 2 + 1, this.gutter - 8);
-      }
-      this.drawBars(bars, top, fills);
-    });
-    const [left, width] = this.picked ? this.extent(this.bar()) : [0, 0];
+        for (const side of this.sides) {
+      side.lanes.forEach((lane, row) => {
+        if (lane.title !== side.lanes[row - 1]?.title) {
+          pen.fillStyle = line;
+          pen.fillRect(0, lane.top, full, 1);
+          pen.fillStyle = text;
+          pen.fillText(lane.title, 0, lane.top + ROW / 2 + 1, this.gutter - 8);
+        }
+        this.drawBars(lane, fills);
+      });
+      if (side.title) this.drawHeading(side, text);
+    }
+    const picked = this.lanes[this.picked?.lane];
+    const [left, width] = picked ? this.extent(this.bar(), picked.side) : [0, 0];
     if (width > 0) {
       pen.strokeStyle = text;
       pen.lineWidth = 2;
-      pen.strokeRect(left, RULER + this.picked.lane * ROW + 2, width, ROW - 3);
+      pen.strokeRect(left, picked.top + 2, width, ROW - 3);
     }
-    const edge = (time) => timeText(time, this.span / 100);
+const edge = (time) => timeText(time, this.span / 100);
     this.root.querySelector(".view").textContent =
       `${edge(this.start)} to ${edge(this.start + this.span)}`;
   }
@@ -211,24 +230,40 @@ class Timeline {
     }
   }
 
+  /** A side's title, and a bracket over its length. */
+  drawHeading(side, colour) {
+    const { pen } = this;
+    const [left, width] = this.extent({ start: 0, end: side.length }, side);
+    const rule = side.top + HEADING - 2;
+    pen.save();
+    pen.fillStyle = colour;
+    pen.font = "600 12px system-ui, sans-serif";
+    pen.fillText(`${side.title}: ${timeText(side.length)}`, 0, rule - 9);
+    pen.fillRect(left, rule, width, 2);
+    if (width > 0 && side.length <= this.start + this.span) {
+      pen.fillRect(left + width - 1, rule, 1, side.bottom - rule);
+    }
+    pen.restore();
+  }
+
   /** Where a bar starts on the canvas, and its width: at least a pixel if it is in view. */
-  extent({ start, end }) {
+  extent({ start, end }, side) {
     const left = Math.max(this.x(start), this.gutter);
-    const right = Math.min(this.x(end), this.gutter + this.width);
+    const right = Math.min(this.x(Math.min(end, side.length)), this.gutter + this.width);
     return [left, right < left ? 0 : Math.max(right - left, 1)];
   }
 
   /** Skips the bars that end in a pixel already painted, so the cost follows the canvas's width. */
-  drawBars(bars, top, fills) {
+  drawBars({ bars, top, side }, fills) {
     const { pen } = this;
     let index = firstUntil(bars, this.start);
     while (bars[index]?.start <= this.start + this.span) {
       const bar = bars[index];
-      const [left, width] = this.extent(bar);
+      const [left, width] = this.extent(bar, side);
       pen.fillStyle = fills[bar.kind];
       pen.fillRect(left, top + 2, width > 4 ? width - 1 : width, ROW - 3);
       if (width > 30) {
-        const name = bar.events > 1 ? `${bar.events} events` : this.names[bar.name];
+        const name = bar.events > 1 ? `${bar.events} events` : side.names[bar.name];
         pen.fillStyle = BAR_TEXT;
         const room = (width - 6) / 5.5;
         const label = name.length > room ? `${name.slice(0, room - 1)}\u2026` : name;

@@ -63,6 +63,31 @@ TEST_F(PullRequest, GetsAnAnnotationOnItsBudgetAndAStepSummaryInActions) {
   EXPECT_THAT(box.sh("perfgate run s.toml").out, Not(HasSubstr("::error")));
 }
 
+TEST_F(PullRequest, GetsACodeQualityIssueOnItsBudgetFromAnyFolder) {
+  box.sh("cd w; perfgate run ../s.toml");
+  EXPECT_EQ(box.json("w/perfgate-out/perfgate-code-quality.json").at(0).at("location").dump(),
+            R"({"lines":{"begin":4},"path":"s.toml"})");
+}
+
+TEST_F(PullRequest, IsAnnotatedOnItsOwnLineThoughTheBaseMovedItAndLinkedToTheMerge) {
+  ASSERT_THAT(box.sh(R"(seq 20 > log.py && git add . && git commit -qm log &&
+      git checkout -qb change && sed -i 15s/.*/slow/ log.py && git commit -qam slow &&
+      git checkout -q trunk && sed -i -e '1i a\nb\nc' -e 5d log.py && git commit -qam moved &&
+      git merge -q --no-edit change)"),
+              Exits(0));
+  box.sh("perfgate run s.toml --out part");
+  nlohmann::json report = box.json("part/report.json");
+  report["workloads"][0]["findings"][0]["sites"] = {{{"file", "log.py"}, {"line", 17}}};
+  box.write("part/report.json", report.dump());
+  EXPECT_THAT(box.sh("GITHUB_ACTIONS=true GITHUB_EVENT_NAME=pull_request GITHUB_REPOSITORY=a/b "
+                     "GITHUB_SHA=$(git rev-parse HEAD) GITHUB_STEP_SUMMARY=summary "
+                     "perfgate merge part")
+                  .out,
+              HasSubstr("\n::error file=log.py,line=15,"));
+  EXPECT_THAT(box.read("summary"),
+              HasSubstr("/a/b/blob/" + report["revision"].value("commit", "") + "/log.py#L17)"));
+}
+
 using Tokens = LiveTest;
 
 TEST_F(Tokens, ReachAWorkloadOnlyIfItsSuiteHandsThemOn) {

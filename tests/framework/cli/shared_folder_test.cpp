@@ -18,8 +18,8 @@ TEST_F(SharedFolder, BlessAndCalibrateLeaveOthersReports) {
 
 TEST_F(SharedFolder, IsRefusedBeforeAnythingRunsIfANameIsTaken) {
   host_suite("command = 'touch ran'");
-  for (const std::string file :
-       {"junit.xml", "report.md", "report.html", "report.json", "runs.json", "shard.json"}) {
+  for (const std::string file : {"junit.xml", "report.md", "report.html", "report.json",
+                                 "runs.json", "shard.json", "perfgate-code-quality.json"}) {
     box.write("out/" + file, "theirs");
     for (const std::string command : {"run s.toml", "merge part"}) {
       const Outcome outcome = box.sh("perfgate " + command + " --out out");
@@ -40,7 +40,7 @@ TEST_F(SharedFolder, KeepsAReportThatTheWorkloadWrote) {
 TEST_F(SharedFolder, LosesAllOfOurOwnResultsWhateverTheirOutcome) {
   for (const char* budget : {"{ max = '1 s' }", "{ max = '1 ns' }", "{ gate = false }"}) {
     box.write("s.toml", recorded("w", budget));
-    EXPECT_EQ(box.sh("perfgate run s.toml --shard 1/1 >&2; ls perfgate-out | wc -l").out, "6\n");
+    EXPECT_EQ(box.sh("perfgate run s.toml --shard 1/1 >&2; ls perfgate-out | wc -l").out, "7\n");
     EXPECT_EQ(box.sh("perfgate run missing.toml; ls perfgate-out").out, "");
   }
 }

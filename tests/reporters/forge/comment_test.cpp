@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "framework/base/text.hpp"
+#include "tests/reporters/reports.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/example_report.hpp"
 
@@ -119,6 +120,14 @@ TEST(Comment, RefusesToFloodAPullRequest) {
     report.workloads.push_back({.suite = std::to_string(i)});
   }
   EXPECT_THAT(error_of([&] { forge::subjects_of(report); }), HasSubstr("over 50 comments"));
+}
+
+TEST(Comment, OnAThousandCasesIsShortAndCountsThoseThatPassedUnfolded) {
+  const std::string text = comment_on(report_with({workload_with("w", many_cases(1000, 30))}));
+  EXPECT_LT(text.size(), 5000);
+  EXPECT_THAT(text, testing::AllOf(HasSubstr("30 checks regressed"), HasSubstr("case[970]"),
+                                   HasSubstr("**Passed:** 970 checks"), Not(HasSubstr("<details>")),
+                                   Not(HasSubstr("Left out"))));
 }
 
 }  // namespace

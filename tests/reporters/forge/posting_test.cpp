@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "framework/formats/report_json.hpp"
+#include "tests/reporters/reports.hpp"
 #include "tests/support/cli.hpp"
 #include "tests/support/example_report.hpp"
 
@@ -66,6 +67,13 @@ TEST_P(PostingOn, KeepsOneCommentForEachSuiteAndGpu) {
   EXPECT_THAT(comment(run("10")).err, HasSubstr("train on example-gpu: updated"));
   EXPECT_EQ(comments().size(), 3);
   EXPECT_THAT(body(1), HasSubstr("perfgate passed"));
+}
+
+TEST_P(PostingOn, LinksASiteToItsLineInTheJobsOwnProject) {
+  report(located_report());
+  ASSERT_EQ(comment("CI_PROJECT_URL=https://forge.example/acme/net").code, 0);
+  EXPECT_THAT(body(0), HasSubstr((platform == "github" ? "/acme/net/blob/" : "/acme/net/-/blob/") +
+                                 located_report().revision.commit + "/train/log.py#L41)"));
 }
 
 TEST_P(PostingOn, FindsItsOwnByMarkerAndAuthorAcrossPages) {

@@ -4,6 +4,7 @@
 #include "framework/system/process.hpp"
 #include "reporters/pages/report.hpp"
 #include "tests/reporters/document/html/pages.hpp"
+#include "tests/reporters/reports.hpp"
 #include "tests/support/files.hpp"
 
 namespace perfgate {
@@ -53,6 +54,20 @@ TEST_F(InBrowser, ZoomsATimelineOfAMillionEvents) {
   expect("million", test::report_showing(test::illustration_of(test::many_kernels(1'000'000))));
 }
 
+TEST_F(InBrowser, ComparesTheStepsStacksAndTimelinesOfBothSides) {
+  using namespace std::chrono_literals;
+  Report report = test::report_showing(test::illustration_of(test::steps_of({40us, 90us, 40us})));
+  WorkloadReport& workload = report.workloads[0];
+  workload.baseline_illustration = test::illustration_of(test::steps_of({20us, 20us, 20us}));
+  workload.checks = test::many_cases(1000, 2);
+  workload.stacks.host = {{{"main.py", 1, "step"}, 0, 60e6, 80e6},
+                          {{"a/model.py", 2, "forward"}, 1, 50e6, 40e6},
+                          {{"a/old.py", 3, "gone"}, 1, 10e6, 0},
+                          {{"a/log.py", 4, "record", "x.item()", false, true}, 1, 0, 40e6},
+                          {{"", 0, "aten::item"}, 2, 0, 20e6}};
+  expect("sides", report);
+}
+
 TEST_F(InBrowser, ShowsNamesAndLogsAsText) {
   const std::string text =
       "'\"></script></template></title></pre><script>acted=1</script><img src=x onerror=acted=1>"
@@ -72,6 +87,7 @@ TEST_F(InBrowser, ShowsNamesAndLogsAsText) {
   workload.idle = {{IdleCause::data, text, 1, 100}};
   workload.differences = {{text, text, text}};
   workload.notes = {text};
+  workload.stacks.gpu = {{{text, 1, text, text}, 0, 1, 2}};
   expect("text", report);
 }
 

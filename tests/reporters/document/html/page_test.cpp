@@ -50,5 +50,15 @@ TEST(Html, SaysWhatATimelineLeavesOut) {
   EXPECT_THAT(html::draw(timeline, room), HasSubstr("Left out to keep this file small"));
 }
 
+TEST(Html, PlotsAHugeStallOnALogarithmicAxisAboveTheMedian) {
+  const auto plot = [](double longest) {
+    return to_html({doc::StepPlot{
+        .current = std::make_shared<StepTimes>(StepTimes{4, 2, {2e6, 2e6}, {2e6, longest}})}});
+  };
+  EXPECT_THAT(plot(9e8), AllOf(HasSubstr("is logarithmic"), HasSubstr(">100 ms<"),
+                               HasSubstr("<path class='line longest'")));
+  EXPECT_THAT(plot(9e6), AllOf(testing::Not(HasSubstr("is logarithmic")), HasSubstr(">8.00 ms<")));
+}
+
 }  // namespace
 }  // namespace perfgate

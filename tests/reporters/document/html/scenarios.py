@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from browser import opened
+from browser import Page, opened
 
 BROWSER, FILE, SCENARIO = sys.argv[1:]
 
@@ -88,6 +88,47 @@ def million(page):
     assert view().endswith("\u00b5s"), view()
 
 
+def sides(page: Page) -> None:
+    def heights(selector: str) -> list[float]:
+        return page.each(selector, "e.getBoundingClientRect().height")
+
+    def widths() -> list[str]:
+        return page.each("[role=treeitem]:not([hidden])", "e.style.width")
+
+    def after(*keys: str) -> str:
+        page.press("[role=treeitem][tabindex]", *keys)
+        return page.value("document.activeElement.ariaLabel")
+
+    (baseline,), (current,) = heights(".steps .area"), heights(".steps .line")
+    same(round(current / baseline, 1), (90 - 40) / 20)
+
+    same(widths(), ["100%", "100%", "50%", "50%", "25%"])
+    added = "a/log.py:4 in record, changed here: 0 ns \u2192 40.0 ms, +40.0 ms"
+    same(after("ArrowDown", "ArrowDown"), added)
+    same(page.each(".picked code"), ["x.item()"])
+    assert after("ArrowLeft", "ArrowLeft").startswith("a/model.py:2")
+    after("ArrowRight", "Enter")
+    same(widths(), ["100%", "100%", "100%", "50%"])
+    page.press("[data-side=baseline]", "Enter")
+    same(page.each("[role=treeitem]:not([hidden]) b"), ["+20.0 ms"] * 2 + ["-10.0 ms"] * 2)
+    assert after("ArrowDown", "ArrowRight", "Escape").startswith("a/old.py:3")
+    marks = "getComputedStyle(e, '::after').backgroundImage.split('(')[0]"
+    same(len(set(page.each("[role=treeitem]", marks))), 2)
+
+    same(page.each(".caption b"), ["Baseline:", "Current:"])
+    same(page.each(".view"), ["0 ns to 40.0 \u00b5s"])
+    for keys, expected in (
+        (["ArrowDown"], "baseline, GPU 0 stream 7): 6.00 \u00b5s"),
+        (["ArrowDown", "ArrowDown"], "current, GPU 0 stream 7): 12.0 \u00b5s"),
+    ):
+        page.press("canvas", *keys)
+        assert expected in page.each(".detail")[0], page.each(".detail")
+
+    page.press("details details summary", "Enter")
+    page.press("input", *"[12]")
+    same(page.each("output"), ["1 of 1000"])
+
+
 def text(page):
     name = (
         "'\"></script></template></title></pre><script>acted=1</script>"
@@ -99,6 +140,8 @@ def text(page):
         same(page.each(selector), [name])
     same(page.each(".kernels code[title]", "e.title"), [name])
     assert name in page.each(".samples", "e.closest('tr').textContent")[0]
+    page.press("[role=treeitem][tabindex]", "ArrowDown")
+    same(page.each(".picked code"), [name])
     page.press("canvas", "ArrowDown", "ArrowDown")
     assert page.each(".detail")[0].startswith(name)
 
