@@ -6,6 +6,7 @@
 #include "framework/diagnosis/alarms.hpp"
 #include "framework/diagnosis/weigh.hpp"
 #include "framework/stats/summary.hpp"
+#include "framework/diagnosis/sites/sites.hpp"
 
 namespace perfgate {
 namespace {
@@ -50,7 +51,9 @@ void diagnose(WorkloadReport& report, const Diff& diff) {
   if (std::ranges::any_of(report.checks, [](const Check& check) {
         return diagnosis::raises_alarm(check) || check.undecided == Undecided::implausible_gain;
       })) {
-    report.findings = diagnosis::weigh_causes({diff, report}, diagnosis::alarms_in(report.checks));
+    const diagnosis::Evidence evidence(diff, report);
+    report.findings = diagnosis::weigh_causes(evidence, diagnosis::alarms_in(report.checks));
+    diagnosis::report_origins(report, evidence);
   }
 }
 

@@ -59,6 +59,9 @@ Evidence::Evidence(const Diff& diff, const WorkloadReport& report)
   length_before_ = work.before + idle_.before;
   added_time_ = work.change() + idle_.change();
   follow_kernels();
+  if (baseline().origins && current().origins) {
+    origins_.emplace(*baseline().origins, *current().origins);
+  }
 }
 
 Delta Evidence::metric(std::string_view name) const {

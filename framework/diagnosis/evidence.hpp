@@ -9,6 +9,8 @@
 #include "framework/compare/diff.hpp"
 #include "framework/diagnosis/delta.hpp"
 #include "framework/model/report.hpp"
+#include "framework/origins/origin_diff.hpp"
+#include <optional>
 
 namespace perfgate::diagnosis {
 
@@ -62,6 +64,9 @@ class Evidence {
   std::span<const Difference> differences() const { return report_->differences; }
   std::span<const Check> checks() const { return report_->checks; }
 
+  /// Null unless both sides have origins.
+  const OriginDiff* origins() const { return origins_ ? &*origins_ : nullptr; }
+
   Delta metric(std::string_view name) const;
   Delta sum(const Query& query) const;
   Delta sum(const Query& query, const std::string& range) const;
@@ -94,6 +99,7 @@ class Evidence {
   const WorkloadReport* report_;
   /// The subjects that are events in a range.
   std::map<std::string_view, std::vector<Pair>> by_range_;
+  std::optional<OriginDiff> origins_;
   Delta idle_;
   double length_before_ = 0;
   double added_time_ = 0;

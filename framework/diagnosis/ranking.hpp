@@ -14,6 +14,7 @@ struct Ranking {
     /// Counts of calls, but bytes of copies where those grew.
     syncs,
     copies,
+    pageable_copies,
     allocations,
     launches,
     /// The time of the GPU work that they launch, in both passes.
@@ -29,7 +30,7 @@ struct Ranking {
   By by = By::host_time;
   /// If any are given, only lines that now launch one of these count. They are raw names.
   std::vector<std::string> kernels;
-  /// If given, only the host time in spans of this kind counts. It must have an idle cause in
+  /// If given, only the host time in ranges of this kind counts. It must have an idle cause in
   /// span_roles.hpp.
   std::optional<SpanKind> during;
   /// What such a line does, in place of the usual words: "triggers garbage collection".

@@ -9,6 +9,7 @@
 
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
+#include "framework/diagnosis/sites/sites.hpp"
 
 namespace perfgate::diagnosis {
 namespace {
@@ -94,8 +95,10 @@ Finding write_up(const Candidate& main, const std::vector<const Candidate*>& sym
   if (!phrases.empty()) {
     finding.evidence.push_back(fmt::format("With it came {}.", fmt::join(phrases, ", and ")));
   }
-  finding.summary = fmt::format("{} {} {}", finding.headline, fmt::join(finding.evidence, " "),
-                                finding.next_step);
+    finding.sites = sites_of(cause, finding.share, evidence);
+  const std::string site = finding.sites.empty() ? "" : sentence_on(finding.sites.front()) + " ";
+  finding.summary = fmt::format("{} {}{} {}", finding.headline, site,
+                                fmt::join(finding.evidence, " "), finding.next_step);
   return finding;
 }
 

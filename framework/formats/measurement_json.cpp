@@ -9,6 +9,7 @@
 #include "framework/formats/migrations/measurement_1.hpp"
 #include "framework/formats/series_json.hpp"
 #include "framework/formats/shared_fields.hpp"
+#include "framework/formats/origins_json.hpp"
 
 namespace perfgate {
 
@@ -39,11 +40,13 @@ void describe(auto& field, Stored<Measurement> auto& it) {
   field("light_runs", it.light_runs);
   field.or_default("counter_runs", it.counter_runs);
   field.or_default("counter_launches", it.counter_launches);
+  field.if_set("origin_runs", it.origin_runs);
   field("stopped_early", it.stopped_early);
   field("discards", it.discards);
   field.or_default("unfinished", it.unfinished);
   field.or_default("tolerated", it.tolerated);
   field.or_default("why_unexplained", it.why_unexplained);
+  field.if_set("why_no_origins", it.why_no_origins);
   field("problem", it.problem);
 }
 
@@ -75,6 +78,9 @@ Json document_of(const Measurement& measurement) {
   }
   json["subjects"] = std::move(subjects);
   json["figures"] = std::move(figures);
+  if (measurement.origins) {
+    json["origins"] = to_json(*measurement.origins);
+  }
   if (Json illustration = json_of(measurement.illustration); !illustration.is_null()) {
     json["illustration"] = std::move(illustration);
   }
@@ -135,6 +141,9 @@ Measurement read_measurement(const JsonField& field, int schema) {
   measurement.records = (schema == 1 ? read_records_of_schema_1 : read_records)(field, measurement);
   std::ranges::sort(measurement.records, {}, &Record::subject);
   check_records(measurement);
+  if (const std::optional<JsonField> origins = field.find("origins")) {
+    measurement.origins = read_origins(*origins);
+  }
   FieldReader{field}.or_default("illustration", measurement.illustration);
   return measurement;
 }

@@ -50,8 +50,10 @@ void read_series(const JsonField& field, const std::string& quantity, Record& re
     return samples;
   };
   Series& series = record.figures[quantity];
+  const RunKind usual =
+      record.subject.kind == subjects::k_modules ? RunKind::origins : RunKind::traced;
   if (field.is_list()) {
-    series.samples = read(field, RunKind::traced);
+    series.samples = read(field, usual);
     return;
   }
   if (const auto missing = field.find("missing")) {
@@ -60,7 +62,7 @@ void read_series(const JsonField& field, const std::string& quantity, Record& re
     series.samples = read(*counted, RunKind::counters);
     series.from_counter_runs = true;
   } else {
-    series.samples = read(field["samples"], RunKind::traced);
+    series.samples = read(field["samples"], usual);
   }
   if (const auto light = field.find("light_samples"); light && !series.samples.empty()) {
     series.light = read(*light, RunKind::light);

@@ -40,10 +40,10 @@ std::set<Scope> benchmarks_under(const Budget& budget, const Diff& diff) {
   return scopes;
 }
 
-/// The names of either side that a range glob with `each` matches.
+/// The names of either side that a range or module glob with `each` matches.
 std::set<Scope> ranges_under(const Budget& budget, const Diff& diff) {
   std::set<Scope> scopes;
-  for (const Pair& range : diff.pairs(subjects::k_ranges)) {
+  for (const Pair& range : diff.pairs(subject_of(budget.scope).kind)) {
     const Record& record = range.current != nullptr ? *range.current : *range.baseline;
     if (record.facts.contains(k_one_range) &&
         glob_match(budget.scope.pattern, record.fact(k_one_range))) {
@@ -90,7 +90,8 @@ std::vector<AppliedBudget> expand(const Budget& budget, const Diff& diff) {
   if (kind == Scope::Kind::kernel && budget.each &&
       has_samples(diff.current, budget.metric, budget.scope)) {
     each = kernels_under(budget, diff);
-  } else if (kind == Scope::Kind::benchmark || (kind == Scope::Kind::range && budget.each)) {
+  } else if (kind == Scope::Kind::benchmark || (kind == Scope::Kind::range && budget.each) ||
+ (kind == Scope::Kind::module && budget.each && has_samples(diff.current, budget.metric, budget.scope))) {
     for (const Scope& scope : (budget.each ? ranges_under : benchmarks_under)(budget, diff)) {
       each.emplace_back(AppliedBudget{budget}).budget.scope = scope;
     }

@@ -43,6 +43,7 @@ WorkloadReport judge(std::span<const Budget> budgets, const Diff& diff, const Po
                         .runs = current.runs + current.light_runs,
                         .light_runs = current.light_runs,
                         .counter_runs = current.counter_runs,
+.origin_runs = current.origin_runs,
                         .environment = current.environment,
                         .probe_overhead = probe_overhead(current),
                         .problem = fault ? fault : current.problem,

@@ -121,7 +121,8 @@ Ruling rule_on_unmeasured(const AppliedBudget& applied, const Diff& diff, const 
   }
   if (applied.budget.each && diff.current.find(subject_of(scope)) == nullptr &&
       diff.baseline != nullptr && diff.baseline->find(subject_of(scope)) != nullptr) {
-    return rule_on_gone("range", "the range is gone", diff, policy);
+    const std::string_view noun = scope.kind == Scope::Kind::module ? "module" : "range";
+    return rule_on_gone(noun, fmt::format("the {} is gone", noun), diff, policy);
   }
   if (const std::optional<std::string> name = likely_successor(scope, diff)) {
     return {Verdict::invalid,

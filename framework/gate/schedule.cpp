@@ -13,11 +13,11 @@ std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check
     return std::nullopt;
   }
   const auto is_due = [&](RunKind kind) {
-    // No further counter run mends one that failed.
+    // No further counter or origin run mends one that failed.
     const bool in_use =
         kind == RunKind::traced || std::ranges::any_of(checks, [&](const Check& check) {
           return check.kind == kind &&
-                 (kind != RunKind::counters || check.verdict != Verdict::invalid);
+                 (kind == RunKind::light || check.verdict != Verdict::invalid);
         });
     const bool wanted = std::ranges::any_of(checks, [&](const Check& check) {
       return check.budget.gate && check.wants_runs && check.kind == kind;
@@ -29,7 +29,7 @@ std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check
   if (is_due(RunKind::light) && (so_far.light_runs < so_far.runs || !is_due(RunKind::traced))) {
     return RunKind::light;
   }
-  for (const RunKind kind : {RunKind::traced, RunKind::counters}) {
+  for (const RunKind kind : {RunKind::traced, RunKind::origins, RunKind::counters}) {
     if (is_due(kind)) {
       return kind;
     }
@@ -38,9 +38,9 @@ std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check
 }
 
 RunLimits limits_for(RunKind kind, const RunLimits& limits) {
-  constexpr int most_counter_runs = 6;
-  return kind == RunKind::counters ? RunLimits{std::min(limits.min, most_counter_runs),
-                                               std::min(limits.max, most_counter_runs)}
+  constexpr int most_costly_runs = 6;
+  return kind == RunKind::counters || kind == RunKind::origins ? RunLimits{std::min(limits.min, most_costly_runs),
+                                               std::min(limits.max, most_costly_runs)}
                                    : limits;
 }
 

@@ -25,7 +25,7 @@ enum class Stop {
 std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check> checks,
                                 const RunLimits& limits, Stop stop);
 
-/// `limits`, but fewer for counter runs, which cost much and vary little.
+/// `limits`, but fewer for counter and origin runs, which cost much and vary little.
 RunLimits limits_for(RunKind kind, const RunLimits& limits);
 
 /// How often that lets the checks be judged, for `Policy::looks`.

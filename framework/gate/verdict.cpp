@@ -29,6 +29,7 @@ Check unjudged(const Budget& budget, const Sides& sides) {
               .current_samples = light ? *current.light : current.samples,
               .kind = light ? RunKind::light : RunKind::traced};
   check.kind = current.from_counter_runs ? RunKind::counters : check.kind;
+  check.kind = budget.scope.kind == Scope::Kind::module ? RunKind::origins : check.kind;
   if (sides.baseline) {
     check.baseline_samples = light ? *sides.baseline->light : sides.baseline->samples;
   }
@@ -73,7 +74,7 @@ struct Hearing {
 
   Ruling rule_on(Check& check, const Sides& sides) const {
     const std::optional<Series>& current = sides.current;
-    const bool is_awaited = current && current->from_counter_runs && current->missing.empty();
+    const bool is_awaited = current && current->missing.empty() && (check.kind == RunKind::counters || check.kind == RunKind::origins);
     if (!current || (current->samples.empty() && !is_awaited)) {
       return rule_on_unmeasured(applied, diff, policy);
     }

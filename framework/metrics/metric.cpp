@@ -19,8 +19,8 @@ bool Metric::applies_to(Scope::Kind scope) const {
     case Scope::Kind::whole: return true;
     case Scope::Kind::range: return reach >= Reach::ranges;
     case Scope::Kind::kernel: return reach >= Reach::kernels;
+    case Scope::Kind::module: return name == "kernel_time" || name == "kernel_count";
     case Scope::Kind::benchmark:
-    case Scope::Kind::module:
     case Scope::Kind::figure: break;
   }
   return false;

@@ -60,7 +60,7 @@ inline constexpr const char* k_bytes = "bytes";
 inline constexpr const char* k_in_flight = "in_flight";
 inline constexpr const char* k_share = "share";
 inline constexpr const char* k_shape = "shape";
-/// A fact of `subjects::k_ranges` that stands for one name, not for a glob: that name.
+/// A fact of a range or module that stands for one name, not for a glob: that name.
 inline constexpr const char* k_one_range = "each";
 /// A fact of such a range that is a pytest test.
 inline constexpr const char* k_is_test = "test";

@@ -65,6 +65,10 @@ Blessing bless_one(const Measurement& measurement, Measured measured, const Base
   if (!measurement.why_unexplained.empty()) {
     notes.push_back(fmt::format("The baseline has no counters: {}.", measurement.why_unexplained));
   }
+  if (!measurement.why_no_origins.empty()) {
+    notes.push_back(fmt::format("The baseline has no origins, so findings will name no line: {}.",
+                                measurement.why_no_origins));
+  }
   store.save(measurement);
   Blessing blessing{store.file_for(measurement).string(),
                     describe_changes(old ? &*old : nullptr, measurement)};
@@ -108,8 +112,9 @@ std::vector<Measurement> measure_for_blessing(const std::vector<Workload>& workl
     Collector collector(workload, out, progress);
     // Held against itself, it has the checks that it will have as a baseline.
     measure(collector, {&collector.so_far()}, {}, Stop::at_max_or_invalid);
-    if (workload.explain && !vetted_for_blessing(collector.so_far(), workload).problem) {
+    if (!vetted_for_blessing(collector.so_far(), workload).problem) {
       collector.explain(heaviest_kernels(collector.so_far()));
+      collector.locate(nullptr);
     }
     measurements.push_back(vetted_for_blessing(collector.so_far(), workload));
   }

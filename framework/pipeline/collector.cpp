@@ -11,6 +11,7 @@
 #include "framework/runner/sources/sources.hpp"
 #include "framework/sampling/counter_sample.hpp"
 #include "framework/sampling/sampler.hpp"
+#include "framework/origins/changes.hpp"
 
 namespace perfgate {
 namespace {
@@ -34,7 +35,7 @@ Collector::Collector(const Workload& workload, std::unique_ptr<SampleSource> sou
     : workload_(&workload),
       source_(std::move(source)),
       announce_(std::move(announce)),
-      builder_(counter_budgets(workload)) {
+      builder_(counter_budgets(workload), module_budgets(workload)) {
   attempt([&] {
     source_->set_up();
     source_->warm_up();
@@ -48,15 +49,15 @@ Collector::Collector(const Workload& workload, const Path& out, const Progress& 
 
 void Collector::take(RunKind kind) {
   // It would fail again, and the other side of a paired run may go on for many rounds.
-  if (kind == RunKind::counters && builder_.gave_up_counters()) {
+  if (builder_.gave_up(kind)) {
     return;
   }
   attempt([&] {
     const int number = measurement_.count(kind) + 1;
     announce_(run_step(kind, number, limits_for(kind, limits())));
     const auto add = [&] { builder_.add(kind, source_->take(kind, number)); };
-    if (kind == RunKind::counters) {
-      builder_.give_up_counters(try_counters(add));
+    if (kind == RunKind::counters || kind == RunKind::origins) {
+      builder_.give_up(kind, try_run(add));
     } else {
       add();
     }
@@ -73,7 +74,7 @@ void Collector::explain(const std::vector<std::string>& kernels) {
   }
   attempt([&] {
     announce_("reading counters of " + counted(kernels.size(), "kernel"));
-    measurement_.why_unexplained = try_counters([&] {
+    measurement_.why_unexplained = try_run([&] {
       const Sample counters = source_->explain({.counters = diagnosis::explaining_counters(),
                                                 .kernels = kernels,
                                                 .window = workload_->window,
@@ -87,13 +88,40 @@ void Collector::explain(const std::vector<std::string>& kernels) {
   });
 }
 
-std::string Collector::try_counters(const std::function<void()>& step) const {
+void Collector::locate(const Measurement* baseline) {
+  if (!workload_->locate || failed()) {
+    return;
+  }
+  std::optional<Origins>& origins = measurement_.origins;
+  std::string& why = measurement_.why_no_origins;
+  // Not through `attempt`, since what disturbs this run says nothing of those that were judged.
+  try {
+    if (!origins && why.empty()) {
+      why = try_run([&] { origins = source_->locate(); });
+      measurement_.origin_runs += origins ? 1 : 0;
+    }
+  } catch (const Error& error) {
+    why = error.cause();
+  } catch (const std::filesystem::filesystem_error& failure) {
+    why = error_from(failure).cause();
+  }
+  const Secrets secrets = secrets_of(*workload_);
+  why = without_home_folders(secrets.masked(why));
+  check_interrupt();
+  if (origins && baseline != nullptr && baseline->origins) {
+    SourceTree tree(workload_->cwd, secrets);
+    mark_changes(*origins, *baseline, tree);
+  }
+}
+
+std::string Collector::try_run(const std::function<void()>& step) const {
   try {
     step();
     return "";
   } catch (const InvalidRun& invalid) {
     const Problem problem = source_->with_origin(invalid.problem());
-    return fmt::format("{}; {} ({})", problem.cause, problem.remedy, problem.log);
+    return problem.cause + (problem.remedy.empty() ? "" : "; " + problem.remedy) +
+           (problem.log.empty() ? "" : " (" + problem.log + ")");
   }
 }
 

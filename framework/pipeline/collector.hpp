@@ -40,10 +40,15 @@ class Collector {
   /// names. A failure only leaves its reason in the Measurement.
   void explain(const std::vector<std::string>& kernels);
 
+  /// Gets origins if `locate` allows, from a run of their own unless one has given them, and marks
+  /// what changed since `baseline`, which may be null. A failure only leaves its reason in the
+  /// Measurement. No other run may follow.
+  void locate(const Measurement* baseline);
+
  private:
   void attempt(const std::function<void()>& step);
-  /// Why `step` got no valid counter run; empty if it did.
-  std::string try_counters(const std::function<void()>& step) const;
+  /// Why `step` got no valid counter or origin run; empty if it did.
+  std::string try_run(const std::function<void()>& step) const;
 
   const Workload* workload_;
   std::unique_ptr<SampleSource> source_;

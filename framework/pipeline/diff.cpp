@@ -13,6 +13,7 @@
 #include "framework/sampling/sample_window.hpp"
 #include "framework/system/file_pattern.hpp"
 #include "framework/trace/validity.hpp"
+#include "framework/origins/summary.hpp"
 
 namespace perfgate {
 namespace {
@@ -28,7 +29,12 @@ Measurement read_side(const std::string& pattern, const Window& window) {
     Trace trace = import_file(file);
     mask_secrets(trace, Secrets());
     try {
-      add_window(measurement, valid_window(trace, window));
+      const TraceView view = valid_window(trace, window);
+      add_window(measurement, view);
+      if (trace.captured.has(Activity::stacks) && !measurement.origins) {
+        SourceTree tree(std::filesystem::current_path(), Secrets(), SourceTree::Files::unknown);
+        measurement.origins = summarise_origins(view, tree);
+      }
     } catch (const InvalidRun& invalid) {
       measurement.problem = measurement.problem.value_or(Problem{
           fmt::format("{}: {}", file.string(), invalid.problem().cause), invalid.problem().remedy});

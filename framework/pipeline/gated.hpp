@@ -7,6 +7,8 @@
 #include "framework/gate/schedule.hpp"
 #include "framework/model/report.hpp"
 #include "framework/pipeline/collector.hpp"
+#include <algorithm>
+#include "framework/diagnosis/alarms.hpp"
 
 namespace perfgate {
 
@@ -31,6 +33,15 @@ inline WorkloadReport report_on(std::span<const Budget> budgets, const Diff& dif
       judge(budgets, diff, policy, fault || diff.current.problem ? fault : cut_kernels(diff));
   diagnose(report, diff);
   return report;
+}
+
+/// Whether a check of `diff` fails or is undecided, which calls for origins.
+inline bool needs_origins(std::span<const Budget> budgets, const Diff& diff, const Policy& policy) {
+  return !diff.current.problem &&
+         std::ranges::any_of(check_budgets(budgets, diff, policy), [](const Check& check) {
+           return diagnosis::raises_alarm(check) || check.undecided ||
+                  (check.budget.gate && check.verdict == Verdict::no_baseline);
+         });
 }
 
 /// One workload, measured and judged.

@@ -73,6 +73,10 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
     collector.explain(kernels_to_explain(slower, current, is_full || !stored));
   }
 
+  // A full run is for blessing, and a baseline needs its origins.
+  if (is_full || needs_origins(workload.budgets, diff, policy)) {
+    collector.locate(baseline);
+  }
   WorkloadReport report = report_on(workload.budgets, diff, policy, fault_of_baseline);
   if (baseline_lacks_counters) {
     report.notes.emplace_back(

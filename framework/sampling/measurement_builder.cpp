@@ -55,6 +55,9 @@ void MeasurementBuilder::add(RunKind kind, const Sample& sample) {
   if (kind == RunKind::counters) {
     counted_.add(sample);
     last_counted_ = sample;
+  } else if (kind == RunKind::origins) {
+    located_.add(sample);
+    located_.origins = sample.origins;
   } else {
     (kind == RunKind::light ? light_ : traced_).add(sample);
   }
@@ -78,11 +81,27 @@ Measurement MeasurementBuilder::build() const {
   for (const Budget& budget : counter_budgets_) {
     const Series* read = find_series(counted_, budget.metric, budget.scope);
     Series& series = all[subject_of(budget.scope)].figures[budget.metric];
-    series = read != nullptr && !gave_up_counters() ? *read : Series{.missing = why_uncounted_};
+    series = read != nullptr && why_uncounted_.empty() ? *read : Series{.missing = why_uncounted_};
     series.from_counter_runs = true;
   }
   attach_counters(all, last_counted_);
+  add_origins(all);
   return all;
+}
+
+void MeasurementBuilder::add_origins(Measurement& all) const {
+  all.origin_runs = located_.runs;
+  all.origins = located_.origins;
+  all.why_no_origins = all.origins ? "" : why_no_origins_;
+  if (located_.runs == 0 || !why_no_origins_.empty()) {
+    for (const Budget& budget : module_budgets_) {
+      all[subject_of(budget.scope)].figures[budget.metric] = {.missing = why_no_origins_};
+    }
+    return;
+  }
+  const auto first = all.records.insert(all.records.end(), located_.records.begin(),
+                                        located_.records.end());
+  std::ranges::inplace_merge(all.records, first, {}, &Record::subject);
 }
 
 }  // namespace perfgate

@@ -10,27 +10,39 @@ namespace perfgate {
 /// Joins a workload's samples, of every kind, into one Measurement.
 class MeasurementBuilder {
  public:
-  /// Counter runs are to give the figures of `counter_budgets`.
-  explicit MeasurementBuilder(std::vector<Budget> counter_budgets = {})
-      : counter_budgets_(std::move(counter_budgets)) {}
+  /// Counter runs are to give the figures of `counter_budgets`, and origin runs those of
+  /// `module_budgets`.
+  explicit MeasurementBuilder(std::vector<Budget> counter_budgets = {},
+                              std::vector<Budget> module_budgets = {})
+      : counter_budgets_(std::move(counter_budgets)), module_budgets_(std::move(module_budgets)) {}
 
   void add(RunKind kind, const Sample& sample);
 
-  /// Has the figures of counter runs be missing, unless `why` is empty.
-  void give_up_counters(const std::string& why) { why_uncounted_ = why; }
-  bool gave_up_counters() const { return !why_uncounted_.empty(); }
+  /// Has the figures of counter or origin runs be missing, unless `why` is empty.
+  void give_up(RunKind kind, const std::string& why) {
+    (kind == RunKind::counters ? why_uncounted_ : why_no_origins_) = why;
+  }
+  bool gave_up(RunKind kind) const {
+    return (kind == RunKind::counters && !why_uncounted_.empty()) ||
+           (kind == RunKind::origins && !why_no_origins_.empty());
+  }
 
   /// Everything so far, without provenance. `Series::light` is present, if perhaps empty, wherever
   /// light runs serve: where traced runs show little work left in flight when the scope closes.
   Measurement build() const;
 
  private:
+  void add_origins(Measurement& all) const;
+
   std::vector<Budget> counter_budgets_;
+  std::vector<Budget> module_budgets_;
   Measurement traced_;
   Measurement light_;
   Measurement counted_;
   Sample last_counted_;
   std::string why_uncounted_;
+  Measurement located_;
+  std::string why_no_origins_;
 };
 
 }  // namespace perfgate

@@ -25,6 +25,10 @@ class SampleSource {
   /// The counters of kernels, from a run of its own; none from a source that cannot read any.
   virtual Sample explain(const CounterRequest&) { return {}; }
 
+  /// Where time and work come from, by a run of its own that leaves no mark on any verdict; nothing
+  /// from a source that is not expected to know.
+  virtual std::optional<Origins> locate() { return std::nullopt; }
+
   /// How many runs of a kind it is to give.
   virtual RunLimits limits() const = 0;
 

@@ -14,6 +14,9 @@
 #include "framework/sampling/ranges_apart.hpp"
 #include "framework/trace/illustrate.hpp"
 #include "framework/trace/validity.hpp"
+#include "framework/model/masking.hpp"
+#include "framework/origins/summary.hpp"
+#include "framework/sampling/module_sample.hpp"
 
 namespace perfgate {
 namespace {
@@ -74,6 +77,14 @@ std::vector<Budget> counter_budgets(const Workload& workload) {
   return budgets;
 }
 
+std::vector<Budget> module_budgets(const Workload& workload) {
+  std::vector<Budget> budgets;
+  std::ranges::copy_if(workload.budgets, std::back_inserter(budgets), [](const Budget& budget) {
+    return budget.scope.kind == Scope::Kind::module;
+  });
+  return budgets;
+}
+
 CounterRequest request_for_budgets(const Workload& workload) {
   std::set<std::string> counters;
   std::map<Scope::Kind, std::set<std::string>> globs;
@@ -95,6 +106,7 @@ CounterRequest request_for_budgets(const Workload& workload) {
 Sampler::Sampler(const Workload& workload, Provenance provenance)
     : workload_(&workload), provenance_(std::move(provenance)) {
   std::ranges::transform(workload.budgets, std::back_inserter(scopes_), &Budget::scope);
+  std::erase_if(scopes_, [](const Scope& scope) { return scope.kind == Scope::Kind::module; });
   for (const Budget& budget : counter_budgets(workload)) {
     counted_scopes_[budget.scope] = {};
     provenance_.counter_launches = workload.counter_launches;
@@ -107,6 +119,9 @@ Sample Sampler::sample(RunKind kind, const Trace& trace) {
     return sample_traced(window);
   }
   require_same_gpu(provenance_.gpu, trace);
+  if (kind == RunKind::origins) {
+    return sample_origins(window);
+  }
   if (kind == RunKind::light) {
     Sample sample = sample_metrics(window, scopes_);
     sample_apart(sample, ranges_apart(window, workload_->budgets));
@@ -115,6 +130,17 @@ Sample Sampler::sample(RunKind kind, const Trace& trace) {
   Sample sample = sample_kernel_counters(window);
   for (const auto& [scope, traced] : counted_scopes_) {
     sample_counters(sample, window, scope, traced.counts.empty() ? nullptr : &traced);
+  }
+  return sample;
+}
+
+Sample Sampler::sample_origins(const TraceView& window) const {
+  require_stacks(*window.trace);
+  Sample sample;
+  sample_modules(sample, window, module_budgets(*workload_));
+  if (workload_->locate) {
+    SourceTree tree(workload_->cwd, secrets_of(*workload_));
+    sample.origins = summarise_origins(window, tree);
   }
   return sample;
 }

@@ -14,7 +14,10 @@ namespace perfgate {
 /// The budgets that need counter runs.
 std::vector<Budget> counter_budgets(const Workload& workload);
 
-/// All that those budgets need read, and no more.
+/// The budgets that need origin runs.
+std::vector<Budget> module_budgets(const Workload& workload);
+
+/// All that the budgets on counters need read, and no more.
 CounterRequest request_for_budgets(const Workload& workload);
 
 /// Turns the traces of one workload's runs into samples.
@@ -24,7 +27,7 @@ class Sampler {
   Sampler(const Workload& workload, Provenance provenance);
 
   /// The first run must be a traced one. Throws InvalidRun as `valid_window` does, and for a trace
-  /// from another model of GPU.
+  /// from another model of GPU, or of an origin run without stacks.
   Sample sample(RunKind kind, const Trace& trace);
 
   /// With what the traces so far have shown.
@@ -32,6 +35,7 @@ class Sampler {
 
  private:
   Sample sample_traced(const TraceView& window);
+  Sample sample_origins(const TraceView& window) const;
 
   const Workload* workload_;
   Provenance provenance_;

@@ -82,6 +82,8 @@ constexpr auto k_workload_keys = std::to_array<WorkloadKey>({
      [](auto& e, auto& r) { read_budgets(e, Scope::Kind::kernel, r.budgets); }},
     {"ranges", Shape::range_scopes, "Budgets on work in the NVTX ranges that match a glob",
      [](auto& e, auto& r) { read_budgets(e, Scope::Kind::range, r.budgets); }},
+    {"modules", Shape::module_scopes, "Budgets on the PyTorch modules that match a glob",
+     [](auto& e, auto& r) { read_budgets(e, Scope::Kind::module, r.budgets); }},
     {"benchmarks", Shape::benchmark_scopes, "Budgets on each benchmark that matches a glob",
      [](auto& e, auto& r) { read_budgets(e, Scope::Kind::benchmark, r.budgets); }},
     {"figures", Shape::figures, "Budgets on numbers that the program prints",

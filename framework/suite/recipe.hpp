@@ -64,6 +64,7 @@ enum class Shape {
   budgets,
   kernel_scopes,
   range_scopes,
+  module_scopes,
   benchmark_scopes,
   figures
 };

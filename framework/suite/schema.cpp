@@ -125,6 +125,7 @@ Json schema_of(Shape shape) {
     case Shape::budgets: return defined_as("budgets");
     case Shape::kernel_scopes: return map_of(defined_as("kernel_budgets"));
     case Shape::range_scopes: return map_of(defined_as("range_budgets"));
+    case Shape::module_scopes: return map_of(defined_as("module_budgets"));
     case Shape::figures: return map_of(figure_schema());
     case Shape::benchmark_scopes: break;
   }
@@ -159,7 +160,8 @@ std::string suite_schema() {
                            {"budgets", budgets_schema(Scope::Kind::whole)},
                            {"kernel_budgets", budgets_schema(Scope::Kind::kernel)},
                            {"range_budgets", budgets_schema(Scope::Kind::range)},
-                           {"benchmark_budgets", benchmark_budgets_schema()}};
+                           {"module_budgets", budgets_schema(Scope::Kind::module)},
+{"benchmark_budgets", benchmark_budgets_schema()}};
   return format_json(schema);
 }
 

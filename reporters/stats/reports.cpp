@@ -37,6 +37,9 @@ constexpr std::string_view k_record_cuda = "record with `perfgate profile --trac
 template <Activity... Needed>
 constexpr StatsReport::Needs k_cuda{has_captured<Needed...>, k_record_cuda};
 
+constexpr StatsReport::Needs k_stacks{has_captured<Activity::stacks>,
+                                      "record with `perfgate profile --trace stacks`"};
+
 }  // namespace
 
 std::span<const StatsReport> all_stats_reports() {
@@ -65,6 +68,8 @@ std::span<const StatsReport> all_stats_reports() {
        Needs{has_captured<Activity::os_calls>, "record with `perfgate profile --trace osrt`"}},
       {"ranges", "NVTX ranges, with the GPU work launched in each", ranges_table,
        Needs{has_captured<Activity::ranges>, "record with `perfgate profile --trace cuda,nvtx`"}},
+      {"sites", "GPU and host time by source line", sites_table, k_stacks},
+      {"modules", "GPU and host time by PyTorch module", modules_table, k_stacks},
       {"idle", "Idle time by what the launching threads were doing, and by range", idle_table,
        k_cuda<Activity::kernels, Activity::copies>},
       {"gaps", "Each device's idle gaps by size, and the longest with what surrounds them",

@@ -19,6 +19,8 @@ Table copy_size_table(const View& view);
 Table api_table(const View& view);
 Table os_table(const View& view);
 Table ranges_table(const View& view);
+Table sites_table(const View& view);
+Table modules_table(const View& view);
 Table idle_table(const View& view);
 Table gaps_table(const View& view);
 Table samples_table(const View& view);

@@ -37,7 +37,7 @@ std::optional<Cause> find_pageable_copy(const Evidence& evidence) {
                                           lost + in_calls + evidence.added_host_idle()),
       .sets_off = {"added_sync", "lost_overlap", "host_slowdown", "data_loading_stall",
                    "extra_copy"},
-      .ranking = Ranking{.by = Ranking::By::host_time, .during = SpanKind::copy}};
+      .ranking = Ranking{Ranking::By::pageable_copies}};
 }
 
 }  // namespace

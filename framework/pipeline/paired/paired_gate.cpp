@@ -162,6 +162,13 @@ Gated gate_against_base(const Workload& workload, BaseTree& base, const PairedTe
     const std::vector<Pair> slower = slower_kernels(workload, in_turns.diff_with(head), policy);
     old.explain(names_on(&Pair::baseline, slower));
     head.explain(names_on(&Pair::current, slower));
+    const bool is_alarmed = needs_origins(workload.budgets, in_turns.diff_with(head), policy);
+    if (is_alarmed) {
+      old.locate(nullptr);
+    }
+    if (is_alarmed || context.stop == Stop::at_max) {
+      head.locate(&old.so_far());
+    }
   }
 
   const Measurement before = finish(old, Side::base, watch);

@@ -27,6 +27,7 @@ class WatchedSource final : public SampleSource {
   }
 
   Sample explain(const CounterRequest& request) override { return inner_->explain(request); }
+  std::optional<Origins> locate() override { return inner_->locate(); }
   RunLimits limits() const override { return inner_->limits(); }
   Problem with_origin(Problem problem) const override { return inner_->with_origin(problem); }
 

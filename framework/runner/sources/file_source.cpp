@@ -53,7 +53,13 @@ class FileSource final : public SampleSource {
   Sample take(RunKind kind, int number) override {
     check_interrupt();
     last_file_ = std::filesystem::proximate(files_.at(number - 1));
-    return sampler_.sample(kind, launcher_.without_secrets(import_file(last_file_)));
+    const Trace trace = launcher_.without_secrets(import_file(last_file_));
+    with_stacks_ = trace.captured.has(Activity::stacks) ? number : with_stacks_;
+    return sampler_.sample(kind, trace);
+  }
+
+  std::optional<Origins> locate() override {
+    return with_stacks_ > 0 ? take(RunKind::origins, with_stacks_).origins : std::nullopt;
   }
 
   RunLimits limits() const override {
@@ -72,6 +78,8 @@ class FileSource final : public SampleSource {
   Sampler sampler_;
   std::vector<Path> files_;
   Path last_file_;
+  /// The number of a file that has stacks; zero if none was seen.
+  int with_stacks_ = 0;
 };
 
 }  // namespace

@@ -88,7 +88,7 @@ class ProcessSource final : public SampleSource {
     Sample sample = sampler_.sample(
         kind, take_undisturbed(fmt::format("{}-{}", logs.of(kind), number), capture_for(kind)));
     for (const Budget& budget : workload_.budgets) {
-      if (budget.scope.kind == Scope::Kind::figure && kind != RunKind::counters) {
+      if (budget.scope.kind == Scope::Kind::figure && (kind == RunKind::traced || kind == RunKind::light)) {
         sample.subjects[subject_of(budget.scope)].figures[budget.metric] =
             printed_figure(budget, launcher_.read_last_log());
       }
@@ -99,6 +99,14 @@ class ProcessSource final : public SampleSource {
   Sample explain(const CounterRequest& request) override {
     const Trace trace = take_undisturbed("explain", {.counters = request});
     return sample_kernel_counters(valid_window(trace, workload_.window));
+  }
+
+  std::optional<Origins> locate() override {
+    if (workload_.source == Source::file) {
+      return std::nullopt;
+    }
+    launcher_.announce("origin run");
+    return take(RunKind::origins, 1).origins;
   }
 
   RunLimits limits() const override { return workload_.runs; }
@@ -175,7 +183,7 @@ class ProcessSource final : public SampleSource {
       return {.counters = request_for_budgets(workload_)};
     }
     const auto cuda = kind == RunKind::light ? Capture::Cuda::light : Capture::Cuda::work;
-    return {.cuda = workload_.source == Source::probe ? cuda : Capture::Cuda::none};
+    return {.cuda = workload_.source == Source::probe ? cuda : Capture::Cuda::none, .stacks = kind == RunKind::origins};
   }
 
   Recording run(const Launch& program, const Capture& capture) {

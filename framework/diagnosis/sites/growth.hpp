@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "framework/diagnosis/ranking.hpp"
+#include "framework/origins/origin_diff.hpp"
+
+namespace perfgate::diagnosis {
+
+/// What a Ranking weighs, as nanoseconds: measured for times, and a usual cost for counts.
+class Yardstick {
+ public:
+  Yardstick(const Ranking& ranking, const OriginDiff& diff);
+
+  double of(const Costs& spent) const;
+  double added(const CostPair& pair) const { return of(pair.after) - of(pair.before); }
+
+  /// The cost that counts the calls in question; null for a ranking by time.
+  const char* counted() const { return counted_; }
+  bool is_sampled() const { return is_sampled_; }
+
+ private:
+  Costs weights_;
+  const char* counted_ = nullptr;
+  bool is_sampled_ = false;
+};
+
+/// A part of what one line added.
+struct Growth {
+  const LinePair* line = nullptr;
+  const PathPair* path = nullptr;
+  /// By the yardstick, and of the calls that it counts.
+  double amount = 0;
+  double calls = 0;
+};
+
+/// What the lines added that stand out from noise and from a slower machine, by the ways to them.
+std::vector<Growth> find_growth(const Ranking& ranking, const OriginDiff& diff);
+
+}  // namespace perfgate::diagnosis

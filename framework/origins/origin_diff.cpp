@@ -1,0 +1,116 @@
+#include "framework/origins/origin_diff.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "framework/origins/costs.hpp"
+#include "framework/origins/line_digests.hpp"
+#include "framework/origins/source_stacks.hpp"
+
+namespace perfgate {
+namespace {
+
+/// The line that answers for a stack, its own lines with the innermost of all, and its operator.
+using PathKey = std::tuple<std::uint32_t, std::vector<std::uint32_t>, std::string>;
+
+std::optional<PathKey> path_key(const Stack& stack, const Origins& side,
+                                std::span<const std::uint32_t> ids) {
+  const std::optional<std::size_t> frame = answering_frame(stack, side.lines);
+  if (!frame) {
+    return std::nullopt;
+  }
+  std::vector<std::uint32_t> way;
+  for (const std::uint32_t& line : stack.lines) {
+    if (!side.lines[line].in_library || &line == &stack.lines.back()) {
+      way.push_back(ids[line]);
+    }
+  }
+  return PathKey{ids[stack.lines[*frame]], std::move(way), stack.operator_name};
+}
+
+/// Whether a line of the baseline, which the current side did not run, may be gone from its file.
+bool may_be_gone(const SourceLine& line, const Origins& baseline, const Origins& current) {
+  const auto before = baseline.digests.find(line.file);
+  const auto after = current.digests.find(line.file);
+  return before == baseline.digests.end() || after == current.digests.end() ||
+         (before->second != after->second &&
+          !count_digests(after->second).contains(digest_of(line.text)));
+}
+
+/// Lines that were rewritten beyond recognition cost what those that went did, before they count
+/// as added.
+void share_out(const Costs& gone, const std::vector<LinePair*>& successors) {
+  Costs came;
+  for (const LinePair* line : successors) {
+    add_costs(came, line->after);
+  }
+  for (LinePair* line : successors) {
+    for (const auto& [name, amount] : line->after) {
+      line->before[name] = amount > 0 ? cost_of(gone, name) * amount / came[name] : 0;
+    }
+  }
+}
+
+}  // namespace
+
+OriginDiff::OriginDiff(const Origins& before, const Origins& after)
+    : baseline(before),
+      current(after),
+      ids(pair_lines(before.lines, after.lines)),
+      scale(before.steps > 0 && after.steps > 0 ? static_cast<double>(*after.steps) / *before.steps
+                                                : 1),
+      in_baseline_(ids.baseline.begin(), ids.baseline.end()) {
+  std::map<PathKey, PathPair> paths;
+  for (const Stack& stack : before.stacks) {
+    add_costs(total.before, stack.costs, scale);
+    if (const std::optional<PathKey> key = path_key(stack, before, ids.baseline)) {
+      add_costs(paths[*key].before, stack.costs, scale);
+    }
+  }
+  for (const Stack& stack : after.stacks) {
+    add_costs(total.after, stack.costs);
+    if (const std::optional<PathKey> key = path_key(stack, after, ids.current)) {
+      add_costs(paths[*key].after, stack.costs);
+      paths[*key].stacks.push_back(&stack);
+    }
+  }
+  std::map<std::uint32_t, LinePair> by_line;
+  for (auto& [key, path] : paths) {
+    LinePair& line = by_line[std::get<0>(key)];
+    add_costs(line.before, path.before);
+    add_costs(line.after, path.after);
+    if (!path.stacks.empty()) {
+      line.paths.push_back(std::move(path));
+    }
+  }
+  Costs gone;
+  std::vector<LinePair*> successors;
+  for (auto& [id, line] : by_line) {
+    if (id < after.lines.size()) {
+      if (is_new(id) && after.lines[id].in_diff != false) {
+        successors.push_back(&line);
+      }
+    } else if (may_be_gone(before.lines[id - after.lines.size()], before, after)) {
+      add_costs(gone, line.before);
+    }
+  }
+  share_out(gone, successors);
+  for (auto& [id, line] : by_line) {
+    if (!line.paths.empty()) {
+      lines.push_back(std::move(line));
+    }
+  }
+}
+
+CostPair OriginDiff::module(const std::string& name) const {
+  CostPair pair;
+  if (const auto before = baseline.modules.find(name); before != baseline.modules.end()) {
+    add_costs(pair.before, before->second, scale);
+  }
+  if (const auto after = current.modules.find(name); after != current.modules.end()) {
+    pair.after = after->second;
+  }
+  return pair;
+}
+
+}  // namespace perfgate
