@@ -21,7 +21,8 @@
 namespace perfgate::cli {
 namespace {
 
-constexpr auto k_traceable = std::to_array<std::string_view>({"cuda", "nvtx", "osrt", "nvml"});
+constexpr auto k_traceable =
+    std::to_array<std::string_view>({"cuda", "nvtx", "osrt", "nvml", "stacks"});
 
 struct ProfileFlags {
   std::string output;
@@ -53,11 +54,15 @@ Capture counter_capture(const ProfileFlags& flags) {
 }
 
 Capture capture_for(const ProfileFlags& flags) {
-  const std::vector<std::string> chosen = comma_list(flags.trace);
+  std::vector<std::string> chosen = comma_list(flags.trace);
   for (const std::string& name : chosen) {
     if (std::ranges::count(k_traceable, name) == 0) {
       throw Error("--trace", fmt::format("cannot trace '{}'", name), suggest(name, k_traceable));
     }
+  }
+  // Alone, it adds to the usual ones, since without calls it has little to give stacks to.
+  if (chosen == std::vector<std::string>{"stacks"}) {
+    chosen.emplace_back("cuda");
   }
   const auto has = [&](std::string_view name) { return std::ranges::count(chosen, name) > 0; };
   if (has("cuda") && !built_with_cuda()) {
@@ -69,8 +74,9 @@ Capture capture_for(const ProfileFlags& flags) {
                 fmt::format("add it: --trace {},nvml", flags.trace));
   }
   return {.cuda = has("cuda") && built_with_cuda() ? Capture::Cuda::all : Capture::Cuda::none,
-          .ranges = has("nvtx"),
+          .ranges = has("nvtx") || has("stacks"),
           .os_calls = has("osrt"),
+          .stacks = has("stacks"),
           .sample_period = has("nvml") ? std::optional(period) : std::nullopt};
 }
 
@@ -91,6 +97,11 @@ void warn_of_gaps(const Trace& trace, const Capture& capture) {
   if (capture.os_calls && !trace.captured.has(Activity::os_calls)) {
     warn("no OS call was recorded",
          "calls under 1 µs are left out, as are all of a statically linked or setuid program");
+  }
+  for (const auto& [activity, cause] : trace.blind_spots) {
+    if (activity == Activity::stacks) {
+      warn(cause, "");
+    }
   }
   if (capture.sample_period && !trace.captured.has(Activity::device_samples)) {
     warn("no device was sampled", "check that nvidia-smi lists the GPU");
@@ -151,9 +162,10 @@ int record_profile(const ProfileFlags& flags, const Program& program) {
 Action define_profile(CLI::App& app) {
   const auto flags = std::make_shared<ProfileFlags>();
   add_path_flag(app, "-o,--output", "TRACE", flags->output, "The trace to write");
-  CLI::Option* trace = offer_list(
-      app.add_option("--trace", flags->trace, "Any of cuda, nvtx, osrt, nvml (default: cuda,nvtx)"),
-      k_traceable);
+  CLI::Option* trace =
+      offer_list(app.add_option("--trace", flags->trace,
+                                "Any of cuda, nvtx, osrt, nvml, stacks (default: cuda,nvtx)"),
+                 k_traceable);
   CLI::Option* period =
       app.add_option("--sample-period", flags->period, "How often nvml samples (default: 50ms)")
           ->type_name("TIME");

@@ -111,6 +111,12 @@ void contexts(auto& io, auto& trace) {
     io(event.context);
     io.expect(event.context < trace.contexts.size());
   });
+  if (trace.captured.has(Activity::stacks)) {
+    io.list(trace.node_origins, [&](auto& node) {
+      io(node.process, node.graph, node.graph_node, node.context);
+      io.expect(node.context < trace.contexts.size());
+    });
+  }
 }
 
 /// Named sections of bytes that a reader can do without. This version writes none, and passes over

@@ -177,7 +177,7 @@ std::map<Track, Stack> stack_tracks(const Stretch& stretch, Nanos grain) {
         look_of(work, stretch.trace.names));
   });
   for_each_span(stretch, [&](const Span& event) {
-    if (event.kind != SpanKind::mark) {
+    if (event.kind != SpanKind::mark && !is_host_sample(event.kind)) {
       const auto [sort, kind] = place_of(event.kind);
       add({true, event.process, event.thread, sort}, event.time, {kind, event.name});
     }

@@ -74,6 +74,7 @@ CudaApi load_cuda_api() {
   bind(cupti, "cuptiGetCallbackName", api.callback_name);
   bind(cupti, "cuptiGetDeviceId", api.device_of_context);
   bind(cupti, "cuptiGetContextId", api.id_of_context);
+  bind(cupti, "cuptiGetGraphNodeId", api.id_of_node);
   bind(cupti, "cuptiGetTimestamp", api.timestamp);
   bind(cupti, "cuptiActivityConfigureUnifiedMemoryCounter", api.configure_migrations);
   bind(cupti, "cuptiActivityRegisterCallbacks", api.register_buffers);

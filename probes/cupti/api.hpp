@@ -29,6 +29,7 @@ struct CudaApi {
   decltype(&cuptiGetCallbackName) callback_name = nullptr;
   decltype(&cuptiGetDeviceId) device_of_context = nullptr;
   decltype(&cuptiGetContextId) id_of_context = nullptr;
+  decltype(&cuptiGetGraphNodeId) id_of_node = nullptr;
   decltype(&cuptiGetTimestamp) timestamp = nullptr;
   decltype(&cuptiActivityConfigureUnifiedMemoryCounter) configure_migrations = nullptr;
   decltype(&cuptiActivityRegisterCallbacks) register_buffers = nullptr;

@@ -5,6 +5,7 @@
 
 #include "probes/cupti/arguments.hpp"
 #include "probes/spool/writer.hpp"
+#include "probes/stacks/own_thread.hpp"
 #include "probes/wire/span_kind.hpp"
 
 namespace perfgate::probe {
@@ -16,6 +17,7 @@ constexpr CUpti_CallbackId k_id_limit = 2048;
 /// The outermost call that a thread is in.
 struct OpenCall {
   wire::Time start = 0;
+  wire::StackId stack = 0;
   int depth = 0;
   bool captured = false;
   bool ignored = false;
@@ -25,6 +27,8 @@ thread_local OpenCall open_call;
 /// By the id of a driver call. Each is set before its callback is enabled.
 std::array<ArgumentReader, k_id_limit> argument_readers{};
 const CudaApi* readers_api = nullptr;
+/// By the id of a call's name, and set likewise.
+std::array<bool, std::size_t{2} * k_id_limit> takes_stack{};
 
 std::uint16_t name_id(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
   return static_cast<std::uint16_t>(domain == CUPTI_CB_DOMAIN_RUNTIME_API ? k_id_limit + id : id);
@@ -39,6 +43,8 @@ void enable_where(const CudaApi& api, CUpti_SubscriberHandle subscriber,
         !wanted(name, id)) {
       continue;
     }
+    takes_stack.at(name_id(domain, id)) =
+        wants_stacks() && wire::classify_call(name) != wire::SpanKind::call;
     // A CUPTI that is newer than the driver names calls that the driver lacks, and nobody can make.
     if (const CUptiResult result = api.enable_callback(1, subscriber, domain, id);
         result != CUPTI_ERROR_INVALID_PARAMETER && api.check(result, name)) {
@@ -64,6 +70,24 @@ bool succeeded(const CUpti_CallbackData& data) {
     std::memcpy(&result, data.functionReturnValue, sizeof result);
   }
   return result == 0;
+}
+
+void write_call(const wire::Call& call, wire::StackId stack) {
+  if (stack == 0) {
+    write(call);
+  } else {
+    write(wire::PlacedCall{call, stack});
+  }
+}
+
+const CUpti_GraphData& graph_data(const CUpti_ResourceData& data) {
+  return *static_cast<const CUpti_GraphData*>(data.resourceDescriptor);
+}
+
+/// Zero if CUPTI does not know it.
+std::uint64_t node_id(const CudaApi& api, CUgraphNode node) {
+  std::uint64_t id = 0;
+  return node != nullptr && api.id_of_node(node, &id) == CUPTI_SUCCESS ? id : 0;
 }
 
 }  // namespace
@@ -93,6 +117,7 @@ void on_call(CUpti_CallbackDomain domain, CUpti_CallbackId id, const CUpti_Callb
   if (data.callbackSite == CUPTI_API_ENTER) {
     if (call.depth++ == 0) {
       call.captured = false;
+      call.stack = takes_stack[name_id(domain, id)] && !call.ignored ? launching_stack() : 0;
       call.start = now();
       if (counters != nullptr) {
         counters->enter(data);
@@ -112,16 +137,26 @@ void on_call(CUpti_CallbackDomain domain, CUpti_CallbackId id, const CUpti_Callb
     counters->leave(data, succeeded(data), call.captured);
   }
   if (--call.depth == 0 && !call.ignored) {
-    write(wire::Call{.start = call.start,
-                     .end = now(),
-                     .correlation = data.correlationId,
-                     .name = name_id(domain, id),
-                     .took_effect = !call.captured && succeeded(data)});
+    const wire::Call made{.start = call.start,
+                          .end = now(),
+                          .correlation = data.correlationId,
+                          .name = name_id(domain, id),
+                          .took_effect = !call.captured && succeeded(data)};
+    write_call(made, call.stack);
   }
 }
 
-void on_graph_node_created() {
-  open_call.captured = true;
+void on_graph_node_created(const CudaApi& api, const CUpti_ResourceData& data) {
+  OpenCall& call = open_call;
+  call.captured = true;
+  if (call.depth > 0 && call.stack != 0) {
+    write(wire::GraphNode{.id = node_id(api, graph_data(data).node), .stack = call.stack});
+  }
+}
+
+void on_graph_node_cloned(const CudaApi& api, const CUpti_ResourceData& data) {
+  const CUpti_GraphData& graph = graph_data(data);
+  write(wire::GraphNode{node_id(api, graph.node), node_id(api, graph.originalNode)});
 }
 
 void ignore_calls_on_this_thread() {

@@ -27,7 +27,10 @@ void on_call(CUpti_CallbackDomain domain, CUpti_CallbackId id, const CUpti_Callb
              CounterCollector* counters);
 
 /// The calling thread made a graph node, so its current call is being captured and runs nothing.
-void on_graph_node_created();
+void on_graph_node_created(const CudaApi& api, const CUpti_ResourceData& data);
+
+/// A node was copied, as each is when its graph is instantiated. The copy has the same origin.
+void on_graph_node_cloned(const CudaApi& api, const CUpti_ResourceData& data);
 
 /// Leaves the calling thread's calls out, for the probe's own.
 void ignore_calls_on_this_thread();

@@ -1,23 +1,22 @@
 // The entry point that the CUDA driver looks for in the library named by CUDA_INJECTION64_PATH,
 // and the life of a recording from there to the process's exit.
 
-#include <pthread.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <cstdlib>
 #include <future>
-#include <thread>
 
 #include "probes/cupti/activity.hpp"
 #include "probes/cupti/calls.hpp"
 #include "probes/cupti/contexts.hpp"
 #include "probes/cupti/device_launchers.hpp"
+#include "probes/spool/background.hpp"
 #include "probes/spool/file.hpp"
 #include "probes/spool/rank.hpp"
 #include "probes/spool/writer.hpp"
+#include "probes/stacks/own_thread.hpp"
 
 namespace perfgate::probe {
 namespace {
@@ -43,22 +42,15 @@ struct Recording {
 };
 Recording* active = nullptr;
 
-/// Runs `task` on a thread that takes none of the workload's signals and that nobody must join.
+/// Runs `task` on a background thread, whose CUDA calls are not recorded.
 template <typename Task>
 std::future<void> in_background(Task task) {
   std::packaged_task<void()> packaged([task] {
-    ::pthread_setname_np(::pthread_self(), "perfgate");
     ignore_calls_on_this_thread();
     task();
   });
   std::future<void> done = packaged.get_future();
-  sigset_t all;
-  sigset_t previous;
-  ::sigfillset(&all);
-  ::pthread_sigmask(SIG_SETMASK, &all, &previous);
-  const auto restore = [](const sigset_t* mask) { ::pthread_sigmask(SIG_SETMASK, mask, nullptr); };
-  const std::unique_ptr<sigset_t, decltype(restore)> restored(&previous);
-  std::thread(std::move(packaged)).detach();
+  start_background_thread(std::move(packaged));
   return done;
 }
 
@@ -82,7 +74,9 @@ void on_resource(CUpti_CallbackId id, const CUpti_ResourceData& data) {
       counters->remove_context(data.context);
     }
   } else if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED) {
-    on_graph_node_created();
+    on_graph_node_created(active->api, data);
+  } else if (id == CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED) {
+    on_graph_node_cloned(active->api, data);
   } else if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED) {
     on_module(*static_cast<const CUpti_ModuleResourceData*>(data.resourceDescriptor));
   }
@@ -169,6 +163,12 @@ void start_recording(CallDetail detail) {
   }
   // Unchecked, since early versions lack it; their losses show when launches are reconciled.
   api.enable_callback(1, active->subscriber, CUPTI_CB_DOMAIN_STATE, CUPTI_CBID_STATE_FATAL_ERROR);
+  if (wants_stacks()) {
+    prepare_launching_stacks();
+    // Unchecked: without it, a graph's kernels have the stack of its launch.
+    api.enable_callback(1, active->subscriber, CUPTI_CB_DOMAIN_RESOURCE,
+                        CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED);
+  }
   enable_calls(api, active->subscriber, detail);
   if (traces_work) {
     api.check(api.enable_callback(1, active->subscriber, CUPTI_CB_DOMAIN_RESOURCE,

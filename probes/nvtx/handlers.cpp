@@ -1,10 +1,10 @@
 #include "probes/nvtx/handlers.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <cstring>
 
 #include "probes/counters/plan.hpp"
+#include "probes/spool/utf8.hpp"
 #include "probes/spool/writer.hpp"
 
 namespace perfgate::probe::nvtx {
@@ -29,15 +29,6 @@ char* keep(const Text& name) {
   return name.view().empty() ? ::strdup("") : ::strndup(name.view().data(), name.view().size());
 }
 
-void append_utf8(std::string& text, std::uint32_t code) {
-  const int continuations = int{code >= 0x80} + int{code >= 0x800} + int{code >= 0x10000};
-  const std::uint32_t lead = continuations == 0 ? 0 : 0xFF80U >> continuations;
-  text += static_cast<char>(lead | code >> (6 * continuations));
-  for (int i = continuations - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80U | (code >> (6 * i) & 0x3FU));
-  }
-}
-
 }  // namespace
 
 Text::Text(const char* text) noexcept : view_(text_of(text)) {}
@@ -55,11 +46,10 @@ Text::Text(const nvtxEventAttributes_t* attributes) noexcept {
   }
 }
 
-// Not wcstombs, whose result depends on the workload's locale.
 void Text::convert(const wchar_t* text) noexcept {
   try {
     for (; text != nullptr && *text != 0; ++text) {
-      append_utf8(converted_, std::min(static_cast<std::uint32_t>(*text), 0x10FFFFU));
+      append_utf8(converted_, static_cast<std::uint32_t>(*text));
     }
     view_ = converted_;
   } catch (...) {

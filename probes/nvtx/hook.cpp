@@ -2,6 +2,8 @@
 
 #include "probes/nvtx/handlers.hpp"
 #include "probes/spool/writer.hpp"
+#include "probes/stacks/own_thread.hpp"
+#include "probes/wire/markers.hpp"
 
 namespace perfgate::probe::nvtx {
 namespace {
@@ -17,6 +19,10 @@ nvtxDomainHandle_t hook_domain() noexcept {
 extern "C" void perfgate_hook_push(const char* name) noexcept {
   if (recording()) {
     push(hook_domain(), Text(name));
+  }
+  // Without a GPU, this is the sign of a thread that would launch.
+  if (wants_stacks() && name == wire::k_optimizer_step) {
+    sample_own_thread();
   }
 }
 

@@ -6,9 +6,12 @@ set(modules
     _perfgate_exit.py
     _perfgate_imports.py
     _perfgate_jax_memory.py
+    _perfgate_layout.py
+    _perfgate_modules.py
     _perfgate_pytest.py
     _perfgate_pytorch.py
     _perfgate_ranges.py
+    _perfgate_stacks.py
     _perfgate_torch_memory.py
     _perfgate_trees.py)
 foreach(module ${modules})

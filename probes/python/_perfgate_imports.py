@@ -26,6 +26,13 @@ PATCHES = (
 PREPARATIONS = (("torch", "_perfgate_torch_memory", "intercept_reports"),)
 
 watched = {name for name, _, _ in PATCHES}
+# Those that only some runs need.
+added: list[tuple[str, str, str]] = []
+
+
+def add_patch(name: str, part: str, function: str) -> None:
+    added.append((name, part, function))
+    watched.add(name)
 
 
 def call_parts(table: Sequence[tuple[str, str, str]], name: str, module: ModuleType) -> None:
@@ -45,7 +52,7 @@ def patch_after_loading(loader: Any, name: str) -> None:
         loader.exec_module(module)
         if name in watched:
             watched.discard(name)
-            call_parts(PATCHES, name, module)
+            call_parts((*PATCHES, *added), name, module)
 
     # A loader that serves other modules too is left alone.
     if getattr(loader, "__dict__", {}).get("name") == name:

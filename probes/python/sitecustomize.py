@@ -8,7 +8,10 @@ import sys
 
 folder = os.path.dirname(os.path.abspath(__file__))
 if sys.hexversion >= 0x03080000 and os.environ.get("PERFGATE_PYTHON_HOOK") != "0":
-    for part in ("_perfgate_imports", "_perfgate_exit", "_perfgate_trees"):
+    parts = ["_perfgate_imports", "_perfgate_exit", "_perfgate_trees"]
+    if "PERFGATE_TRACE_STACKS" in os.environ:
+        parts.append("_perfgate_stacks")
+    for part in parts:
         try:
             # A run has the parts that it needs beside this file, and may have two such folders.
             if os.path.exists(os.path.join(folder, part + ".py")):

@@ -65,6 +65,14 @@ enum class Type : std::uint16_t {
   caveat,
   rank,
   tensors,
+  // Those of `stack_records.hpp`.
+  place,
+  stack,
+  placed_call,
+  host_sample,
+  module_name,
+  graph_node,
+  no_stacks,
 };
 
 /// Starts each record, and is written last. The body follows, then any text, then padding.

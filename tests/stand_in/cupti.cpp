@@ -76,6 +76,7 @@ void put_record(const Work& work, std::uint8_t* place) {
   } else {
     auto kernel = record_of<CUpti_ActivityKernel9>(work);
     kernel.name = k_kernel_name;
+    kernel.graphNodeId = std::uint64_t{work.graph} << 32U | work.graph_node;
     put(kernel);
   }
 }
@@ -233,6 +234,11 @@ CUptiResult cuptiGetDeviceId(CUcontext /*context*/, std::uint32_t* id) {
 
 CUptiResult cuptiGetContextId(CUcontext /*context*/, std::uint32_t* id) {
   *id = 1;
+  return CUPTI_SUCCESS;
+}
+
+CUptiResult cuptiGetGraphNodeId(CUgraphNode node, std::uint64_t* id) {
+  *id = reinterpret_cast<std::uintptr_t>(node);
   return CUPTI_SUCCESS;
 }
 

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
@@ -27,6 +28,9 @@ namespace {
 
 constexpr Time k_least_duration = 200;
 constexpr std::size_t k_device_memory = std::size_t{80} << 30U;
+
+constexpr std::uint32_t k_instantiated_graph = 1;
+constexpr std::uint32_t k_captured_graph = 2;
 
 constexpr auto k_call_names =
     std::to_array<const char*>({nullptr, "cuLaunchKernel", "cuMemcpyDtoDAsync_v2", "cuMemsetD8_v2",
@@ -60,9 +64,14 @@ void notify(CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) 
   }
 }
 
-void notify_resource(CUpti_CallbackId id) {
-  const CUpti_ResourceData data{.context = the_context()};
+void notify_resource(CUpti_CallbackId id, void* descriptor = nullptr) {
+  const CUpti_ResourceData data{.context = the_context(), .resourceDescriptor = descriptor};
   notify(CUPTI_CB_DOMAIN_RESOURCE, id, &data);
+}
+
+/// A node's handle is its id.
+CUgraphNode node_of(std::uint32_t graph, std::uint32_t index) {
+  return std::bit_cast<CUgraphNode>(std::uint64_t{graph} << 32U | index);
 }
 
 /// Runs `body`, which is given the correlation id, between the two callbacks of a call.
@@ -89,8 +98,10 @@ CUresult reported_call(std::string_view name, Body body, const void* parameters 
 CUresult submit(Work work) {
   Device& gpu = device();
   if (gpu.capturing) {
+    work.graph_node = static_cast<std::uint32_t>(gpu.graph.size());
     gpu.graph.push_back(work);
-    notify_resource(CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED);
+    CUpti_GraphData made{.node = node_of(k_captured_graph, work.graph_node)};
+    notify_resource(CUPTI_CBID_RESOURCE_GRAPHNODE_CREATED, &made);
     return CUDA_SUCCESS;
   }
   {
@@ -268,7 +279,7 @@ CUresult cuGraphLaunch(CUgraphExec /*graph*/, CUstream /*stream*/) {
   return reported_call("cuGraphLaunch", [](std::uint32_t correlation) {
     for (Work node : device().graph) {
       node.correlation = correlation;
-      node.graph = 1;
+      node.graph = k_instantiated_graph;
       submit(node);
     }
     return CUDA_SUCCESS;
@@ -297,6 +308,11 @@ CUresult cuGraphNodeGetType(CUgraphNode, CUgraphNodeType*) {
 }
 
 CUresult cuGraphInstantiateWithFlags(CUgraphExec*, CUgraph, unsigned long long) {
+  for (const Work& node : device().graph) {
+    CUpti_GraphData cloned{.node = node_of(k_instantiated_graph, node.graph_node),
+                           .originalNode = node_of(k_captured_graph, node.graph_node)};
+    notify_resource(CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED, &cloned);
+  }
   return CUDA_SUCCESS;
 }
 

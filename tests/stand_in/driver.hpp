@@ -26,6 +26,7 @@ struct Work {
   std::uint64_t bytes = 0;
   std::uint32_t correlation = 0;
   std::uint32_t graph = 0;
+  std::uint32_t graph_node = 0;
 };
 
 class Tool {

@@ -15,9 +15,11 @@
 #include "framework/formats/spool/caveats.hpp"
 #include "framework/formats/spool/file.hpp"
 #include "framework/formats/spool/graphs.hpp"
+#include "framework/formats/spool/host_samples.hpp"
 #include "framework/formats/spool/losses.hpp"
 #include "framework/formats/spool/memory.hpp"
 #include "framework/formats/spool/ranges.hpp"
+#include "framework/formats/spool/stacks.hpp"
 #include "framework/model/cupti_codes.hpp"
 #include "framework/model/huge_pages.hpp"
 #include "framework/system/file_pattern.hpp"
@@ -51,12 +53,14 @@ class ProcessReader {
 
   void read(Nanos end_of_run) {
     const std::size_t earlier_calls = trace_.calls.size();
+    const std::size_t earlier_kernels = trace_.kernels.size();
     read_definitions();
     for (SpoolRecord record; file_.next(record);) {
       add(record);
     }
     ranges_.close(flushed_at_.value_or(end_of_run));
     add_memory_changes(trace_, process_, std::move(memory_), flushed_at_.value_or(last_work_));
+    stacks_.add_node_origins(std::span(trace_.kernels).subspan(earlier_kernels));
     if (has_conditional_work_) {
       correlate_conditional_work(std::span(trace_.calls).subspan(earlier_calls), work_in_graphs());
     }
@@ -84,8 +88,8 @@ class ProcessReader {
     SpanKind kind = SpanKind::call;
   };
 
-  /// Names, devices and caveats come first, since the thread that uses one may not be the one that
-  /// wrote it. The same pass counts the events, so that their lists need not grow.
+  /// Names, devices, caveats and stacks come first, since the thread that uses one may not be the
+  /// one that wrote it. The same pass counts the events, so that their lists need not grow.
   void read_definitions() {
     std::array<std::size_t, 256> counts{};
     const auto count_of = [&](wire::Type type) -> std::size_t& {
@@ -104,9 +108,12 @@ class ProcessReader {
       } else if (record.head.type == wire::Type::caveat) {
         const wire::Caveat::Kind kind = record.body<wire::Caveat>().kind;
         caveats_.add(kind, record.text<wire::Caveat>());
+      } else if (record.head.type >= wire::Type::place) {
+        stacks_.define(record);
       }
     }
     file_.rewind();
+    count_of(wire::Type::call) += count_of(wire::Type::placed_call);
     reserve_huge(trace_.kernels, count_of(wire::Type::kernel));
     reserve_huge(trace_.copies, count_of(wire::Type::copy));
     reserve_huge(trace_.memsets, count_of(wire::Type::memset));
@@ -158,6 +165,18 @@ class ProcessReader {
         record.body<wire::Rank>();
         trace_.processes.push_back({process_, parse_digits<int>(record.text<wire::Rank>())});
         break;
+      case wire::Type::placed_call: {
+        const auto [call, stack] = record.body<wire::PlacedCall>();
+        add_call(call, record.head.thread);
+        trace_.calls.back().context = stacks_.context_of(stack);
+        break;
+      }
+      case wire::Type::host_sample: add_sample(record.body<wire::HostSample>()); break;
+      case wire::Type::no_stacks: add_lack_of_stacks(record); break;
+      case wire::Type::place:
+      case wire::Type::stack:
+      case wire::Type::module_name:
+      case wire::Type::graph_node:
       case wire::Type::name:
       case wire::Type::caveat:
       case wire::Type::device: break;
@@ -171,6 +190,24 @@ class ProcessReader {
     trace_.calls.push_back({time, process_, thread, known.id, known.kind, {call.correlation}});
     if (call.took_effect != 0) {
       reconciler_.asked(known.kind, call.correlation, time.end);
+    }
+  }
+
+  void add_sample(const wire::HostSample& sample) {
+    Span span{.time = interval_of(sample.start, std::max(sample.start, sample.end)),
+              .process = process_,
+              .thread = sample.thread,
+              .kind = sample.is_running != 0 ? SpanKind::running : SpanKind::blocked};
+    span.context = stacks_.context_of(sample.stack);
+    trace_.spans.push_back(span);
+  }
+
+  void add_lack_of_stacks(const SpoolRecord& record) {
+    record.body<wire::NoStacks>();
+    const BlindSpot spot{Activity::stacks,
+                         "a process gave no stacks: " + valid_utf8(record.text<wire::NoStacks>())};
+    if (std::ranges::count(trace_.blind_spots, spot) == 0) {
+      trace_.blind_spots.push_back(spot);
     }
   }
 
@@ -284,6 +321,7 @@ class ProcessReader {
   RangePairer ranges_{trace_, process_};
   Reconciler reconciler_;
   Caveats caveats_;
+  StackReader stacks_{trace_};
   std::unordered_map<std::uint32_t, std::string> texts_;
   /// The probe numbers names in turn, so few ever share a place.
   std::array<KnownName, 4096> recent_names_;
@@ -319,6 +357,8 @@ Trace read_spool(const Path& folder, Nanos end, ContextOwners* owners) {
     }
   }
   finish(trace);
+  drop_samples_of_bystanders(trace);
+  lend_stacks_of_waiting_threads(trace);
   if (auto loss = clock_mismatch(trace)) {
     trace.losses.push_back(*std::move(loss));
   }

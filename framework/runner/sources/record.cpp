@@ -10,6 +10,7 @@
 #include "framework/runner/sources/counter_run.hpp"
 #include "probes/nvml/sampler.hpp"
 #include "probes/wire/records.hpp"
+#include "probes/wire/stack_records.hpp"
 
 namespace perfgate {
 namespace {
@@ -37,6 +38,10 @@ void inject_probe(Variables& variables, const Capture& capture, const Path& spoo
   const std::string probe = installed_file("libperfgate_probe.so").string();
   variables[wire::k_spool_variable] = spool.string();
   variables.erase(wire::k_cuda_variable);
+  variables.erase(wire::k_stacks_variable);
+  if (capture.stacks) {
+    variables[wire::k_stacks_variable] = "1";
+  }
   if (capture.ranges) {
     variables["NVTX_INJECTION64_PATH"] = probe;
     inject_python_hook(variables, spool);
@@ -78,6 +83,23 @@ std::optional<Problem> work_cut_short(const Trace& trace, const Exit& exit) {
   return Problem{
       fmt::format("process {} was still using the GPU after the workload had ended", late->process),
       "have the workload wait for the processes that it starts, or stop them"};
+}
+
+/// They count as captured only if there are some, and otherwise the trace says why not.
+void account_for_stacks(Trace& trace) {
+  const auto is_stack = [&](ContextId id) {
+    return trace.contexts[id].kind > Context::Kind::range;
+  };
+  if (std::ranges::any_of(
+          std::views::iota(ContextId{0}, static_cast<ContextId>(trace.contexts.size())),
+          is_stack)) {
+    trace.captured.add(Activity::stacks);
+  } else if (std::ranges::count(trace.blind_spots, Activity::stacks, &BlindSpot::activity) == 0) {
+    trace.blind_spots.push_back(
+        {Activity::stacks,
+         "no process gave stacks: none was a Python that ran perfgate's hook, or a native program "
+         "that called CUDA"});
+  }
 }
 
 std::optional<Problem> clock_jump(Nanos step) {
@@ -133,6 +155,9 @@ Recording record(Launch launch, const Capture& capture) {
   }
   if (!trace.tensor_levels.empty()) {
     trace.captured.add(Activity::tensors);
+  }
+  if (capture.stacks) {
+    account_for_stacks(trace);
   }
   if (sampler) {
     nvml::add_samples(trace, samples);

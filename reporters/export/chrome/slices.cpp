@@ -45,7 +45,11 @@ class SliceWriter {
 
   void write_spans() {
     std::vector<const Span*> spans;
-    for_each_span(trace_, [&](const Span& span) { spans.push_back(&span); });
+    for_each_span(trace_, [&](const Span& span) {
+      if (!is_host_sample(span.kind)) {
+        spans.push_back(&span);
+      }
+    });
     std::ranges::stable_sort(spans, {}, [](const Span* span) {
       return std::tuple(span->time.start, -span->time.end, !is_range(span->kind));
     });

@@ -17,11 +17,12 @@ void write_description(const sqlite::Database& database, const Trace& trace, Nan
   const auto usage = [&](auto value) {
     return trace.captured.has(Activity::process) ? std::optional(value) : std::nullopt;
   };
+  const std::uint32_t captured = trace.captured.bits() & ~Activities{Activity::stacks, Activity::tensors}.bits();
   insert_into(database, "PERFGATE_TRACE",
               "formatVersion, timeOrigin, captured, command, gpu, driver, cuda, cpu, cpuCount, "
               "machine, processStart, processEnd, cpuTime, peakRss")
-      .run(k_sqlite_export_version, origin.count(), trace.captured.bits() & ~Activities{Activity::tensors}.bits(), trace.command, gpu,
-           driver, cuda, cpu, cpu_count, machine, usage((lifetime.start - origin).count()),
+      .run(k_sqlite_export_version, origin.count(), captured, trace.command, gpu, driver, cuda, cpu,
+           cpu_count, machine, usage((lifetime.start - origin).count()),
            usage((lifetime.end - origin).count()), usage(cpu_time.count()), usage(peak_rss));
 
   auto processes = insert_into(database, "PERFGATE_PROCESSES", "id, rank, host, clockOffset");
