@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/gate/case_kernels.hpp"
 #include "framework/gate/change_limits.hpp"
 #include "framework/gate/counter_checks.hpp"
 #include "framework/gate/false_changes.hpp"
@@ -102,6 +103,7 @@ struct Hearing {
     check.note = joined(sides.note, ruling.note.empty() ? check.note : ruling.note);
     if (check.change && check.verdict >= Verdict::over_budget) {
       check.note = joined(largest_mover(check, diff), check.note);
+      check.note = joined(describe_main_kernel(check.budget.scope, diff), check.note);
     }
     check.note = joined(check.note, check.current ? sides.current->remark : "");
     return check;

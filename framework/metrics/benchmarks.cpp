@@ -40,7 +40,8 @@ std::vector<Interval> middle_rounds(const BenchmarkCase& one, const WorkByLaunch
   return middle;
 }
 
-void add_gpu_figures(BenchmarkResult& result, const BenchmarkCase& one, const WorkByLaunch& work) {
+/// To the last of the results.
+void add_gpu_figures(Benchmarks& benchmarks, const BenchmarkCase& one, const WorkByLaunch& work) {
   const std::vector<Interval> rounds = middle_rounds(one, work);
   TraceView view = work_in(rounds, one, work);
   if (one.is_graph) {
@@ -51,9 +52,14 @@ void add_gpu_figures(BenchmarkResult& result, const BenchmarkCase& one, const Wo
     const Metric& metric = *find_metric(name);
     if (view.trace->captured.covers(metric.needs) &&
         blind_spot_of(metric, *view.trace) == nullptr) {
-      result.values[std::string(name)] =
+      benchmarks.results.back().values[std::string(name)] =
           metric.measure(view).value() / static_cast<double>(rounds.size() * one.calls);
     }
+  }
+  if (!view.kernels.empty()) {
+    const auto& [name, total] = *std::ranges::max_element(
+        view.kernel_totals(), {}, [](const auto& entry) { return entry.second.time; });
+    benchmarks.main_kernels[one.name] = {name, total.shape};
   }
 }
 
@@ -76,7 +82,7 @@ Benchmarks benchmarks_in(const TraceView& window) {
       result.values["real_time"] = *one.real_time;
     }
     if (!one.rounds.empty()) {
-      add_gpu_figures(result, one, work);
+      add_gpu_figures(benchmarks, one, work);
     }
     in_harness += time_in_kernels(work_in({one.time}, one, work));
   }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "framework/model/results.hpp"
@@ -16,6 +19,8 @@ struct Benchmarks {
   /// If there are such cases, the share of the window's kernel time that their harness launched;
   /// 1 if there is none.
   std::optional<double> harness_share;
+  /// By the name of such a case, the kernel that takes most of its time, if it has any.
+  std::map<std::string, std::pair<NameId, LaunchShape>> main_kernels;
 };
 
 Benchmarks benchmarks_in(const TraceView& window);

@@ -6,6 +6,7 @@
 #include "framework/metrics/groups.hpp"
 #include "framework/trace/steps.hpp"
 #include "framework/trace/trace_view.hpp"
+#include "framework/trace/without_tuning.hpp"
 
 namespace perfgate {
 namespace {
@@ -32,34 +33,15 @@ Levels levels_during(Levels levels, const Interval& time) {
           std::ranges::lower_bound(later, levels.end(), time.end, {}, &TensorLevel::time)};
 }
 
-/// `time` without that in which `process` compiled or autotuned, whose scratch depends on caches.
-std::vector<Interval> without_tuning(const Trace& trace, ProcessId process, Interval time) {
-  std::vector<Interval> parts;
-  auto span = std::ranges::lower_bound(trace.spans, time.start, {},
-                                       [](const Span& one) { return one.time.start; });
-  for (; span != trace.spans.end() && span->time.start < time.end; ++span) {
-    if (span->process == process &&
-        (span->kind == SpanKind::compile || span->kind == SpanKind::autotune)) {
-      parts.push_back({time.start, span->time.start});
-      time.start = std::max(time.start, span->time.end);
-    }
-  }
-  parts.push_back(time);
-  std::erase_if(parts, [](const Interval& part) { return part.end <= part.start; });
-  return parts;
-}
-
 std::optional<double> peak_tensor_memory(const TraceView& view) {
   const IntervalSet always({{Nanos::min(), Nanos::max()}});
   std::optional<double> peak;
   for (const Levels levels : levels_by_holder(*view.trace)) {
     const ProcessId process = levels[0].process;
-    const IntervalSet open = view.while_open(process, always);
-    for (const Interval& whole : open.parts()) {
-      for (const Interval& part : without_tuning(*view.trace, process, whole)) {
-        for (const TensorLevel& level : levels_during(levels, part)) {
-          peak = std::max(peak.value_or(0), static_cast<double>(level.bytes));
-        }
+    const IntervalSet open = without_tuning(*view.trace, process, view.while_open(process, always));
+    for (const Interval& part : open.parts()) {
+      for (const TensorLevel& level : levels_during(levels, part)) {
+        peak = std::max(peak.value_or(0), static_cast<double>(level.bytes));
       }
     }
   }

@@ -44,7 +44,7 @@ std::vector<RangeApart> ranges_apart(const TraceView& window, std::span<const Bu
     }
   }
   std::vector<RangeApart> ranges;
-  for (auto& [id, view] : select_each_range(window, spans)) {
+  for (auto& [id, view] : select_each_range(window, spans, tests)) {
     // Idle is judged beside wall time, and kernels beside the graphs that may hide some.
     wanted[id].insert({"wall_time", "whole_graph_time", "gpu_busy_time"});
     ranges.push_back({scope_named(trace.names[id]), valid_utf8(trace.names[id]), std::move(view),

@@ -5,18 +5,19 @@
 #include <set>
 
 #include "framework/base/text.hpp"
+#include "framework/kernels/kernel_names.hpp"
+#include "framework/metrics/benchmarks.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/model/shape_text.hpp"
 #include "framework/sampling/activity.hpp"
 #include "framework/sampling/counter_sample.hpp"
+#include "framework/sampling/ranges_apart.hpp"
 #include "framework/sampling/ranks.hpp"
 #include "framework/sampling/redefinitions.hpp"
 #include "framework/trace/data_loaders.hpp"
 #include "framework/trace/illustrate.hpp"
 #include "framework/trace/unmatched_scopes.hpp"
 #include "framework/trace/validity.hpp"
-#include "framework/metrics/benchmarks.hpp"
-#include "framework/sampling/ranges_apart.hpp"
 
 namespace perfgate {
 namespace {
@@ -49,9 +50,14 @@ void sample_scope(Sample& sample, const TraceView& window, const Scope& scope) {
 /// A benchmark that failed has a time of zero or none, which must not read as a speed-up.
 void sample_benchmarks(Sample& sample, const TraceView& window) {
   using State = BenchmarkResult::State;
-  const auto [results, harness_share] = benchmarks_in(window);
+  const auto [results, harness_share, main_kernels] = benchmarks_in(window);
   if (harness_share) {
     sample.add({subjects::k_harness}, k_share, *harness_share);
+  }
+  for (const auto& [name, kernel] : main_kernels) {
+    sample.subjects[{subjects::k_benchmark, valid_utf8(name)}].facts = {
+        {subjects::k_kernel, valid_utf8(readable_name(window.trace->names[kernel.first]))},
+        {k_shape, to_string(kernel.second)}};
   }
   for (const BenchmarkResult& result : results) {
     auto& figures = sample.subjects[{subjects::k_benchmark, valid_utf8(result.name)}].figures;

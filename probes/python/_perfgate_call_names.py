@@ -59,7 +59,10 @@ def references(function: FunctionType, given: dict[str, Any]) -> list[tuple[str,
     variables = {**variables_of(function), **given}
     found: list[tuple[str, Any]] = []
     is_on_last = False
-    for step in dis.get_instructions(function):
+    steps = list(dis.get_instructions(function))
+    # What it changes itself, such as a count of its calls, would differ from run to run.
+    changed = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
+    for step in steps:
         if step.opname in ("LOAD_ATTR", "LOAD_METHOD") and is_on_last:
             label, owner = found[-1]
             attribute = getattr(owner, "__dict__", {}).get(step.argval, ABSENT)
@@ -72,7 +75,9 @@ def references(function: FunctionType, given: dict[str, Any]) -> list[tuple[str,
         elif step.opname.startswith(("LOAD_GLOBAL", "LOAD_DEREF", "LOAD_FAST")):
             scope = function.__globals__ if step.opname == "LOAD_GLOBAL" else variables
             names = step.argval if isinstance(step.argval, tuple) else (step.argval,)
-            found += [(name, scope.get(name, ABSENT)) for name in names]
+            found += [
+                (name, ABSENT if name in changed else scope.get(name, ABSENT)) for name in names
+            ]
             is_on_last = True
         else:
             is_on_last = False

@@ -37,7 +37,7 @@ class Census:
         held = Counter(dict.fromkeys(cls.held, 0))
         for array in arrays:
             sharding = array.sharding
-            if not str(sharding.memory_kind).endswith("host") or not HOST_PLATFORMS:
+            if sharding.memory_kind != "pinned_host":
                 each = array.on_device_size_in_bytes() // sharding.num_devices
                 for device in sharding.addressable_devices:
                     held[device.local_hardware_id] += each

@@ -30,15 +30,16 @@ def sweep():
 
 
 def warms_up():
-    calls.append(1)
-    launch(500 if len(calls) <= 20 else 15)
+    global calls
+    calls += 1
+    launch(500 if calls <= 20 else 15)
 
 
 def at_point(n, provider, seed):
     do_bench(lambda: launch(n))
 
 
-calls = []
+calls = 0
 functional = ModuleType("functional")
 functional.softmax = softmax
 y = Tensor(40)

@@ -77,5 +77,22 @@ TEST(CaseBudgets, WaitForABaselineWithCasesAndMissOneThatIsGone) {
   EXPECT_EQ(exit_between(benchmarked({{"a", 1e5}, {"b", 1e5}}), benchmarked({{"a", 1e5}})), 3);
 }
 
+TEST(CaseBudgets, ThatFailSayWhatBecameOfTheMainKernel) {
+  const auto with_kernel = [](double time, const char* kernel, const char* shape) {
+    Measurement measurement = benchmarked({{"a", time}});
+    measurement[{subjects::k_benchmark, "a"}].facts = {{subjects::k_kernel, kernel},
+                                                       {k_shape, shape}};
+    return measurement;
+  };
+  const Measurement baseline = with_kernel(1e5, "k", "block 128");
+  const auto note_on = [&](const Measurement& current) {
+    return judge({}, {&baseline, current}, {}).checks.at(0).note;
+  };
+  EXPECT_EQ(note_on(with_kernel(1e5, "k", "block 512")), "");
+  EXPECT_EQ(note_on(with_kernel(3e5, "k", "block 512")),
+            "its main kernel, k, has block 512, and had block 128");
+  EXPECT_EQ(note_on(with_kernel(3e5, "j", "block 128")), "its main kernel is j, and was k");
+}
+
 }  // namespace
 }  // namespace perfgate::test

@@ -29,13 +29,14 @@ TEST(Benchmarks, GiveOneCallOfTheUsualRoundsThatCounted) {
              "rounds=400 marked=4 calls=2 graph=0 ps=1500 test_a[1 2]");
   builder.launch("reference", 20ms, 20ms, 20ms + 1902us);
   const Trace trace = builder.build();
-  const auto [results, share] = benchmarks_in(select_window(trace, {}).value());
+  const auto [results, share, kernels] = benchmarks_in(select_window(trace, {}).value());
   ASSERT_EQ(results.size(), 1);
   EXPECT_EQ(results[0].name, "test_a[1 2]");
   EXPECT_EQ(results[0].repetitions, 400);
   EXPECT_EQ(results[0].values.at("kernel_time"), 11e3);
   EXPECT_EQ(results[0].values.at("kernel_count"), 1);
   EXPECT_EQ(results[0].values.at("real_time"), 1.5);
+  EXPECT_EQ(trace.names[kernels.at("test_a[1 2]").first], "k");
   EXPECT_THAT(share.value(), ::testing::DoubleNear(0.47, 0.01));
 }
 

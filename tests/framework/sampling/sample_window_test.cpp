@@ -141,5 +141,15 @@ TEST(Sample, TakesTheSmallestOfShapesThatAreEquallyHeavy) {
       2);
 }
 
+TEST(SampleWindow, SaysThatXlasPoolIsNotWhatTheProgramUses) {
+  const auto remark_with = [](const char* range) {
+    const Trace trace = TraceBuilder().range(range, 0us, 9us).memory(100, 1us).build();
+    return figure_of(*find_metric("peak_gpu_memory"), select_window(trace, {}).value()).remark;
+  };
+  EXPECT_EQ(remark_with("step"), "");
+  EXPECT_NE(remark_with("XlaModule:#hlo_module=jit_step#").find("peak_tensor_memory"),
+            std::string::npos);
+}
+
 }  // namespace
 }  // namespace perfgate::test

@@ -33,5 +33,18 @@ TEST(EachRange, HasTheFiguresThatItsNameHasAsAScope) {
   }
 }
 
+TEST(EachRange, LeavesAnAutotunersLaunchesOutOfATest) {
+  TraceBuilder builder;
+  builder.range("test_a", 0us, 100us).range("triton.autotune", 10us, 50us);
+  builder.launch("tried", 20us, 21us, 22us).launch("chosen", 60us, 61us, 62us);
+  const Trace trace = builder.build();
+  const TraceView window = select_window(trace, {}).value();
+  const std::vector<const Span*> ranges = matching_ranges(trace, "test_a");
+  const NameId test = ranges.at(0)->name;
+  EXPECT_EQ(select_each_range(window, ranges).at(test).kernels.size(), 2);
+  EXPECT_EQ(select_each_range(window, ranges, {test}).at(test).kernels,
+            std::vector{&trace.kernels.at(1)});
+}
+
 }  // namespace
 }  // namespace perfgate::test
