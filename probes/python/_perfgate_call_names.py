@@ -9,7 +9,7 @@ from __future__ import annotations
 import dis
 import functools
 from collections.abc import Iterable, Iterator
-from types import FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 MOST_VALUES = 8
@@ -25,6 +25,11 @@ def is_tensor(value: Any) -> bool:
 
 def is_dtype(value: Any) -> bool:
     return type(value).__name__ == "dtype"
+
+
+def is_called(value: Any) -> bool:
+    """An autotuned Triton kernel is not itself callable, but `kernel[grid]` is."""
+    return callable(value) or (hasattr(type(value), "run") and hasattr(type(value), "__getitem__"))
 
 
 def describe_value(value: Any) -> str:
@@ -96,16 +101,16 @@ def parts_of(function: Any, depth: int = 0) -> tuple[str, list[Any]]:
     name = str(getattr(function, "__name__", type(function).__name__))
     is_lambda = name == "<lambda>"
     if not isinstance(function, FunctionType) or (depth >= MOST_DEPTH and not is_lambda):
-        return name, []
+        return name, [function.__self__] if isinstance(function, BuiltinMethodType) else []
     read = references(function, given)
     values = [value for _, value in read]
-    callee = next(((label, value) for label, value in read if callable(value)), None)
+    callee = next(((label, value) for label, value in read if is_called(value)), None)
     if is_lambda and callee is not None and depth <= MOST_DEPTH:
         label, called = callee
         # What is called with nothing of ours has the tensors itself.
         has_own = any(map(is_tensor, flattened(values)))
         name, further = parts_of(called, MOST_DEPTH + 1 if has_own else depth + 1)
-        return label if "." in label else name, values + further
+        return label if "." in label or not callable(called) else name, values + further
     return name.strip("<>"), values
 
 

@@ -19,6 +19,14 @@ class Tensor:
         launch(10)
 
 
+class Autotuner:
+    def __getitem__(self, grid):
+        return self.run
+
+    def run(self, x):
+        launch(45)
+
+
 def softmax(x, block=0, mode="fast"):
     launch(x.shape[0])
 
@@ -43,11 +51,13 @@ calls = 0
 functional = ModuleType("functional")
 functional.softmax = softmax
 y = Tensor(40)
+tuned_kernel = Autotuner()
 print(do_bench(partial(softmax, Tensor(10, 8), mode="exact")))
 sweep()
 do_bench(lambda: functional.softmax(y))
 do_bench(lambda: y.backward())
 do_bench(lambda: y.backward())
+do_bench(lambda: tuned_kernel[1](y))
 do_bench(warms_up)
 do_bench(lambda n=25: launch(n))
 Mark(at_point)._run(

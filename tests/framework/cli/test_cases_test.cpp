@@ -111,8 +111,8 @@ TEST_F(TestCases, DoBenchGivesOneCallUnderANameThatTellsTheShapesApart) {
       ElementsAre(named("softmax(10x8 float32, exact)", 10), named("softmax(20x8 float32)", 20),
                   named("softmax(30x8 float32)", 30), named("functional.softmax(40 float32)", 40),
                   named("backward(40 float32)", 10), named("backward(40 float32) #2", 10),
-                  named("warms_up()", 15), named("launch(25)", 25),
-                  named("plot[n=35, provider=triton]", 35),
+                  named("tuned_kernel(40 float32)", 45), named("warms_up()", 15),
+                  named("launch(25)", 25), named("plot[n=35, provider=triton]", 35),
                   named("softmax(40 float32) in a graph", 40)));
 }
 
