@@ -105,11 +105,11 @@ std::vector<std::vector<const Check*>> troubled_checks(const WorkloadReport& wor
     }
     const std::tuple key(to_string(budget.place), budget.metric, budget.scope.kind, check->verdict,
                          tone);
-    const std::size_t index = budget.scope.pattern.empty()
-                                  ? groups.size()
-                                  : places.try_emplace(key, groups.size()).first->second;
+    const std::size_t index =
+        is_of_whole(*check) ? groups.size() : places.try_emplace(key, groups.size()).first->second;
     (index == groups.size() ? groups.emplace_back() : groups[index]).push_back(check);
   }
+  std::ranges::for_each(groups, sort_by_move);
   return groups;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -93,6 +94,22 @@ std::vector<const WorkloadReport*> worst_first(const std::vector<WorkloadReport>
 std::vector<const Check*> worst_first(const std::vector<Check>& checks) {
   return highest_first(checks, [](const Check& c) {
     return std::tuple(c.budget.gate, c.verdict, c.undecided.has_value());
+  });
+}
+
+bool is_of_whole(const Check& check) {
+  return check.budget.scope.pattern.empty();
+}
+
+std::optional<double> relative_move(const Check& check) {
+  return check.baseline && check.current && *check.baseline != 0
+             ? std::optional((*check.current - *check.baseline) / std::abs(*check.baseline))
+             : std::nullopt;
+}
+
+void sort_by_move(std::vector<const Check*>& checks) {
+  std::ranges::stable_sort(checks, std::greater<>(), [](const Check* check) {
+    return is_of_whole(*check) ? HUGE_VAL : std::abs(relative_move(*check).value_or(0));
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,5 +36,15 @@ std::string revision_text(const Revision& revision);
 /// Equals keep their order, and checks that gate come before those that do not.
 std::vector<const WorkloadReport*> worst_first(const std::vector<WorkloadReport>& workloads);
 std::vector<const Check*> worst_first(const std::vector<Check>& checks);
+
+/// Whether `check` is on the whole workload or a printed figure. There are few of those, while a
+/// glob can make thousands.
+bool is_of_whole(const Check& check);
+
+/// How far `check` moved, as a fraction of its baseline, which compares across units.
+std::optional<double> relative_move(const Check& check);
+
+/// Puts those of the whole first, as they are, and then those that moved the most.
+void sort_by_move(std::vector<const Check*>& checks);
 
 }  // namespace perfgate

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "framework/base/text.hpp"
 #include "reporters/check_text.hpp"
 #include "reporters/sections/sections.hpp"
 #include "reporters/wording.hpp"
@@ -29,9 +32,24 @@ Block blessed_figures(const WorkloadReport& summary) {
   }
   const Column figures = figure_column("");
   Table table{{text_column(""), {.unit = Unit::number, .arrow = true}, figures, figures}};
+  std::vector<const Check*> checks;
+  checks.reserve(summary.checks.size());
   for (const Check& check : summary.checks) {
-    const CheckText text = check_text(check);
-    table.rows.push_back({code(check_name(check)), text.baseline, text.current, text.change});
+    checks.push_back(&check);
+  }
+  const std::size_t room =
+      k_most_listed_checks + std::ranges::count_if(summary.checks, is_of_whole);
+  if (checks.size() > room) {
+    sort_by_move(checks);
+    checks.resize(room);
+  }
+  for (const Check* check : checks) {
+    const CheckText text = check_text(*check);
+    table.rows.push_back({code(check_name(*check)), text.baseline, text.current, text.change});
+  }
+  if (const std::size_t rest = summary.checks.size() - checks.size(); rest > 0) {
+    table.rows.push_back(
+        {Text("and " + counted(rest, "more figure"), Tone::faint), Text(), Text(), Text()});
   }
   return table;
 }

@@ -67,13 +67,6 @@ Table empty_table() {
           .name = "checks"};
 }
 
-/// How far it moved, as a fraction of the baseline, which compares across units.
-std::optional<double> relative_move(const Check& check) {
-  return check.baseline && check.current && *check.baseline != 0
-             ? std::optional((*check.current - *check.baseline) / std::abs(*check.baseline))
-             : std::nullopt;
-}
-
 Row check_row(const Check& check, const Topic& topic, std::string_view verdict, Text plot,
               std::string note) {
   const CheckText text = check_text(check);
@@ -127,11 +120,6 @@ Group every_check(std::span<const Check* const> checks, const Topic& topic) {
   return {"All " + counted(checks.size(), "check"), {std::move(table)}, Group::Kind::fold};
 }
 
-/// There are few of these, while a glob can make thousands.
-bool is_of_whole(const Check& check) {
-  return check.budget.scope.pattern.empty();
-}
-
 /// The checks of each standing, the worst first; within one, those that moved the most first.
 std::vector<std::vector<const Check*>> by_standing(const std::vector<Check>& checks) {
   std::vector<std::vector<const Check*>> groups;
@@ -144,11 +132,7 @@ std::vector<std::vector<const Check*>> by_standing(const std::vector<Check>& che
     }
     groups.back().push_back(check);
   }
-  for (std::vector<const Check*>& group : groups) {
-    std::ranges::stable_sort(group, std::greater<>(), [](const Check* check) {
-      return std::pair(is_of_whole(*check), std::abs(relative_move(*check).value_or(0)));
-    });
-  }
+  std::ranges::for_each(groups, sort_by_move);
   return groups;
 }
 
@@ -205,7 +189,7 @@ Blocks many_checks(const Topic& topic) {
     blocks.emplace_back(std::move(rest));
     blocks.push_back(topic.detail == Detail::full
                          ? Block(every_check(all, topic))
-                         : Caption{"report.html and report.json have every check"});
+                         : Caption{"the HTML and JSON reports have every check"});
   }
   return blocks;
 }

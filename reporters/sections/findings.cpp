@@ -97,7 +97,7 @@ Group finding_card(const Finding& finding, const Topic& topic) {
   const Site& site = finding.sites.front();
   points.items.insert(points.items.begin(), {"", finding.headline});
   return {site_text(site, topic.links),
-          {about_site(site, topic), other_sites(finding, topic), points, next},
+          {about_site(site, topic), next, points, other_sites(finding, topic)},
           Group::Kind::card};
 }
 

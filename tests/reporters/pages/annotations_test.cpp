@@ -53,7 +53,7 @@ TEST(Annotations, JoinTheManyChecksOfOneBudget) {
   EXPECT_THAT(split(trim(text), '\n'),
               testing::ElementsAre(
                   testing::AllOf(testing::HasSubstr("line=9,title=w%3A 40 kernel_time checks "
-                                                    "regressed::case[960] (+109.6%25), "),
+                                                    "regressed::case[999] (+110.0%25), "),
                                  testing::EndsWith(" and 30 others.")),
                   testing::HasSubstr("over budget")));
 }

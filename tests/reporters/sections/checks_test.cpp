@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "reporters/pages/baselines.hpp"
 #include "reporters/pages/report.hpp"
 #include "tests/reporters/reports.hpp"
 
@@ -51,6 +52,13 @@ TEST(ManyChecks, OfOneVerdictDoNotCrowdOutAnotherOrRepeatTheirNote) {
 TEST(ManyChecks, AreAllOnThePage) {
   EXPECT_THAT(render_html(report_on_cases(test::many_cases(1000, 3))),
               AllOf(HasSubstr("All 1000 checks"), HasSubstr("case[0]")));
+}
+
+TEST(ManyChecks, OfABlessingAreThoseThatMovedTheMostAndACount) {
+  const Blessing blessing{"w.json", test::workload_with("cases", test::many_cases(1000, 3))};
+  const std::string text = to_terminal(doc::blessing_page({&blessing, 1}), Colour::off);
+  EXPECT_THAT(text, AllOf(HasSubstr("case[999]"), HasSubstr("and 976 more figures\n")));
+  EXPECT_LT(split(text, '\n').size(), 30U);
 }
 
 }  // namespace
