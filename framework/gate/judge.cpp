@@ -43,7 +43,7 @@ WorkloadReport judge(std::span<const Budget> budgets, const Diff& diff, const Po
                         .runs = current.runs + current.light_runs,
                         .light_runs = current.light_runs,
                         .counter_runs = current.counter_runs,
-.origin_runs = current.origin_runs,
+                        .origin_runs = current.origin_runs,
                         .environment = current.environment,
                         .probe_overhead = probe_overhead(current),
                         .problem = fault ? fault : current.problem,
@@ -67,7 +67,11 @@ WorkloadReport judge(std::span<const Budget> budgets, const Diff& diff, const Po
   if (diff.baseline != nullptr) {
     report.baseline_illustration = diff.baseline->illustration;
   }
-  if (diff.baseline != nullptr && !diff.kernels().empty()) {
+  // How often a harness launches a kernel depends on how long that takes.
+  const bool has_only_benchmarks = std::ranges::all_of(report.checks, [](const Check& check) {
+    return check.budget.scope.kind == Scope::Kind::benchmark;
+  });
+  if (diff.baseline != nullptr && !diff.kernels().empty() && !has_only_benchmarks) {
     report.kernels = diff_kernels(diff, report.checks);
   }
   compare_ranks(report, diff);

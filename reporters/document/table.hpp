@@ -22,7 +22,7 @@ struct Figure {
 
 /// Numbers by name, in the order of their names, which differ from row to row. JSON has them as an
 /// object, and CSV has a column KEY.NAME for each name in any row.
-using NamedNumbers = std::vector<std::pair<std::string_view, double>>;
+using NamedNumbers = std::vector<std::pair<std::string, double>>;
 
 /// Empty where a value is unknown or undefined. Integers are for what a double would round, such as
 /// timestamps. What a view is of outlives the table.

@@ -49,6 +49,8 @@ TEST(CaseBudgets, TakeThePlaceOfTotalsThatFollowTheHarness) {
   EXPECT_THAT(defaults_of(benchmarked({{"a", 1e5}}, 1000, 0.01)),
               ElementsAre("kernel_time ", "kernel_time benchmark:*"));
   EXPECT_EQ(exit_between(benchmarked({{"a", 1e5}}), benchmarked({{"a", 1e5}}, 300)), 0);
+  const Measurement baseline = benchmarked({{"a", 1e5}});
+  EXPECT_FALSE(judge({}, {&baseline, benchmarked({{"a", 3e5}}, 300)}, {}).kernels);
 }
 
 TEST(CaseBudgets, MatchEveryTestUnlessThereIsJustOne) {
