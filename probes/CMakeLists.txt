@@ -12,13 +12,14 @@ endif()
 
 # One library serves both injection variables, so that a process has one spool.
 add_subdirectory(nvtx)
-set(parts nvtx/hook.cpp python/tensors.cpp nvtx/injection.cpp stacks/hook.cpp)
+set(parts nvtx/garbage_collector.cpp nvtx/hook.cpp nvtx/injection.cpp python/tensors.cpp
+          stacks/hook.cpp)
 if(TARGET deps::cupti)
   add_subdirectory(cupti)
   list(APPEND parts cupti/injection.cpp)
 endif()
 add_library(perfgate_probe MODULE ${parts})
-target_link_libraries(perfgate_probe PRIVATE perfgate_nvtx perfgate_stacks deps::nvtx
+target_link_libraries(perfgate_probe PRIVATE perfgate_nvtx perfgate_stacks deps::nvtx ${CMAKE_DL_LIBS}
                       $<TARGET_NAME_IF_EXISTS:perfgate_cupti>)
 target_link_options(perfgate_probe PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" LINKER:-z,nodelete LINKER:-z,defs)

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "framework/base/text.hpp"
+#include "framework/diagnosis/alarms.hpp"
 
 namespace perfgate::diagnosis {
 
@@ -70,6 +71,58 @@ Delta Evidence::metric(std::string_view name) const {
   return before != nullptr && after != nullptr
              ? Delta(before->samples, after->samples, find_metric(name)->noise)
              : Delta();
+}
+
+Delta Evidence::figure(const Subject& subject, std::string_view quantity, Noise noise) const {
+  const Record* before = baseline().find(subject);
+  const Record* after = current().find(subject);
+  return before != nullptr && after != nullptr
+             ? Delta(before->samples(quantity), after->samples(quantity), noise)
+             : Delta();
+}
+
+std::vector<Difference> Evidence::changed_facts(const Subject& subject) const {
+  const Record* before = baseline().find(subject);
+  const Record* after = current().find(subject);
+  std::vector<Difference> changes;
+  if (before == nullptr || after == nullptr) {
+    return changes;
+  }
+  for (const auto& [name, value] : after->facts) {
+    if (const std::string old = before->fact(name); !old.empty() && old != value) {
+      changes.push_back({name, old, value});
+    }
+  }
+  return changes;
+}
+
+bool Evidence::has_same_command() const {
+  return std::ranges::none_of(differences(), [](const Difference& difference) {
+    return difference.what == "command" || difference.what.starts_with("env ");
+  });
+}
+
+bool Evidence::has_same_code() const {
+  const Revision& before = baseline().revision;
+  return !before.commit.empty() && !before.dirty && before == current().revision &&
+         has_same_command();
+}
+
+double Evidence::alarming_time() const {
+  double most = 0;
+  for (const Check& check : checks()) {
+    const Metric* its = find_metric(check.budget.metric);
+    if (its == nullptr || !raises_alarm(check) || !check.baseline || !check.current) {
+      continue;
+    }
+    const double added = *check.current - *check.baseline;
+    if (its->name == "wall_time" || !its->tail_of.empty()) {
+      most = std::max(most, added);
+    } else if (its->name == "step_time" && *check.baseline > 0) {
+      most = std::max(most, added / *check.baseline * metric("wall_time").before);
+    }
+  }
+  return most;
 }
 
 Delta Evidence::sum(const Query& query) const {

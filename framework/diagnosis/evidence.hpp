@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,7 +11,6 @@
 #include "framework/diagnosis/delta.hpp"
 #include "framework/model/report.hpp"
 #include "framework/origins/origin_diff.hpp"
-#include <optional>
 
 namespace perfgate::diagnosis {
 
@@ -68,6 +68,14 @@ class Evidence {
   const OriginDiff* origins() const { return origins_ ? &*origins_ : nullptr; }
 
   Delta metric(std::string_view name) const;
+  /// One quantity of one subject.
+  Delta figure(const Subject& subject, std::string_view quantity, Noise noise) const;
+  /// The facts of `subject` that both sides have, with different values.
+  std::vector<Difference> changed_facts(const Subject& subject) const;
+  /// Whether the command and the variables of `env` are the baseline's; and the commit too.
+  bool has_same_command() const;
+  bool has_same_code() const;
+
   Delta sum(const Query& query) const;
   Delta sum(const Query& query, const std::string& range) const;
 
@@ -79,6 +87,9 @@ class Evidence {
   /// Busy and idle time together; without a GPU, wall time.
   double length_before() const { return length_before_; }
   double added_time() const { return added_time_; }
+  /// The most that a check beyond its limit shows the host's clock to have gained, over the whole
+  /// window or in a tail. Light runs can show what traced ones do not.
+  double alarming_time() const;
   /// The added idle time in which the host was simply behind: not waiting for data, a copy, an
   /// allocation or a compiler.
   double added_host_idle() const;

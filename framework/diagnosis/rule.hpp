@@ -11,6 +11,19 @@
 
 namespace perfgate::diagnosis {
 
+/// How a cause is tied to the slowdown.
+enum class Standing {
+  /// By a time of its own.
+  measured,
+  /// Only through what it sets off. It takes those findings in, and has the time of the largest.
+  behind_symptoms,
+  /// By nothing but having changed. Each finding that it may have set off names it, by its
+  /// `as_symptom`, as a possible reason.
+  suspect,
+  /// By there being no other cause that matters.
+  by_elimination,
+};
+
 /// What one rule sees, before it is weighed against the others.
 struct Cause {
   /// Sentences. The headline holds no name from the workload.
@@ -22,11 +35,13 @@ struct Cause {
 
   /// The most of the added time that it can account for.
   double time = 0;
-  /// Its share, if `evidence` states that already. Else it is worked out from `time`, and stated.
+  /// A share that `evidence` states. That of the whole slowdown is added unless it is much the
+  /// same.
   std::optional<double> share;
   bool likely = false;
   /// The rules whose findings it may have set off.
   std::vector<std::string_view> sets_off;
+  Standing standing = Standing::measured;
 
   /// How to find its lines in origin runs. Without one, none are looked for.
   std::optional<Ranking> ranking;
@@ -46,6 +61,18 @@ struct Rule {
 /// A source file each.
 Rule implausible_gain();
 Rule environment_changed();
+Rule setting_changed();
+Rule library_changed();
+Rule recompilation();
+Rule graph_break();
+Rule autotuning();
+Rule blocking_io();
+Rule garbage_collection();
+Rule serialised_launches();
+Rule page_migration();
+Rule attention_fallback();
+Rule larger_shapes();
+Rule layout_conversion();
 Rule lost_graph();
 Rule data_loading_stall();
 Rule memory_growth();
@@ -64,10 +91,13 @@ Rule unexplained();
 /// Causes come before their usual symptoms, which decides between two that explain the same.
 inline std::span<const Rule> all_rules() {
   static const std::vector<Rule> rules{
-      implausible_gain(), environment_changed(), lost_graph(),    data_loading_stall(),
-      memory_growth(),    allocation_churn(),    extra_copy(),    pageable_copy(),
-      added_sync(),       kernel_swap(),         more_launches(), slower_kernel(),
-      lost_overlap(),     host_slowdown(),       unexplained()};
+      implausible_gain(),    recompilation(),      autotuning(),         blocking_io(),
+      serialised_launches(), setting_changed(),    graph_break(),        environment_changed(),
+      library_changed(),     garbage_collection(), page_migration(),     lost_graph(),
+      attention_fallback(),  larger_shapes(),      data_loading_stall(), memory_growth(),
+      allocation_churn(),    extra_copy(),         pageable_copy(),      added_sync(),
+      layout_conversion(),   kernel_swap(),        more_launches(),      slower_kernel(),
+      lost_overlap(),        host_slowdown(),      unexplained()};
   return rules;
 }
 

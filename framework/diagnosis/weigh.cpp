@@ -6,9 +6,11 @@
 #include <algorithm>
 #include <array>
 #include <list>
+#include <tuple>
 
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
+#include "framework/diagnosis/shares.hpp"
 #include "framework/diagnosis/sites/sites.hpp"
 
 namespace perfgate::diagnosis {
@@ -19,6 +21,7 @@ constexpr double k_notable_share = 0.15;
 constexpr double k_notable_length = 0.02;
 /// If it bears on no alarm, it must be beyond what host times do by themselves.
 constexpr double k_unasked_length = 0.2;
+constexpr double k_much_the_same_share = 0.05;
 
 /// Whatever makes the window longer can explain these.
 constexpr auto k_overall_metrics = std::to_array<std::string_view>(
@@ -41,18 +44,40 @@ struct Candidate {
   }
 };
 
+bool may_set_off(const Candidate& cause, const Candidate& symptom) {
+  return std::ranges::count(cause.cause.sets_off, symptom.rule->name) > 0;
+}
+
+bool is_notable(double time, const Evidence& evidence) {
+  const double alarming = evidence.alarming_time();
+  // A tight limit, or one on a tail, makes less than that matter.
+  const bool is_large =
+      time > k_notable_length * evidence.length_before() || (alarming > 0 && time > alarming / 2);
+  return is_large && time >= k_notable_share * std::max(evidence.added_time(), alarming);
+}
+
+void rate(Candidate& candidate, const Evidence& evidence,
+          const std::set<std::string_view>& alarms) {
+  const auto is_alarm = [&](std::string_view metric) { return alarms.contains(metric); };
+  candidate.is_notable = is_notable(candidate.cause.time, evidence);
+  candidate.bears_on_alarm =
+      std::ranges::any_of(candidate.rule->metrics, is_alarm) ||
+      (candidate.is_notable && std::ranges::any_of(k_overall_metrics, is_alarm));
+}
+
 std::list<Candidate> find_candidates(const Evidence& evidence,
                                      const std::set<std::string_view>& alarms) {
-  const auto is_alarm = [&](std::string_view metric) { return alarms.contains(metric); };
   std::list<Candidate> candidates;
   for (const Rule& rule : all_rules()) {
     if (std::optional<Cause> cause = rule.find(evidence)) {
-      const bool notable = cause->time >= k_notable_share * evidence.added_time() &&
-                           cause->time > k_notable_length * evidence.length_before();
-      const bool bears = std::ranges::any_of(rule.metrics, is_alarm) ||
-                         (notable && std::ranges::any_of(k_overall_metrics, is_alarm));
-      candidates.push_back({&rule, *std::move(cause), notable, bears});
+      rate(candidates.emplace_back(Candidate{&rule, *std::move(cause)}), evidence, alarms);
     }
+  }
+  if (std::ranges::any_of(candidates, [](const Candidate& one) {
+        return one.cause.standing == Standing::measured && one.is_notable;
+      })) {
+    candidates.remove_if(
+        [](const Candidate& one) { return one.cause.standing == Standing::by_elimination; });
   }
   return candidates;
 }
@@ -62,7 +87,7 @@ std::list<Candidate> find_candidates(const Evidence& evidence,
 void link_symptoms(std::list<Candidate>& candidates) {
   for (Candidate& symptom : candidates) {
     const auto parent = std::ranges::find_if(candidates, [&](const Candidate& other) {
-      return std::ranges::count(other.cause.sets_off, symptom.rule->name) > 0 &&
+      return may_set_off(other, symptom) && other.cause.standing == Standing::measured &&
              other.root() != &symptom &&
              (!symptom.is_notable || other.cause.time >= symptom.cause.time / 2);
     });
@@ -70,32 +95,110 @@ void link_symptoms(std::list<Candidate>& candidates) {
   }
 }
 
-Finding write_up(const Candidate& main, const std::vector<const Candidate*>& symptoms,
-                 const Evidence& evidence) {
-  const Cause& cause = main.cause;
-  Finding finding{.rule = std::string(main.rule->name),
+/// Gives a cause that stands behind its symptoms those that no measured cause has taken.
+void adopt_symptoms(Candidate& candidate, std::list<Candidate>& candidates) {
+  Cause* heaviest = nullptr;
+  for (Candidate& symptom : candidates) {
+    if (symptom.parent == nullptr && may_set_off(candidate, symptom) &&
+        candidate.root() != &symptom) {
+      symptom.parent = &candidate;
+      if (symptom.is_notable && (heaviest == nullptr || symptom.cause.time > heaviest->time)) {
+        heaviest = &symptom.cause;
+      }
+    }
+  }
+  if (heaviest == nullptr) {
+    return;
+  }
+  Cause& cause = candidate.cause;
+  cause.time = std::max(cause.time, heaviest->time);
+  cause.evidence.insert(cause.evidence.end(), heaviest->evidence.begin(), heaviest->evidence.end());
+  heaviest->as_symptom.clear();
+  // A line that it names itself is a better place to look than where the cost shows.
+  if (cause.sites.empty()) {
+    cause.ranking = heaviest->ranking;
+  }
+}
+
+/// A cause that nothing set off, with what it did.
+struct Story {
+  const Candidate* main = nullptr;
+  std::vector<const Candidate*> symptoms;
+  std::vector<const Candidate*> suspects;
+  bool bears_on_alarm = false;
+  std::optional<Share> share;
+};
+
+Story story_of(const Candidate& main, const std::list<Candidate>& candidates,
+               const Evidence& evidence) {
+  Story story{.main = &main,
+              .bears_on_alarm = main.bears_on_alarm,
+              .share = share_of(main.cause.time, *main.rule, evidence)};
+  for (const Candidate& other : candidates) {
+    if (&other != &main && other.root() == &main && (other.is_notable || other.bears_on_alarm)) {
+      story.symptoms.push_back(&other);
+      story.bears_on_alarm |= other.bears_on_alarm;
+    } else if (other.cause.standing == Standing::suspect && may_set_off(other, main)) {
+      story.suspects.push_back(&other);
+    }
+  }
+  return story;
+}
+
+bool is_worth_telling(const Story& story, const Evidence& evidence) {
+  const Candidate& main = *story.main;
+  const bool stands_out =
+      main.is_notable && main.cause.time > k_unasked_length * evidence.length_before();
+  // A rule that names no metric may be behind any.
+  return story.bears_on_alarm || stands_out || main.rule->metrics.empty();
+}
+
+/// Each time is the most that its cause can account for, so together they may exceed the whole.
+void fit_shares(std::vector<Story>& stories) {
+  double sum = 0;
+  for (const Story& story : stories) {
+    sum += story.share ? story.share->fraction : 0;
+  }
+  for (Story& story : stories) {
+    if (story.share && sum > 1) {
+      story.share->fraction /= sum;
+    }
+  }
+}
+
+std::string phrases_of(const std::vector<const Candidate*>& candidates) {
+  std::vector<std::string_view> phrases;
+  for (const Candidate* candidate : candidates) {
+    if (!candidate->cause.as_symptom.empty()) {
+      phrases.emplace_back(candidate->cause.as_symptom);
+    }
+  }
+  return fmt::to_string(fmt::join(phrases, ", and "));
+}
+
+Finding write_up(const Story& story, const Evidence& evidence) {
+  const Cause& cause = story.main->cause;
+  Finding finding{.rule = std::string(story.main->rule->name),
                   .headline = cause.headline,
                   .evidence = cause.evidence,
                   .next_step = cause.next_step,
-                  .share = cause.share,
                   .likely = cause.likely};
-  const double added = evidence.added_time();
-  if (!cause.share && cause.time > 0 && added > k_notable_length * evidence.length_before()) {
-    finding.share = std::min(1.0, cause.time / added);
-    finding.evidence.push_back(fmt::format("That explains {} of the {} added.",
-                                           percent_text(*finding.share), time_text(added)));
-  }
-  std::vector<std::string_view> phrases;
-  for (const Candidate* symptom : symptoms) {
+  for (const Candidate* symptom : story.symptoms) {
     finding.symptoms.emplace_back(symptom->rule->name);
-    if (!symptom->cause.as_symptom.empty()) {
-      phrases.emplace_back(symptom->cause.as_symptom);
+  }
+  if (story.share) {
+    finding.share = story.share->fraction;
+    if (!cause.share || *cause.share > story.share->fraction + k_much_the_same_share) {
+      finding.evidence.push_back(sentence_on(*story.share, cause.likely));
     }
   }
-  if (!phrases.empty()) {
-    finding.evidence.push_back(fmt::format("With it came {}.", fmt::join(phrases, ", and ")));
+  if (const std::string symptoms = phrases_of(story.symptoms); !symptoms.empty()) {
+    finding.evidence.push_back(fmt::format("With it came {}.", symptoms));
   }
-    finding.sites = sites_of(cause, finding.share, evidence);
+  if (const std::string suspects = phrases_of(story.suspects); !suspects.empty()) {
+    finding.evidence.push_back(fmt::format("A possible reason: {}.", suspects));
+  }
+  finding.sites = sites_of(cause, finding.share, evidence);
   const std::string site = finding.sites.empty() ? "" : sentence_on(finding.sites.front()) + " ";
   finding.summary = fmt::format("{} {}{} {}", finding.headline, site,
                                 fmt::join(finding.evidence, " "), finding.next_step);
@@ -108,32 +211,32 @@ std::vector<Finding> weigh_causes(const Evidence& evidence,
                                   const std::set<std::string_view>& alarms) {
   std::list<Candidate> candidates = find_candidates(evidence, alarms);
   link_symptoms(candidates);
+  for (Candidate& candidate : candidates) {
+    if (candidate.cause.standing == Standing::behind_symptoms) {
+      adopt_symptoms(candidate, candidates);
+      rate(candidate, evidence, alarms);
+    }
+  }
 
-  std::vector<std::pair<std::pair<bool, double>, Finding>> ranked;
+  std::vector<Story> stories;
   for (const Candidate& main : candidates) {
-    std::vector<const Candidate*> symptoms;
-    bool bears = main.bears_on_alarm;
-    for (const Candidate& other : candidates) {
-      if (&other != &main && other.root() == &main && (other.is_notable || other.bears_on_alarm)) {
-        symptoms.push_back(&other);
-        bears |= other.bears_on_alarm;
-      }
-    }
-    const bool stands_out =
-        main.is_notable && main.cause.time > k_unasked_length * evidence.length_before();
-    // A rule that names no metric may be behind any.
-    if (main.parent == nullptr && (bears || stands_out || main.rule->metrics.empty())) {
-      ranked.emplace_back(std::pair(bears, main.cause.time), write_up(main, symptoms, evidence));
+    if (Story story = story_of(main, candidates, evidence);
+        main.parent == nullptr && is_worth_telling(story, evidence)) {
+      stories.push_back(std::move(story));
     }
   }
-  if (std::ranges::any_of(ranked, [](const auto& entry) { return entry.first.first; })) {
-    std::erase_if(ranked,
-                  [](const auto& entry) { return entry.second.rule == unexplained().name; });
+  if (std::ranges::any_of(stories, &Story::bears_on_alarm)) {
+    std::erase_if(stories,
+                  [](const Story& story) { return story.main->rule->name == unexplained().name; });
   }
-  std::ranges::stable_sort(ranked, std::greater<>(), [](const auto& entry) { return entry.first; });
-  std::vector<Finding> findings(ranked.size());
-  std::ranges::transform(ranked, findings.begin(),
-                         [](auto& entry) { return std::move(entry.second); });
+  std::ranges::stable_sort(stories, std::greater<>(), [](const Story& story) {
+    return std::tuple(story.bears_on_alarm, story.main->cause.time,
+                      story.main->cause.standing != Standing::suspect);
+  });
+  fit_shares(stories);
+  std::vector<Finding> findings(stories.size());
+  std::ranges::transform(stories, findings.begin(),
+                         [&](const Story& story) { return write_up(story, evidence); });
   return findings;
 }
 

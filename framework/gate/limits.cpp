@@ -67,28 +67,44 @@ bool is_down_to_drift(const ChangeLimit& limit, const Comparison& comparison, in
              width(comparison.reach(k_shown_tail, of_machine(limit.drift)));
 }
 
+/// A limit that lets a figure grow by half, or that is many times the one asked for, gates nothing.
+bool is_usable(const Allowance& wider, const Allowance& asked) {
+  constexpr double most_relative = 0.5;
+  return wider.amount <=
+         (wider.relative ? std::max(most_relative, 2 * asked.amount) : 5 * asked.amount);
+}
+
 std::string advice_on(const ChangeLimit& limit, const Ruling& ruling,
                       const Comparison& comparison) {
   const double reach =
       facing(limit.side, comparison.reach(limit.policy.tail(), of_machine(limit.drift))).high;
   const double change = facing(limit.side, comparison.change().estimate);
-  const std::string wider = "a limit of " + format_allowance(*ruling.deciding_limit, limit.unit);
+  const std::string wider =
+      ruling.deciding_limit ? "a limit of " + format_allowance(*ruling.deciding_limit, limit.unit)
+                            : "";
+  const std::string or_wider = wider.empty() ? "" : ", or " + wider;
   const double least = facing(limit.side, *comparison.bounds(k_shown_tail)).low;
   if (change > comparison.limit(limit.allowance) && change <= reach &&
       (least > 0 || limit.drift.between_hosts)) {
-    return fmt::format("{} can explain up to {}; paired runs (--against REF) would decide, or {}",
+    return fmt::format("{} can explain up to {}; paired runs (--against REF) would decide{}",
                        limit.drift.between_hosts ? "the baseline is from another machine, which"
                                                  : "the machine's drift since the baseline",
                        format_allowance(comparison.allowance(reach, limit.allowance), limit.unit),
-                       wider);
+                       or_wider);
   }
   const char* pairing = limit.drift.between_hosts
                             ? "; the baseline is from another machine, so try --against REF"
                             : "";
-  return ruling.deciding_runs
-             ? fmt::format("about {} runs a side would decide, or {}{}", *ruling.deciding_runs,
-                           wider, pairing)
-             : fmt::format("no affordable number of runs would decide; {} would{}", wider, pairing);
+  if (ruling.deciding_runs) {
+    return fmt::format("about {} runs a side would decide{}{}", *ruling.deciding_runs, or_wider,
+                       pairing);
+  }
+  return fmt::format(
+      "no affordable number of runs would decide; {}{}",
+      wider.empty()
+          ? "they differ too widely, so leave start-up out of the window or make it longer"
+          : wider + " would",
+      pairing);
 }
 
 }  // namespace
@@ -162,8 +178,9 @@ Ruling ChangeLimit::rule_on(const Comparison& comparison, int runs) const {
   }
   if (policy.last_look) {
     ruling.deciding_runs = runs_to_decide(*this, comparison, runs);
-    ruling.deciding_limit = comparison.allowance(shown.high, allowance);
-    ruling.deciding_limit->amount = rounded_up(ruling.deciding_limit->amount);
+    Allowance wider = comparison.allowance(shown.high, allowance);
+    wider.amount = rounded_up(wider.amount);
+    ruling.deciding_limit = is_usable(wider, allowance) ? std::optional(wider) : std::nullopt;
     ruling.note = advice_on(*this, ruling, comparison);
   }
   return ruling;

@@ -1,5 +1,5 @@
 perfgate_library(sampling
-  SOURCES activity.cpp counter_estimate.cpp counter_sample.cpp measurement_builder.cpp
-          module_sample.cpp ranges_apart.cpp ranks.cpp redefinitions.cpp sample_window.cpp
-          sampler.cpp traced_kernels.cpp
+  SOURCES activity.cpp counter_estimate.cpp counter_sample.cpp driver_habits.cpp
+          measurement_builder.cpp module_sample.cpp pauses.cpp ranges_apart.cpp ranks.cpp
+          redefinitions.cpp sample_window.cpp sampler.cpp software.cpp traced_kernels.cpp
   USES metrics origins)

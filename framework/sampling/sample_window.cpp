@@ -11,9 +11,12 @@
 #include "framework/model/shape_text.hpp"
 #include "framework/sampling/activity.hpp"
 #include "framework/sampling/counter_sample.hpp"
+#include "framework/sampling/driver_habits.hpp"
+#include "framework/sampling/pauses.hpp"
 #include "framework/sampling/ranges_apart.hpp"
 #include "framework/sampling/ranks.hpp"
 #include "framework/sampling/redefinitions.hpp"
+#include "framework/sampling/software.hpp"
 #include "framework/trace/data_loaders.hpp"
 #include "framework/trace/illustrate.hpp"
 #include "framework/trace/unmatched_scopes.hpp"
@@ -80,6 +83,12 @@ void sample_kernels(Sample& sample, const TraceView& window) {
     sample.add(kernel, k_time, static_cast<double>(total.time.count()));
     sample.add(kernel, k_count, static_cast<double>(total.count));
     sample.subjects[kernel].facts[k_shape] = to_string(total.shape);
+    if (total.shapes > 1) {
+      sample.subjects[kernel].facts[k_all_registers] =
+          total.fewest_registers == total.most_registers
+              ? std::to_string(total.most_registers)
+              : fmt::format("{}-{}", total.fewest_registers, total.most_registers);
+    }
   }
 }
 
@@ -122,8 +131,8 @@ Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes) {
 Sample sample_window(const TraceView& window, std::span<const Scope> scopes) {
   Sample sample;
   // Before the metrics, which its pass over the gaps serves too.
-  for (const auto add_to :
-       {sample_activity, sample_benchmarks, sample_kernels, sample_ranks, sample_loader}) {
+  for (const auto add_to : {sample_activity, sample_benchmarks, sample_kernels, sample_ranks,
+                            sample_loader, sample_pauses, sample_software, sample_driver_habits}) {
     add_to(sample, window);
   }
   sample.subjects.merge(sample_metrics(window, scopes).subjects);

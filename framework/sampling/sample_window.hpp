@@ -8,6 +8,9 @@
 
 namespace perfgate {
 
+/// The fact of a kernel that was launched in several shapes: their registers, "32" or "22-44".
+inline constexpr const char* k_all_registers = "registers";
+
 /// `metric` must be no counter, and the trace must have captured what it needs.
 Figure figure_of(const Metric& metric, const TraceView& view);
 

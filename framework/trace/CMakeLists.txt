@@ -3,5 +3,5 @@ perfgate_library(trace
           occurrences.cpp phases.cpp
           range_index.cpp steps.cpp timeline_excerpt.cpp totals.cpp trace_view.cpp
           unmatched_scopes.cpp validity.cpp
-          test_cases.cpp without_tuning.cpp work_by_launch.cpp
+          hook_notes.cpp test_cases.cpp without_tuning.cpp work_by_launch.cpp
   USES kernels)

@@ -195,7 +195,8 @@ std::vector<const Span*> matching_ranges(const Trace& trace, const std::string& 
   PerName matches(trace.names, [&](std::string_view name) { return glob_match(glob, name); });
   std::vector<const Span*> ranges;
   for (const Span& range : ranges_of(trace)) {
-    if (matches(range.name)) {
+    // Collections come at other times in each run, and are no part of the program.
+    if (matches(range.name) && range.kind != SpanKind::garbage_collection) {
       ranges.push_back(&range);
     }
   }

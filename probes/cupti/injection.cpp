@@ -12,6 +12,7 @@
 #include "probes/cupti/calls.hpp"
 #include "probes/cupti/contexts.hpp"
 #include "probes/cupti/device_launchers.hpp"
+#include "probes/cupti/libraries.hpp"
 #include "probes/spool/background.hpp"
 #include "probes/spool/file.hpp"
 #include "probes/spool/rank.hpp"
@@ -117,6 +118,7 @@ void flush_until_exit() {
   check_still_subscribed();
   flush_all_activity(active->api);
   write(end);
+  mark_cuda_libraries();
 }
 
 void on_exit() noexcept {

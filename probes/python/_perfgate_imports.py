@@ -20,7 +20,20 @@ PATCHES = (
     ("jax._src.api", "_perfgate_jax_memory", "patch_api"),
     ("torch", "_perfgate_torch_memory", "forward_reports"),
     ("torch", "_perfgate_pytorch", "patch_torch"),
+    ("torch", "_perfgate_settings", "watch_torch"),
+    ("torch._dynamo", "_perfgate_compilers", "patch_dynamo"),
     ("torch._dynamo", "_perfgate_pytorch", "patch_dynamo"),
+    ("torch._inductor.runtime.triton_heuristics", "_perfgate_compilers", "patch_inductor"),
+    ("torch.cuda.graphs", "_perfgate_compilers", "patch_graphs"),
+    ("triton.runtime.jit", "_perfgate_compilers", "patch_triton_jit"),
+    ("triton.runtime.autotuner", "_perfgate_compilers", "patch_triton_autotuner"),
+    ("jax", "_perfgate_settings", "watch_jax"),
+    ("jax._src.dispatch", "_perfgate_compilers", "patch_jax"),
+    ("torch.serialization", "_perfgate_files", "patch_torch"),
+    ("torch.distributed.checkpoint.state_dict_saver", "_perfgate_files", "patch_distributed"),
+    ("safetensors.torch", "_perfgate_files", "patch_safetensors"),
+    ("safetensors.numpy", "_perfgate_files", "patch_safetensors"),
+    ("numpy.lib.format", "_perfgate_files", "patch_numpy"),
 )
 # These are called just before one of those modules runs.
 PREPARATIONS = (("torch", "_perfgate_torch_memory", "intercept_reports"),)

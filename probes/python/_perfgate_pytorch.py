@@ -16,6 +16,7 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 import _perfgate_ranges
+import _perfgate_settings
 from _perfgate_ranges import in_range, mark_method
 
 SETTINGS = ("num_workers", "batch_size", "pin_memory", "prefetch_factor", "persistent_workers")
@@ -113,6 +114,7 @@ def continues_update(optimizer: Any) -> bool:
 def optimizer_stepped(optimizer: Any, _: Any) -> bytes:
     if id(optimizer) not in optimizer_marks:
         optimizer_marks[id(optimizer)] = b"Optimizer %d" % (len(optimizer_marks) + 1)
+        _perfgate_settings.note()
     return optimizer_marks[id(optimizer)] + (b" again" if continues_update(optimizer) else b"")
 
 

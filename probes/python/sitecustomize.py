@@ -8,7 +8,7 @@ import sys
 
 folder = os.path.dirname(os.path.abspath(__file__))
 if sys.hexversion >= 0x03080000 and os.environ.get("PERFGATE_PYTHON_HOOK") != "0":
-    parts = ["_perfgate_imports", "_perfgate_exit", "_perfgate_trees"]
+    parts = ["_perfgate_imports", "_perfgate_interpreter", "_perfgate_exit", "_perfgate_trees"]
     if "PERFGATE_TRACE_STACKS" in os.environ:
         parts.append("_perfgate_stacks")
     for part in parts:

@@ -2,7 +2,8 @@ if(NOT TARGET perfgate_cupti)
   return()
 endif()
 
-set(sources counter_choice_test.cpp decode_test.cpp line_table_test.cpp search_test.cpp)
+set(sources counter_choice_test.cpp decode_test.cpp libraries_test.cpp line_table_test.cpp
+            search_test.cpp)
 set(cubins "")
 if(PERFGATE_HAVE_NVCC)
   list(APPEND sources device_launchers_test.cpp)

@@ -174,7 +174,9 @@ Span TraceBuilder::span(SpanKind kind, std::string_view name, Nanos start, Nanos
 }
 
 std::vector<Span> ranges_in(const Trace& trace) {
-  auto ranges = ranges_of(trace);
+  auto ranges = std::views::filter(ranges_of(trace), [](const Span& range) {
+    return range.kind != SpanKind::garbage_collection;
+  });
   return {ranges.begin(), ranges.end()};
 }
 

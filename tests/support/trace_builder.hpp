@@ -81,7 +81,8 @@ class TraceBuilder {
   LaunchShape shape_{.grid = {1, 1, 1}, .block = {32, 1, 1}, .registers = 16};
 };
 
-/// Copies of what `ranges_of` and `spans_of` show, for indexing and matching.
+/// Copies of what `ranges_of` and `spans_of` show, for indexing and matching. The first leaves out
+/// Python's garbage collections, which come when they will.
 std::vector<Span> ranges_in(const Trace& trace);
 std::vector<Span> spans_in(const Trace& trace, SpanKind kind);
 

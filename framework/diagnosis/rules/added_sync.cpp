@@ -2,6 +2,7 @@
 
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
+#include "probes/wire/markers.hpp"
 
 namespace perfgate::diagnosis {
 namespace {
@@ -14,17 +15,22 @@ std::optional<Cause> find_added_sync(const Evidence& evidence) {
   // The GPU drains in the sync, and idles after it while the host catches up.
   const double idle =
       evidence.added_host_idle() + evidence.sum(idle_while({IdleCause::data})).rise();
-  Cause cause{.headline = "The host waits for the GPU more often.",
-              .evidence = {fmt::format(
-                  "Syncs went {}{}, and the GPU has nothing queued after each.",
-                  from_to(syncs, Unit::count), mostly_in(evidence.where(calls_to("sync"))))},
-              .next_step =
-                  "Remove the new synchronisation, or wait for an event on the GPU instead. "
-                  "sync_count = { max = 0 } on the range keeps it out.",
-              .as_symptom = count_text(syncs.rise()) + " more syncs",
-              .time = evidence.caused_by_blocking({"sync", "copy"}, idle),
-              .sets_off = {"lost_overlap", "host_slowdown"},
-              .ranking = Ranking{Ranking::By::syncs}};
+  const std::string range = evidence.where(calls_to("sync"));
+  Cause cause{
+      .headline = "The host waits for the GPU more often.",
+      .evidence = {fmt::format("Syncs went {}{}, and the GPU has nothing queued after each.",
+                               from_to(syncs, Unit::count), mostly_in(range))},
+      .next_step =
+          "Remove the new synchronisation, or wait for an event on the GPU instead. "
+          "sync_count = { max = 0 } on the range keeps it out.",
+      .as_symptom = count_text(syncs.rise()) + " more syncs",
+      .time = evidence.caused_by_blocking({"sync", "copy"}, idle),
+      .sets_off = {"lost_overlap", "host_slowdown"},
+      .ranking = Ranking{Ranking::By::syncs}};
+  if (const double launches = evidence.sum(calls_to("launch")).after;
+      launches > 0 && syncs.rise() >= 0.9 * launches) {
+    cause.evidence.emplace_back("That is one for each launch or more.");
+  }
   if (evidence.metric("data_wait_time").rise() < cause.time / 2) {
     cause.sets_off.emplace_back("data_loading_stall");
   }
@@ -33,11 +39,21 @@ std::optional<Cause> find_added_sync(const Evidence& evidence) {
     cause.sets_off.insert(cause.sets_off.end(), {"extra_copy", "pageable_copy"});
     if (reads >= syncs.rise() / 2) {
       cause.evidence.emplace_back(
-          "They read a few bytes back, as .item(), .tolist(), printing a tensor or branching on "
-          "one does.");
-      cause.next_step = "Keep the value on the GPU, and read it once every so many steps.";
+          "They read a few bytes back, as .item(), printing a tensor, branching on one or indexing "
+          "with a mask does.");
+      cause.next_step =
+          range.starts_with(wire::k_optimizer_step)
+              ? "An optimizer reads back step counters and learning rates that are on the GPU: "
+                "keep them on the CPU, or pass fused=True or capturable=True."
+              : "Keep the value on the GPU, and read it once every so many steps.";
       // What is read is usually computed by a kernel or two.
       cause.sets_off.emplace_back("more_launches");
+    } else if (evidence.sum({subjects::k_copy, {"h2d pageable"}, k_count}).rise() >=
+               syncs.rise() / 2) {
+      cause.evidence.emplace_back(
+          "They follow uploads of a few bytes, as torch.tensor(x, device=...) or indexing with a "
+          "list does.");
+      cause.next_step = "Make that tensor once, outside the loop, or pass a plain number.";
     }
   }
   return cause;

@@ -11,14 +11,6 @@ namespace {
 /// Host-bound code has been seen to differ by a fifth between machines; this is far beyond that.
 constexpr double k_most_by_machine = 0.6;
 
-bool is_same_code(const Evidence& evidence) {
-  const Revision& before = evidence.baseline().revision;
-  return !before.commit.empty() && !before.dirty && before == evidence.current().revision &&
-         std::ranges::none_of(evidence.differences(), [](const Difference& difference) {
-           return difference.what == "command" || difference.what.starts_with("env ");
-         });
-}
-
 std::optional<Cause> find_environment_changed(const Evidence& evidence) {
   std::vector<std::string> changes;
   bool host_changed = false;
@@ -44,7 +36,7 @@ std::optional<Cause> find_environment_changed(const Evidence& evidence) {
                                ? "To tell that from the code, measure both sides here with "
                                  "--against REF; if it is the cause, bless."
                                : "Run again with the old values to tell that from the code."};
-  if (stack_changed && is_same_code(evidence)) {
+  if (stack_changed && evidence.has_same_code()) {
     cause.evidence.emplace_back("The commit and the command are the same.");
     cause.time = std::max(0.0, evidence.added_time());
     cause.sets_off = {"kernel_swap", "slower_kernel", "host_slowdown"};

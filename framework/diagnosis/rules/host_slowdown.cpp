@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/diagnosis/host_samples.hpp"
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
 
@@ -11,65 +12,127 @@ namespace {
 /// Host times move by this much on their own.
 constexpr double k_least_host_slowdown = 0.08;
 
+constexpr const char* k_look_for_a_wait =
+    "Look for a sleep, a lock, or a wait for a disk, the network or another process, and move it "
+    "out of the loop or to another thread.";
+
+Cause slower_host(double time, const Evidence& evidence) {
+  return {
+      .next_step =
+          evidence.origins() != nullptr
+              ? "Take that work out of the loop, cache its result, or leave it to another thread."
+              : "Record both sides with 'perfgate profile --trace stacks' to see which lines take "
+                "the time.",
+      .time = time,
+      .ranking = Ranking{Ranking::By::host_time}};
+}
+
+void add_what_samples_show(Cause& cause, const Evidence& evidence) {
+  const AddedHostTime added = added_host_time(evidence);
+  if (added.blocked > 0.5) {
+    cause.evidence.emplace_back("In most of the added time the program is blocked, not computing.");
+    cause.next_step = k_look_for_a_wait;
+  } else if (!added.operator_name.empty()) {
+    cause.evidence.push_back(fmt::format("Most of the added time is in {}.", added.operator_name));
+    cause.next_step = added.operator_name.ends_with("scaled_dot_product_attention")
+                          ? "Unless its inputs grew, it has fallen to a slower back end: check "
+                            "their data types, strides, mask and dropout."
+                          : "Check how often it runs, on which device, and the size, data type and "
+                            "layout of its inputs.";
+  }
+}
+
 Cause slower_without_gpu(const Evidence& evidence, double time) {
-  const std::string range = evidence.where({subjects::k_range});
-  Cause cause{.headline = "Host code takes longer.",
-              .evidence = {fmt::format("The window went {}.",
-                                       from_to(evidence.metric("wall_time"), Unit::nanoseconds))},
-              .time = time,
-              .ranking = Ranking{Ranking::By::host_time}};
-  if (!range.empty()) {
+  Cause cause = slower_host(time, evidence);
+  cause.headline = "Host code takes longer.";
+  cause.evidence = {
+      fmt::format("The window went {}.", from_to(evidence.metric("wall_time"), Unit::nanoseconds))};
+  cause.share = 1;
+  if (const std::string range = evidence.where({subjects::k_range}); !range.empty()) {
     const Delta own = evidence.sum({subjects::k_range}, range);
-    cause.share = std::min(1.0, own.change() / time);
     cause.evidence.push_back(fmt::format("{} of that is in '{}', which went {}.",
-                                         percent_text(*cause.share), range,
+                                         percent_text(own.change() / time), range,
                                          from_to(own, Unit::nanoseconds)));
   }
-  cause.next_step =
-      fmt::format("Profile {} with perf or py-spy.", range.empty() ? "the program" : "that range");
+  if (const Delta cpu = evidence.metric("cpu_time");
+      cpu.after > 0 && cpu.rise() < time / 4 && cpu.change() < time / 2) {
+    cause.headline = "The program spends longer waiting.";
+    cause.evidence.push_back(
+        fmt::format("Processor time went only {}.", from_to(cpu, Unit::nanoseconds)));
+    cause.next_step = k_look_for_a_wait;
+  }
   return cause;
 }
 
-std::optional<Cause> find_host_slowdown(const Evidence& evidence) {
+Cause starved_gpu(const Evidence& evidence, double time) {
   using enum IdleCause;
-  const Query behind =
-      idle_while({loading, launch, os, host, autotuning, garbage_collection, file_io});
-  const double time =
-      evidence.has_gpu() ? evidence.sum(behind).rise() : evidence.metric("wall_time").rise();
-  // Idle time that only took the place of work that went is no slowdown.
-  if (std::min(time, evidence.added_time()) <= k_least_host_slowdown * evidence.length_before()) {
-    return std::nullopt;
-  }
-  if (!evidence.has_gpu()) {
-    return slower_without_gpu(evidence, time);
-  }
   const IdleCause most = std::ranges::max({loading, launch, os, host}, {}, [&](IdleCause cause) {
     return evidence.sum(idle_while({cause})).change();
   });
   const Query part = idle_while({most});
-  const double share = std::min(1.0, time / std::max(time, evidence.idle().change()));
-  Cause cause{.headline = most == loading ? "Compiling or loading modules stalls the GPU."
-                                          : "The host keeps the GPU waiting.",
-              .evidence = {fmt::format(
-                  "{} of the added idle time ({}) is on the host. The part spent {}{} went {}{}.",
-                  percent_text(share), time_text(evidence.idle().change()),
-                  most == host ? "in " : "", k_idle_cause_phrases.of(most),
-                  from_to(evidence.sum(part), Unit::nanoseconds), mostly_in(evidence.where(part)))},
-              .next_step =
-                  "Profile the host with perf or py-spy; NVTX ranges around suspects narrow this "
-                  "finding down.",
-              .time = time,
-              .share = share,
-              .ranking = Ranking{Ranking::By::host_time}};
+  const double idle = std::max(time, evidence.idle().change());
+  Cause cause = slower_host(time, evidence);
+  cause.headline = "The host keeps the GPU waiting.";
+  cause.share = time / idle;
+  cause.evidence = {fmt::format("{} of the added idle time ({}) is on the host.",
+                                percent_text(*cause.share), time_text(idle))};
+  if (evidence.sum(part).change() < time / 4) {
+    return cause;
+  }
+  cause.evidence.push_back(fmt::format(
+      "The part spent {}{} went {}{}.", most == host ? "in " : "", k_idle_cause_phrases.of(most),
+      from_to(evidence.sum(part), Unit::nanoseconds), mostly_in(evidence.where(part))));
   if (most == loading) {
+    cause.headline = "Compiling or loading modules stalls the GPU.";
     cause.next_step =
-        "Look for shapes or constants that change and cause recompilation; for torch.compile, "
-        "TORCH_LOGS=recompiles says.";
+        "Look for shapes or constants that change and cause recompilation, and warm up before the "
+        "window.";
   } else if (most == launch) {
     cause.next_step =
-        "Launches take longer: check for CUDA_LAUNCH_BLOCKING, a debug build, and other threads in "
-        "the driver.";
+        "Launches take longer: check for a debug build, and for other threads in the driver.";
   }
+  return cause;
+}
+
+bool has_failed_on_the_clock(const Evidence& evidence) {
+  return std::ranges::any_of(evidence.checks(), [](const Check& check) {
+    return check.verdict == Verdict::regressed &&
+           (check.budget.metric == "wall_time" || check.budget.metric == "step_time");
+  });
+}
+
+/// Tracing's own noise can hide a small change that light runs show clearly.
+std::optional<Cause> nowhere_else(const Evidence& evidence) {
+  const Delta busy = evidence.metric("gpu_busy_time");
+  const double time = evidence.alarming_time() - std::max(0.0, busy.change());
+  if (busy.before == 0 || time < 0.75 * evidence.alarming_time() || time <= 0) {
+    return std::nullopt;
+  }
+  Cause cause = slower_host(time, evidence);
+  cause.headline = "The host keeps the GPU waiting.";
+  cause.evidence = {fmt::format("The window got longer, though the GPU's busy time went only {}.",
+                                from_to(busy, Unit::nanoseconds))};
+  cause.likely = true;
+  cause.standing = Standing::by_elimination;
+  return cause;
+}
+
+std::optional<Cause> find_host_slowdown(const Evidence& evidence) {
+  const Query behind =
+      idle_while({IdleCause::loading, IdleCause::launch, IdleCause::os, IdleCause::host,
+                  IdleCause::autotuning, IdleCause::garbage_collection, IdleCause::file_io});
+  const double time =
+      evidence.has_gpu() ? evidence.sum(behind).rise() : evidence.metric("wall_time").rise();
+  const bool has_failed = has_failed_on_the_clock(evidence);
+  const double usual = k_least_host_slowdown * evidence.length_before();
+  // Idle time that only took the place of work that went is no slowdown.
+  if (std::min(time, evidence.added_time()) <=
+      (has_failed ? std::min(usual, evidence.alarming_time() / 2) : usual)) {
+    return has_failed ? nowhere_else(evidence) : std::nullopt;
+  }
+  Cause cause =
+      evidence.has_gpu() ? starved_gpu(evidence, time) : slower_without_gpu(evidence, time);
+  add_what_samples_show(cause, evidence);
   return cause;
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 
 #include "framework/diagnosis/bottleneck.hpp"
 #include "framework/diagnosis/phrases.hpp"
@@ -10,6 +11,7 @@
 #include "framework/kernels/kernel_class.hpp"
 #include "framework/kernels/kernel_names.hpp"
 #include "framework/model/shape_text.hpp"
+#include "framework/sampling/sample_window.hpp"
 
 namespace perfgate::diagnosis {
 namespace {
@@ -36,9 +38,37 @@ std::vector<std::string> shape_changes(const LaunchShape& before, const LaunchSh
   };
   compare("grid", dimensions_text(before.grid), dimensions_text(after.grid));
   compare("block", dimensions_text(before.block), dimensions_text(after.block));
-  compare("registers", std::to_string(before.registers), std::to_string(after.registers));
+  if (before.registers > 0 && after.registers > 0) {
+    compare("registers", std::to_string(before.registers), std::to_string(after.registers));
+  }
   compare("shared memory", shared(before), shared(after));
   return changes;
+}
+
+/// Only the heaviest of a kernel's shapes is stored, so of several, nothing is called unchanged.
+std::vector<std::string> describe_launch(const Pair& pair, const LaunchShape& before,
+                                         const LaunchShape& after) {
+  if (before.grid == Dim3{} || after.grid == Dim3{}) {
+    return {};
+  }
+  const std::vector<std::string> changes = shape_changes(before, after);
+  const std::string were = pair.baseline->fact(k_all_registers);
+  const std::string are = pair.current->fact(k_all_registers);
+  const bool has_one_shape = were.empty() && are.empty();
+  std::vector<std::string> sentences;
+  if (!changes.empty()) {
+    sentences.push_back(fmt::format("Its {}launch changed: {}.", has_one_shape ? "" : "heaviest ",
+                                    fmt::join(changes, ", ")));
+  } else if (has_one_shape) {
+    sentences.emplace_back(before.registers > 0 && after.registers > 0
+                               ? "Its grid, block, registers and shared memory are as before."
+                               : "Its grid and block are as before.");
+  }
+  if (!were.empty() && !are.empty() && were != are && before.registers == after.registers) {
+    sentences.push_back(
+        fmt::format("Over all its launches, registers went from {} to {}.", were, are));
+  }
+  return sentences;
 }
 
 double threads_of(const LaunchShape& shape) {
@@ -106,12 +136,7 @@ std::optional<Cause> find_slower_kernel(const Evidence& evidence) {
     cause.evidence.push_back(bottleneck->evidence);
     cause.next_step = bottleneck->next_step.empty() ? cause.next_step : bottleneck->next_step;
   }
-  if (before.grid != Dim3{} && after.grid != Dim3{}) {
-    const std::vector<std::string> changes = shape_changes(before, after);
-    cause.evidence.push_back(
-        changes.empty() ? "Its grid, block, registers and shared memory are as before."
-                        : fmt::format("Its launch changed: {}.", fmt::join(changes, ", ")));
-  }
+  std::ranges::move(describe_launch(worst.pair, before, after), std::back_inserter(cause.evidence));
   if (!slower.empty()) {
     cause.evidence.push_back(fmt::format("Also slower: {}.", kernels_text(slower)));
   }

@@ -1,3 +1,3 @@
 perfgate_test(diagnosis
-  SOURCES bottleneck_test.cpp program.cpp rules_test.cpp
+  SOURCES bottleneck_test.cpp field_rules_test.cpp program.cpp rules_test.cpp shares_test.cpp
   USES diagnosis formats gate)

@@ -1,5 +1,7 @@
 #include "tests/framework/diagnosis/program.hpp"
 
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -7,6 +9,7 @@
 #include "framework/gate/judge.hpp"
 #include "framework/sampling/sample_window.hpp"
 #include "framework/trace/validity.hpp"
+#include "probes/wire/markers.hpp"
 
 namespace perfgate::test {
 
@@ -34,8 +37,9 @@ Program& Program::stream(std::uint32_t id) {
 Program& Program::launch(const std::string& kernel, Nanos time, int count,
                          const LaunchShape& shape) {
   for (int i = 0; i < count; ++i) {
-    call("cuLaunchKernel");
-    const auto [start, end] = enqueue(time);
+    call("cuLaunchKernel", is_serial_ ? all_done() + 30us + time : Nanos{});
+    const auto [start, end] =
+        is_serial_ ? Interval{now_ - 10us - time, now_ - 10us} : enqueue(time);
     trace_.shape(shape).kernel(kernel, start, end);
   }
   return *this;
@@ -60,6 +64,22 @@ Program& Program::copy(CopyKind kind, std::uint64_t bytes, HostMemory memory) {
 
 Program& Program::sync() {
   call("cuStreamSynchronize", all_done());
+  return *this;
+}
+
+Program& Program::serialise() {
+  is_serial_ = true;
+  return *this;
+}
+
+Program& Program::migrate(std::uint64_t bytes, Nanos time) {
+  const Nanos end = all_done();
+  trace_.copy(CopyKind::h2d, bytes, end - time, end, HostMemory::none);
+  return *this;
+}
+
+Program& Program::note(const std::string& text) {
+  trace_.mark(text, now_);
   return *this;
 }
 
@@ -103,6 +123,13 @@ Measurement run_of(const Step& step, bool bad) {
   });
   Trace trace = program.trace().build();
   trace.environment.cpu_count = 16;
+  for (Span& span : trace.spans) {
+    span.domain = span.kind == SpanKind::mark ? trace.names.intern(wire::k_own_domain) : 0;
+  }
+  for (Copy& copy : trace.copies) {
+    copy.launch = copy.host_memory == HostMemory::none && copy.kind == CopyKind::h2d ? k_no_launch
+                                                                                     : copy.launch;
+  }
   Measurement run{{.window = "nvtx:measure"}};
   while (run.runs < 3) {
     add_window(run, valid_window(trace, parse_window(run.window)), {});
@@ -114,6 +141,27 @@ WorkloadReport diagnosed(const Measurement& baseline, const Measurement& current
   WorkloadReport report = judge({}, {&baseline, current}, {});
   diagnose(report, {&baseline, current});
   return report;
+}
+
+std::vector<std::string> rules_in(const WorkloadReport& report) {
+  std::vector<std::string> rules(report.findings.size());
+  std::ranges::transform(report.findings, rules.begin(), &Finding::rule);
+  return rules;
+}
+
+WorkloadReport report_on(const Step& step) {
+  return diagnosed(run_of(step, false), run_of(step, true));
+}
+
+Finding only_finding(const std::string& rule, const Step& step) {
+  const auto good = run_of(step, false);
+  const auto bad = run_of(step, true);
+  EXPECT_THAT(rules_in(diagnosed(good, good)), testing::ElementsAre());
+  EXPECT_THAT(rules_in(diagnosed(bad, bad)), testing::ElementsAre());
+  EXPECT_THAT(rules_in(diagnosed(bad, good)), testing::Not(testing::Contains(rule)));
+  const WorkloadReport report = diagnosed(good, bad);
+  EXPECT_THAT(rules_in(report), testing::ElementsAre(rule));
+  return report.findings.empty() ? Finding() : report.findings.front();
 }
 
 }  // namespace perfgate::test

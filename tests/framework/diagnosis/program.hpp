@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "framework/model/report.hpp"
 #include "tests/support/trace_builder.hpp"
@@ -10,6 +11,8 @@
 namespace perfgate::test {
 
 using namespace std::chrono_literals;
+
+inline constexpr std::uint64_t k_megabyte = 1'000'000;
 
 /// Plays a CUDA program on a model of a host thread and a GPU, so that idle time and overlap follow
 /// from what the program does. Each call costs the host 10 µs.
@@ -25,6 +28,12 @@ class Program {
   /// A pageable copy blocks the host, and runs at a quarter of the speed.
   Program& copy(CopyKind kind, std::uint64_t bytes, HostMemory memory = HostMemory::pinned);
   Program& sync();
+  /// Has each launch return only once its kernel has ended.
+  Program& serialise();
+  /// Pages of managed memory that move while the GPU is otherwise at work.
+  Program& migrate(std::uint64_t bytes, Nanos time);
+  /// A mark of the Python hook.
+  Program& note(const std::string& text);
   Program& allocate(std::int64_t bytes);
   Program& free(std::int64_t bytes);
 
@@ -38,6 +47,7 @@ class Program {
 
   TraceBuilder trace_;
   Nanos now_{};
+  bool is_serial_ = false;
   std::uint32_t stream_ = 0;
   std::map<std::uint32_t, Nanos> streams_;
 };
@@ -50,5 +60,12 @@ Measurement run_of(const Step& step, bool bad);
 
 /// The report on `current` under the default budgets.
 WorkloadReport diagnosed(const Measurement& baseline, const Measurement& current);
+
+WorkloadReport report_on(const Step& step);
+std::vector<std::string> rules_in(const WorkloadReport& report);
+
+/// The finding for the bad variant, which must be the only one and of `rule`. Neither variant has
+/// one against itself, and the fix does not get that one.
+Finding only_finding(const std::string& rule, const Step& step);
 
 }  // namespace perfgate::test

@@ -12,31 +12,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using enum CopyKind;
 
-constexpr std::uint64_t k_megabyte = 1'000'000;
-
-std::vector<std::string> rules_in(const WorkloadReport& report) {
-  std::vector<std::string> rules(report.findings.size());
-  std::ranges::transform(report.findings, rules.begin(), &Finding::rule);
-  return rules;
-}
-
-WorkloadReport report_on(const Step& step) {
-  return diagnosed(run_of(step, false), run_of(step, true));
-}
-
-/// The finding for the bad variant, which must be the only one and of `rule`. Neither variant has
-/// one against itself, and the fix does not get that one.
-Finding only_finding(const std::string& rule, const Step& step) {
-  const auto good = run_of(step, false);
-  const auto bad = run_of(step, true);
-  EXPECT_THAT(rules_in(diagnosed(good, good)), ElementsAre());
-  EXPECT_THAT(rules_in(diagnosed(bad, bad)), ElementsAre());
-  EXPECT_THAT(rules_in(diagnosed(bad, good)), testing::Not(testing::Contains(rule)));
-  const WorkloadReport report = diagnosed(good, bad);
-  EXPECT_THAT(rules_in(report), ElementsAre(rule));
-  return report.findings.empty() ? Finding() : report.findings.front();
-}
-
 TEST(DataLoadingStall, NamesTheLoaderItsSettingsAndTheFix) {
   const Step step = [](Program& p, bool bad) {
     p.wait_for_data(bad ? 5ms : 50us).copy(h2d, k_megabyte).launch("conv", 200us, 5);
@@ -161,14 +136,6 @@ TEST(KernelSwap, NoticesLostTensorCores) {
              bad ? 700us : 100us);
   });
   EXPECT_THAT(finding.summary, HasSubstr("tensor cores"));
-}
-
-TEST(KernelSwap, TakesInTheLaunchesOfUnfusedAttention) {
-  const Finding finding = only_finding("kernel_swap", [](Program& p, bool bad) {
-    bad ? p.launch("sgemm", 200us, 2).launch("softmax", 100us).launch("mask", 50us)
-        : p.launch("flash_fwd_kernel", 100us);
-  });
-  EXPECT_THAT(finding.symptoms, ElementsAre("more_launches"));
 }
 
 TEST(MoreLaunches, ExplainsAnUnfusedOptimizerWhetherHostOrGpuIsTheLimit) {

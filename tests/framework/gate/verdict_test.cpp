@@ -210,6 +210,15 @@ TEST(AnInconclusiveCheck, NamesALimitAndARunCountThatDoDecide) {
   EXPECT_EQ(verdict_on(budget, runs, runs), "passed");
 }
 
+TEST(AnInconclusiveCheck, NamesNoLimitThatWouldGateNothing) {
+  const Budget budget{.metric = "wall_time", .max_increase = Allowance{0.05}};
+  const Check check = compared(budget, Samples{900, 1000, 1100}, Samples{1000, 9000, 30000});
+  ASSERT_EQ(check.verdict, Verdict::inconclusive);
+  EXPECT_FALSE(check.deciding_limit);
+  EXPECT_THAT(check.note, testing::AllOf(testing::HasSubstr("would decide"),
+                                         testing::Not(testing::HasSubstr("limit"))));
+}
+
 TEST(LightRuns, AreComparedOnlyWithLightRuns) {
   const Budget budget{.metric = "wall_time", .max_increase = Allowance{0.05}};
   const Series traced{.samples = around(1150)};

@@ -1,0 +1,86 @@
+#include <gmock/gmock.h>
+
+#include "framework/diagnosis/alarms.hpp"
+#include "framework/diagnosis/diagnose.hpp"
+#include "tests/framework/diagnosis/program.hpp"
+
+namespace perfgate::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// The findings on `step`, where light runs showed wall time to go from 20 ms to `now`.
+std::vector<Finding> beside_light_runs(const Step& step, double now,
+                                       Verdict verdict = Verdict::regressed) {
+  const Measurement before = run_of(step, false);
+  const Measurement after = run_of(step, true);
+  WorkloadReport report;
+  report.checks = {{.budget = {.metric = "wall_time"},
+                    .verdict = verdict,
+                    .baseline = 20e6,
+                    .current = now,
+                    .undecided = Undecided::beyond_limit}};
+  diagnose(report, {&before, after});
+  return report.findings;
+}
+
+void stall_by_2ms(Program& program, bool bad) {
+  program.wait_for_data(bad ? 3ms : 1ms).launch("gemm", 100us);
+}
+
+TEST(Shares, AreOfTheLargerChangeThatWasMeasured) {
+  const Finding less = beside_light_runs(stall_by_2ms, 84e6).at(0);
+  EXPECT_NEAR(less.share.value(), 40.0 / 64, 0.01);
+  EXPECT_THAT(less.summary, HasSubstr("That explains 62% of the 64.0 ms added to wall_time."));
+
+  const Step slower = [](Program& p, bool bad) { p.launch("gemm", bad ? 3ms : 1ms); };
+  EXPECT_THAT(beside_light_runs(slower, 40e6).at(0).summary,
+              HasSubstr("of the 40.0 ms added in traced runs."));
+}
+
+TEST(Shares, OfAKernelThatGrewIntoIdleTimeAreOfKernelTime) {
+  const Finding finding = only_finding("slower_kernel", [](Program& p, bool bad) {
+    p.compute(2ms).launch("gemm", bad ? 4ms : 1ms);
+  });
+  EXPECT_THAT(finding.summary, HasSubstr("100% of the 60.0 ms added to kernel_time"));
+}
+
+TEST(Shares, NeverSumToMoreThanTheWhole) {
+  const WorkloadReport report = report_on([](Program& p, bool bad) {
+    p.wait_for_data(bad ? 3ms : 10us).launch("gemm", bad ? 2ms : 1ms).sync();
+    p.copy(CopyKind::d2d, bad ? 1 : 40 * k_megabyte).sync();
+  });
+  ASSERT_GE(report.findings.size(), 2);
+  double sum = 0;
+  for (const Finding& finding : report.findings) {
+    sum += finding.share.value_or(0);
+  }
+  EXPECT_NEAR(sum, 1, 1e-9);
+}
+
+TEST(ASmallSlowdown, ThatFailsItsCheckIsPutDownToTheHost) {
+  const Step slightly = [](Program& p, bool bad) {
+    p.compute(bad ? 1030us : 1000us).launch("gemm", 100us);
+  };
+  EXPECT_EQ(beside_light_runs(slightly, 20.6e6).at(0).rule, "host_slowdown");
+
+  const Step unseen = [](Program& p, bool /*bad*/) { p.compute(1ms).launch("gemm", 100us); };
+  const Finding inferred = beside_light_runs(unseen, 20.6e6).at(0);
+  EXPECT_EQ(inferred.rule, "host_slowdown");
+  EXPECT_TRUE(inferred.likely);
+  EXPECT_THAT(inferred.summary, testing::Not(HasSubstr("py-spy")));
+  EXPECT_THAT(beside_light_runs(unseen, 20.6e6, Verdict::inconclusive), testing::IsEmpty());
+}
+
+TEST(Alarms, OfTailsAreThoseOfTheirMetricsWhateverTheirNames) {
+  std::vector<Check> checks;
+  for (const char* metric : {"step_time_p99", "wall_time_max", "not_a_time_tail"}) {
+    checks.push_back({.budget = {.metric = metric}, .verdict = Verdict::regressed});
+  }
+  EXPECT_THAT(diagnosis::alarms_in(checks),
+              ElementsAre("not_a_time_tail", "step_time", "wall_time"));
+}
+
+}  // namespace
+}  // namespace perfgate::test
