@@ -5,12 +5,12 @@
 namespace perfgate::probe {
 namespace {
 
-/// The number is word 22 or 25 in the releases so far.
+/// The number follows the name, whose size depends on the C++ ABI.
 constexpr unsigned k_first_candidate = 20;
 constexpr unsigned k_last_candidate = 31;
 /// Smaller numbers could be anything.
 constexpr std::uint64_t k_least_telling = 2;
-/// From the number to the thread are the inputs and outputs. From PyTorch 2.4 a map of keyword
+/// From the number to the thread are the inputs and outputs. In newer versions a map of keyword
 /// arguments lies between them, whose size of zero is where the thread was.
 constexpr unsigned k_words_to_thread = 6;
 constexpr unsigned k_words_of_keywords = 7;

@@ -55,7 +55,10 @@ std::string own_stack_text(const PythonLayout& layout) {
       return {};
     }
     if (!source->file.empty()) {
-      text += source->function + '\n' + source->file + '\n' + std::to_string(source->line) + '\n';
+      for (const std::string& part :
+           {source->function, source->file, std::to_string(source->line)}) {
+        text.append(part).push_back('\n');
+      }
     }
   }
   return text;

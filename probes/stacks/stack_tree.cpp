@@ -48,12 +48,12 @@ std::optional<wire::StackId> StackTree::stack_of(const PythonFrames& frames,
   wire::StackId stack = 0;
   std::size_t depth = 0;
   const auto add = [&](const Sight& sight) {
-    auto& [last, inner] = recent_[depth++ % recent_.size()];
-    if (const Descent descent{stack, sight}; descent != last || inner == k_unreadable) {
-      inner = descend(descent);
-      last = descent;
+    Taken& last = recent_[depth++ % recent_.size()];
+    if (const Descent descent{stack, sight};
+        descent != last.descent || last.inner == k_unreadable) {
+      last = {descent, descend(descent)};
     }
-    stack = inner;
+    stack = last.inner;
   };
   const auto add_operators_of = [&](const CallSite& caller) {
     for (; !operators.empty() && operators[0].caller == caller; operators = operators.subspan(1)) {
@@ -90,21 +90,31 @@ wire::PlaceId StackTree::operator_place(std::string_view name) {
 }
 
 wire::StackId StackTree::descend(const Descent& descent) {
-  if (const auto known = stacks_.find(descent); known != stacks_.end()) {
+  std::uint32_t index = taken_[last_taken_].next;
+  if (taken_[index].descent != descent) {
+    index = index_of(descent);
+    taken_[last_taken_].next = index;
+  }
+  last_taken_ = index;
+  return taken_[index].inner;
+}
+
+std::uint32_t StackTree::index_of(const Descent& descent) {
+  if (const auto known = indices_.find(descent); known != indices_.end()) {
     return known->second;
   }
   const auto known = places_.find(descent.sight);
   const wire::PlaceId place = known != places_.end() ? known->second : place_of(descent.sight);
   if (place == k_unreadable) {
-    return k_unreadable;
+    return 0;
   }
   places_.emplace(descent.sight, place);
   const wire::StackId stack = place == 0 ? descent.outer : next_id();
   if (place != 0) {
     write(wire::Stack{stack, descent.outer, place});
   }
-  stacks_.emplace(descent, stack);
-  return stack;
+  taken_.push_back({descent, stack});
+  return indices_[descent] = static_cast<std::uint32_t>(taken_.size() - 1);
 }
 
 wire::PlaceId StackTree::place_of(const Sight& sight) {

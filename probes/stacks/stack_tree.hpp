@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "probes/stacks/thread_activity.hpp"
 
@@ -46,6 +47,8 @@ class StackTree {
   struct Taken {
     Descent descent;
     wire::StackId inner = 0;
+    /// The index of the one that was last asked for after it.
+    std::uint32_t next = 0;
   };
 
   struct Hash : std::hash<std::string_view> {
@@ -63,12 +66,18 @@ class StackTree {
   static constexpr std::uint32_t k_unreadable = ~std::uint32_t{0};
 
   wire::StackId descend(const Descent& descent);
+  /// Its index in `taken_`, which is zero if it leads to an unreadable frame.
+  std::uint32_t index_of(const Descent& descent);
   /// Zero for one that is left out of stacks.
   wire::PlaceId place_of(const Sight& sight);
 
   std::unordered_map<Sight, wire::PlaceId, Hash> places_;
   std::unordered_map<std::string, wire::PlaceId, Hash, std::equal_to<>> operators_;
-  std::unordered_map<Descent, wire::StackId, Hash> stacks_;
+  /// A program repeats itself, so the next descent is mostly found by `Taken::next`, which is the
+  /// neighbour in memory. The map costs several cache misses.
+  std::vector<Taken> taken_{Taken{.inner = k_unreadable}};
+  std::unordered_map<Descent, std::uint32_t, Hash> indices_;
+  std::uint32_t last_taken_ = 0;
   /// The last descent at each depth, since a stack mostly starts as the one before it did.
   std::array<Taken, 256> recent_;
 };

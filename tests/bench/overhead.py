@@ -23,6 +23,7 @@ Command = list[str]
 # For each task and tracer, a figure from each round.
 Figures = dict[str, dict[str, list[float]]]
 
+TRAINING = [sys.executable, str(Path(__file__).resolve().with_name("training_steps.py"))]
 NSYS_FLAGS = ["-t", "cuda,nvtx", "-s", "none", "--cpuctxsw=none", "--wait=primary"]
 
 
@@ -65,7 +66,7 @@ def contenders(commands: dict[str, Command]) -> Iterator[dict[str, Contender]]:
             for contender in started.values():
                 contender.ask("end")
             # A recording that lost records would have been cheap, and perfgate fails on one.
-            for name in started.keys() & {"gate", "light", "profile"}:
+            for name in started.keys() & {"gate", "light", "origins", "profile"}:
                 if started[name].process.wait() != 0:
                     raise started[name].failure()
         finally:
@@ -119,6 +120,7 @@ def tracers(tree: Path, program: Command, *names: str) -> dict[str, Command]:
         # A gate's runs record less than `profile` does.
         "gate": [*profile, "env", "PERFGATE_TRACE_CUDA=work"],
         "light": [*profile, "env", "PERFGATE_TRACE_CUDA=light"],
+        "origins": [*profile, "env", "PERFGATE_TRACE_CUDA=work", "PERFGATE_TRACE_STACKS=1"],
         "profile": profile,
     }
     return {name: [*prefixes[name], *program] for name in names}
@@ -131,7 +133,7 @@ def launches(tree: Path, rounds: int) -> None:
 
 
 def steps(tree: Path, rounds: int) -> None:
-    program = [sys.executable, str(Path(__file__).resolve().with_name("training_steps.py"))]
+    program = TRAINING
     commands = tracers(tree, program, "bare", "floor", "light", "gate")
     commands["torch.profiler"] = [*program, "--torch-profiler"]
     if shutil.which("nsys"):
@@ -139,6 +141,31 @@ def steps(tree: Path, rounds: int) -> None:
     else:
         print("nsys is not in PATH, and is left out")
     show(take_turns(commands, {"launch-bound": 14, "gpu-bound": 5}, rounds), "ms", "bare")
+
+
+def median_added(figures: dict[str, list[float]], name: str, base: str) -> float:
+    pairs = zip(figures[name], figures[base], strict=True)
+    return statistics.median(value - other for value, other in pairs)
+
+
+def origins(tree: Path, rounds: int) -> None:
+    commands = tracers(tree, [f"{tree}/checks/empty_launches"], "gate", "origins")
+    native = take_turns(commands, {"launch": 8}, rounds)["launch"]
+    print(f"CUDA C++: origins add {median_added(native, 'origins', 'gate'):.2f} µs a launch")
+
+    with contenders({"bare": TRAINING}) as started:
+        for task in "launch-bound", "count":
+            started["bare"].ask(task)
+            count = started["bare"].answer()
+    commands = tracers(tree, TRAINING, "bare", "gate", "origins")
+    commands["torch.profiler"] = [*TRAINING, "--torch-profiler", "--with-stacks"]
+    figures = take_turns(commands, {"launch-bound": 14}, rounds)
+    show(figures, "ms", "bare")
+    step = figures["launch-bound"]
+    each = median_added(step, "origins", "gate") * 1e3 / count
+    share = median_added(step, "origins", "bare") / median_added(step, "torch.profiler", "bare")
+    print(f"PyTorch: origins add {each:.2f} µs to each of a traced step's {count:.0f} launches")
+    print(f"Tracing with origins adds {share:.0%} of what torch.profiler with stacks adds")
 
 
 def memory(tree: Path, _rounds: int) -> None:
@@ -153,7 +180,7 @@ def memory(tree: Path, _rounds: int) -> None:
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (launches, steps, memory)}
+    benchmarks = {benchmark.__name__: benchmark for benchmark in (launches, steps, origins, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("tree", type=Path, help="a build tree, or one installed with its checks")

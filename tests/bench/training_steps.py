@@ -29,15 +29,25 @@ def trainer(width, tokens, steps):
     return take_turn
 
 
+def launches_of(work):
+    with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profiler:
+        work()
+    return sum(event.device_type == torch.autograd.DeviceType.CUDA for event in profiler.events())
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--torch-profiler", action="store_true")
+    parser.add_argument("--with-stacks", action="store_true", help="for --torch-profiler")
     parser.add_argument("tasks", type=Path)
     parser.add_argument("answers", type=Path)
     arguments = parser.parse_args()
     turns = {name: trainer(*size) for name, size in SIZES.items()}
+    turns["count"] = lambda: launches_of(turns["launch-bound"]) / SIZES["launch-bound"][2]
     # Its cheapest setting that sees kernels.
     profiler = torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA])
+    if arguments.with_stacks:
+        profiler = torch.profiler.profile(with_stack=True)
     if arguments.torch_profiler:
         profiler.start()
     with arguments.tasks.open() as tasks, arguments.answers.open("w") as answers:

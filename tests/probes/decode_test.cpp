@@ -188,7 +188,7 @@ TEST(CuptiCalls, ALaunchWithoutItsKernelIsALoss) {
 TEST(CuptiCalls, FailedAndCapturedLaunchesOweNoKernel) {
   const Trace trace = recorded([](Decoder&) {
     launch_call(1, CUDA_ERROR_INVALID_VALUE, [] {});
-    launch_call(2, CUDA_SUCCESS, on_graph_node_created);
+    launch_call(2, CUDA_SUCCESS, [] { on_graph_node_created({}, {}); });
   });
   EXPECT_EQ(trace.calls.size(), 2U);
   EXPECT_THAT(trace.losses, IsEmpty());

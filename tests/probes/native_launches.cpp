@@ -1,12 +1,22 @@
-// Launches from two lines whose stacks are equally deep, several times over.
+// Launches from two lines several times over, one of them in the way that nvcc does.
 
 #include "tests/hazards/gpu.hpp"
 
 namespace {
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+void __device_stub__Z5scalev(const perfgate::test::Gpu& gpu) {
+  gpu.launch(1);
+}
+
+void scale(const perfgate::test::Gpu& gpu) {
+  __device_stub__Z5scalev(gpu);
+}
+
 void advance(const perfgate::test::Gpu& gpu) {
   gpu.launch(1);  // first
-  gpu.launch(2);  // second
+  gpu.launch(1);  // second
+  scale(gpu);     // third
 }
 
 }  // namespace

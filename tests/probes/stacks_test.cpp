@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "framework/formats/trace_file.hpp"
@@ -194,10 +195,11 @@ TEST_F(Stacks, OfANativeProgramHaveItsLines) {
   const std::vector<std::string> stacks = kernel_stacks();
   ASSERT_THAT(stacks, SizeIs(9));
   for (std::size_t index = 0; index < stacks.size(); ++index) {
-    EXPECT_THAT(stacks[index], ContainsRegex(fmt::format(
-                                   "{} .*advance.*{} perfgate::test::Gpu::launch.* const:[0-9]+$",
-                                   at("main", "    advance(gpu)"),
-                                   at("", index % 3 == 0 ? "// first" : "// second"))));
+    EXPECT_THAT(stacks[index],
+                ContainsRegex(fmt::format(
+                    "{} .*advance.*{} perfgate::test::Gpu::launch.* const:[0-9]+$",
+                    at("main", "    advance(gpu)"),
+                    at("", std::array{"// first", "// second", "// third"}.at(index % 3)))));
   }
   EXPECT_THAT(trace.names[launcher_of(0).file], EndsWith("/tests/probes/native_launches.cpp"));
 }

@@ -1,5 +1,7 @@
 #include "framework/formats/spool/stacks.hpp"
 
+#include <fmt/format.h>
+
 #include <ranges>
 
 #include "framework/base/text.hpp"
@@ -11,10 +13,18 @@ namespace {
 constexpr int k_most_clonings = 64;
 
 /// nvcc turns `kernel<<<...>>>()` into a call of a function with the kernel's name, which calls a
-/// stub of this one.
-constexpr std::string_view k_launch_stub = "__device_stub__";
-/// It calls this between the two for a template.
-constexpr std::string_view k_stub_wrapper = "__wrapper__device_stub_";
+/// stub with this in its name, as does any wrapper between the two.
+constexpr std::string_view k_launch_stub = "__device_stub_";
+
+/// Whether `function`, as in "void ns::add<float>(float*)", is the kernel whose mangled name ends
+/// that of `stub`.
+bool is_kernel_of(std::string_view stub, std::string_view function) {
+  const std::string named = replace_all(function, "(anonymous namespace)", "");
+  function = std::string_view(named).substr(0, named.find_first_of("(<"));
+  function = function.substr(function.find_last_of(": ") + 1);
+  return !function.empty() &&
+         stub.find(fmt::format("{}{}", function.size(), function)) != std::string_view::npos;
+}
 
 }  // namespace
 
@@ -111,10 +121,11 @@ ContextId StackReader::enter_native(ContextId outer, const NamedPlace& place) {
   frames.resize(std::max<std::size_t>(frames.size(), 1));
   for (const auto& [function, file, line] : frames) {
     // What nvcc wrote is left out, so that the program's last frame is the line of the launch.
-    if (function.starts_with(k_launch_stub)) {
-      outer = trace_->contexts[outer].parent;
-    } else if (function.find(k_stub_wrapper) == std::string::npos) {
+    if (function.find(k_launch_stub) == std::string::npos) {
       outer = enter_frame(outer, {function, file.empty() ? place.file : file, line});
+    } else if (const Context& caller = trace_->contexts[outer];
+               is_kernel_of(function, trace_->names[caller.name])) {
+      outer = caller.parent;
     }
   }
   return outer;
