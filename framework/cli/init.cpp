@@ -6,6 +6,7 @@
 #include <array>
 #include <memory>
 
+#include "framework/base/units.hpp"
 #include "framework/cli/commands.hpp"
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
@@ -16,7 +17,13 @@ namespace {
 
 int write_starter(const std::string& file, const Program& program) {
   defer_interrupts();
-  print("\n" + printable(init_suite(program, file)) + "\n");
+  const Starter starter = init_suite(program, file, [](std::string_view output) { print(output); });
+  print("\n" + printable(starter.suite) + "\n");
+  if (starter.small_share) {
+    warn(fmt::format("the window holds only {} of the GPU's work, and the rest is not checked",
+                     format_value(*starter.small_share, Unit::fraction)),
+         R"(if the rest matters, add a workload with window = "all")");
+  }
   say(fmt::format(
       "wrote {0}; store a baseline with 'perfgate bless {1}', then gate with 'perfgate run {1}'",
       file, shell_join(std::array{file})));

@@ -1,4 +1,4 @@
 perfgate_library(compare
-  SOURCES comparison.cpp diff.cpp drift.cpp kernel_pairs.cpp renamed_kernels.cpp
+  SOURCES comparison.cpp diff.cpp drift.cpp kernel_pairs.cpp per_step.cpp renamed_kernels.cpp
           setup_differences.cpp
   USES metrics)

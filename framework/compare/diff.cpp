@@ -1,6 +1,7 @@
 #include "framework/compare/diff.hpp"
 
 #include "framework/compare/kernel_pairs.hpp"
+#include "framework/compare/per_step.hpp"
 
 namespace perfgate {
 namespace {
@@ -23,9 +24,11 @@ Separation separation_of(const Measurement* before, const Measurement& after, Di
 }  // namespace
 
 Diff::Diff(const Measurement* before, const Measurement& after, Taken taken)
-    : offered(before),
-      baseline(before != nullptr && before->window == after.window ? before : nullptr),
-      current(after),
+    : scaled_before_(before != nullptr ? scaled_to_steps(*before, after) : nullptr),
+      scaled_after_(scaled_to_steps(after, after)),
+      offered(scaled_before_ ? scaled_before_.get() : before),
+      baseline(before != nullptr && before->window == after.window ? offered : nullptr),
+      current(scaled_after_ ? *scaled_after_ : after),
       separation(separation_of(before, after, taken)) {
   const Measurement nothing;
   const Measurement& was = baseline != nullptr ? *baseline : nothing;
@@ -41,6 +44,11 @@ Diff::Diff(const Measurement* before, const Measurement& after, Taken taken)
       pairs_[record.subject.kind].push_back({&record, nullptr});
     }
   }
+}
+
+std::optional<int> Diff::scaled_from_steps() const {
+  return scaled_before_ && steps_of(*baseline) != steps_of(current) ? steps_of(*baseline)
+                                                                    : std::nullopt;
 }
 
 std::span<const Pair> Diff::pairs(const std::string& kind) const {

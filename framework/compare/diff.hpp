@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,7 +13,13 @@
 namespace perfgate {
 
 /// Two measurements with their subjects paired. Checks, findings and reports all read this.
+///
+/// Where runs differ in their number of steps, its sides are copies whose sums are all for the
+/// steps of a typical current run.
 class Diff {
+  std::shared_ptr<const Measurement> scaled_before_;
+  std::shared_ptr<const Measurement> scaled_after_;
+
  public:
   enum class Taken { apart, in_turns };
 
@@ -23,6 +30,8 @@ class Diff {
   std::span<const Pair> pairs(const std::string& kind) const;
   std::span<const Pair> kernels() const { return pairs(subjects::k_kernel); }
 
+  /// The baseline's own number of steps, if it was scaled from another.
+  std::optional<int> scaled_from_steps() const;
   bool is_paired() const { return separation == Separation::paired; }
 
   /// Each run's `quantity` summed over a range of pairs: the baseline's runs, then the current

@@ -18,6 +18,10 @@ std::vector<Difference> find_differences(const Provenance& baseline, const Prove
   add_if_known("command", baseline.command, current.command);
   add_if_known("source", baseline.source, current.source);
   add_if_known("window", baseline.window, current.window);
+  if (baseline.step_marker && current.step_marker &&
+      !mark_the_same(*baseline.step_marker, *current.step_marker)) {
+    add_if_known("steps from", to_string(*baseline.step_marker), to_string(*current.step_marker));
+  }
   add_if_known("GPU", before.gpu, after.gpu);
   add_if_known("driver", before.driver, after.driver);
   add_if_known("CUDA", before.cuda, after.cuda);

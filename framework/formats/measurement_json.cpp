@@ -32,6 +32,8 @@ void describe(auto& field, Stored<Measurement> auto& it) {
   field("env", it.env);
   field("source", it.source);
   field("window", it.window);
+  field.if_set("steps_from", it.step_marker);
+  field.if_set("warm_up_steps", it.warm_up_steps);
   field("environment", it.environment);
   field.or_default("suite_file", it.suite_file);
   field.or_default("definitions", it.definitions);

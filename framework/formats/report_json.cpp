@@ -206,6 +206,15 @@ void describe(auto& field, Stored<BaselineInfo> auto& baseline) {
   field("paired", baseline.paired);
 }
 
+void describe(auto& field, Stored<WindowInfo> auto& window) {
+  field("spec", window.spec);
+  field.if_set("wall_ns", window.wall_time);
+  field.if_set("steps", window.steps);
+  field.if_set("steps_from", window.marker);
+  field.if_set("warm_up_steps", window.warm_up_steps);
+  field.if_set("baseline_steps", window.baseline_steps);
+}
+
 void describe(auto& field, Stored<WorkloadReport> auto& workload) {
   field("suite", workload.suite);
   field("name", workload.name);
@@ -218,6 +227,7 @@ void describe(auto& field, Stored<WorkloadReport> auto& workload) {
   field.if_set("origin_runs", workload.origin_runs);
   field("probe_overhead", workload.probe_overhead);
   field("elapsed_ns", workload.elapsed);
+  field("window", workload.window);
   field("problem", workload.problem);
   field("checks", workload.checks);
   field("findings", workload.findings);

@@ -4,6 +4,7 @@
 #include "framework/model/environment.hpp"
 #include "framework/model/problem.hpp"
 #include "framework/system/git.hpp"
+#include "framework/model/step_marker.hpp"
 
 namespace perfgate {
 
@@ -29,6 +30,12 @@ void describe(auto& field, Stored<Problem> auto& problem) {
   field("log", problem.log);
   field("log_tail", problem.log_tail);
   field("bad_input", problem.bad_input);
+}
+
+void describe(auto& field, Stored<StepMarker> auto& marker) {
+  field("kind", marker.kind, k_step_marker_names);
+  field.if_set("name", marker.name);
+  field.if_set("launches", marker.launches);
 }
 
 }  // namespace perfgate

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "framework/base/text.hpp"
+#include "framework/compare/per_step.hpp"
 #include "framework/gate/budgets.hpp"
 #include "framework/gate/lost_work.hpp"
 
@@ -39,6 +40,25 @@ bool is_tenfold(const Check& check) {
                          : is_of_the_work_itself(check) && before >= k_tenfold * after);
 }
 
+/// More steps can be the same work in smaller batches, or the same kernel launched once more.
+std::optional<std::string> hidden_in_more_steps(const Check& check, bool looks_better,
+                                                const Diff& diff) {
+  const std::optional<int> before = diff.scaled_from_steps();
+  if (!before || !is_of_the_work_itself(check) || !metric_of(check.budget).adds_up()) {
+    return std::nullopt;
+  }
+  const int now = steps_of(diff.current).value();
+  const double in_all = *check.current / *check.baseline * now / *before - 1;
+  const StepMarker marker = diff.current.step_marker.value_or(StepMarker{});
+  const bool is_any_launch_a_step =
+      marker.kind == StepMarker::Kind::kernels && marker.launches == 1;
+  if (in_all < 0.1 || !(looks_better || is_any_launch_a_step)) {
+    return std::nullopt;
+  }
+  return fmt::format("{} take the place of {}, and come to {} in all", counted(now, "step"),
+                     *before, format_relative(in_all));
+}
+
 std::optional<std::string> why_implausible(const Check& check, const GainEvidence& evidence,
                                            const Diff& diff) {
   const Budget& budget = check.budget;
@@ -51,6 +71,9 @@ std::optional<std::string> why_implausible(const Check& check, const GainEvidenc
       (!is_rate(check) && check.unit != Unit::fraction && *check.current < 0.9 * *check.baseline);
   if (evidence.lost_work && (looks_better || evidence.answers_for_workload)) {
     return evidence.lost_work;
+  }
+  if (auto hidden = hidden_in_more_steps(check, looks_better, diff)) {
+    return hidden;
   }
   // A sleeping process may be a harmless monitor or a worker that nobody waited for, and only the
   // gain tells them apart.

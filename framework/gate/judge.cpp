@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/compare/per_step.hpp"
 #include "framework/compare/setup_differences.hpp"
 #include "framework/gate/kernel_diff.hpp"
 #include "framework/gate/lost_work.hpp"
@@ -19,6 +20,23 @@ std::optional<double> probe_overhead(const Measurement& measurement) {
     return std::nullopt;
   }
   return stats::typical(wall->samples) / stats::typical(*wall->light) - 1;
+}
+
+WindowInfo window_of(const Diff& diff) {
+  const Measurement& current = diff.current;
+  WindowInfo window{.spec = current.window,
+                    .steps = steps_of(current),
+                    .warm_up_steps = current.warm_up_steps,
+                    .baseline_steps = diff.scaled_from_steps()};
+  if (has_samples(current, "wall_time")) {
+    const Series& wall = *find_series(current, "wall_time");
+    window.wall_time =
+        stats::typical(wall.light && !wall.light->empty() ? *wall.light : wall.samples);
+  }
+  if (window.steps) {
+    window.marker = current.step_marker;
+  }
+  return window;
 }
 
 }  // namespace
@@ -51,6 +69,7 @@ WorkloadReport judge(std::span<const Budget> budgets, const Diff& diff, const Po
   if (report.problem) {
     return report;
   }
+  report.window = window_of(diff);
   report.checks = check_budgets(budgets, diff, policy);
   report.outcome = Verdict::passed;
   for (const Check& check : report.checks) {

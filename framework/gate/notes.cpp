@@ -49,6 +49,10 @@ std::string why_traced(const Check& check, const Measurement* baseline,
   if (now->light && before != nullptr) {
     return "the baseline has no light runs for them";
   }
+  if (current.step_marker && current.step_marker->is_in_launches() &&
+      (current.window.starts_with("steps") || check.budget.metric == "step_time")) {
+    return "a light run cannot see these steps. It can see an NVTX range around each";
+  }
   if (check.budget.scope == Scope{} && current.window == "all") {
     return "the window 'all' allows no light run. An NVTX window that ends in a sync does";
   }
@@ -72,7 +76,8 @@ void note_overhead(WorkloadReport& report, const Measurement* baseline,
   for (const Check& check : report.checks) {
     const Metric* metric = find_metric(check.budget.metric);
     if (current.source == k_source_names.of(Source::probe) && check.current && metric != nullptr &&
-        metric->suits_light_runs() && check.kind == RunKind::traced) {
+        metric->suits_light_runs() && metric->noise == Noise::host &&
+        check.kind == RunKind::traced) {
       traced[why_traced(check, baseline, current)].insert(metric->name);
     }
   }

@@ -78,7 +78,8 @@ Metric Counter::metric() const {
           .unit = unit,
           .noise = noise,
           .reach = Reach::kernels,
-          .needs = {Activity::counters}};
+          .needs = {Activity::counters},
+          .is_level = !is_sum()};
 }
 
 std::span<const Counter> all_counters() {

@@ -5,10 +5,11 @@
 namespace perfgate {
 namespace {
 
+constexpr std::string_view k_no_steps = "the window holds no whole step";
+
 std::optional<double> wall_time(const TraceView& view) {
-  // A counter run spends its time on replays.
-  const bool is_replayed = view.trace->captured == Activities{Activity::counters};
-  return view.extent.empty() || is_replayed ? std::nullopt : as_value(view.extent.length());
+  return view.extent.empty() || view.trace->is_replayed() ? std::nullopt
+                                                          : as_value(view.extent.length());
 }
 
 std::optional<double> sync_time(const TraceView& view) {
@@ -23,10 +24,20 @@ std::optional<double> step_time(const TraceView& view) {
     IntervalSet times = view.while_open(process, IntervalSet(std::move(steps)));
     total += extent_of_times(*view.trace, {{process, std::move(times)}}).length();
   }
-  if (count == 0) {
+  if (count == 0 || view.trace->is_replayed()) {
     return std::nullopt;
   }
   return static_cast<double>(total.count()) / static_cast<double>(count);
+}
+
+std::optional<double> step_count(const TraceView& view) {
+  const std::size_t count = most_steps(steps_within(view));
+  return count == 0 ? std::nullopt : std::optional(static_cast<double>(count));
+}
+
+std::optional<double> cpu_time(const TraceView& view) {
+  const Nanos time = view.trace->usage.cpu_time;
+  return time == Nanos{} ? std::nullopt : as_value(time);
 }
 
 std::optional<double> data_wait_time(const TraceView& view) {
@@ -53,14 +64,20 @@ std::vector<Metric> host_metrics() {
        .default_budget = DefaultBudget{{0.10}},
        .measure = wall_time},
       {.name = "step_time",
-       .summary = "Mean time of a training step",
+       .summary = "Mean time of a step",
        .unit = Unit::nanoseconds,
        .noise = Noise::host,
        .reach = Reach::workload,
-       .needs = {Activity::ranges},
        .default_budget = DefaultBudget{{0.10}},
        .measure = step_time,
-       .lacking = "the window holds no whole step of a PyTorch optimizer"},
+       .lacking = k_no_steps,
+       .is_level = true},
+      {.name = "step_count",
+       .summary = "Steps in the window, of the process that makes the most",
+       .reach = Reach::workload,
+       .measure = step_count,
+       .lacking = k_no_steps,
+       .is_level = true},
       {.name = "data_wait_time",
        .summary = "Time spent waiting for a PyTorch DataLoader",
        .unit = Unit::nanoseconds,
@@ -80,7 +97,8 @@ std::vector<Metric> host_metrics() {
        .noise = Noise::host,
        .reach = Reach::workload,
        .needs = {Activity::process},
-       .measure = [](const TraceView& view) { return as_value(view.trace->usage.cpu_time); }},
+       .measure = cpu_time,
+       .lacking = "the program was ended at max_steps"},
       {.name = "peak_rss",
        .summary = "Largest resident set of any one process, whatever the window",
        .unit = Unit::bytes,
@@ -88,7 +106,8 @@ std::vector<Metric> host_metrics() {
        .reach = Reach::workload,
        .needs = {Activity::process},
        .default_budget = DefaultBudget{.allowance = {0.10}, .least = 32e6},
-       .measure = peak_rss},
+       .measure = peak_rss,
+       .is_level = true},
   };
 }
 

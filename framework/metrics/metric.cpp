@@ -14,6 +14,11 @@ constexpr std::array k_importing_sources{Source::traces, Source::file};
 
 }  // namespace
 
+bool Metric::adds_up() const {
+  const bool is_ratio = unit == Unit::fraction || unit == Unit::bytes_per_second;
+  return !is_level && !is_ratio && tail_of.empty() && !needs.has(Activity::process);
+}
+
 bool Metric::applies_to(Scope::Kind scope) const {
   switch (scope) {
     case Scope::Kind::whole: return true;

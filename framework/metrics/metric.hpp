@@ -60,6 +60,11 @@ struct Metric {
   /// Why its value says little of the program in this trace; empty if it says what it should.
   std::string_view (*caveat)(const Trace&) = nullptr;
 
+  /// Whether it is a peak or a mean, or otherwise no larger for a window that holds more steps.
+  bool is_level = false;
+
+  /// Whether it is a sum over the window, which grows with the number of steps.
+  bool adds_up() const;
   /// A counter has no `measure`; `counter_in` takes its place.
   bool is_counter() const { return needs.has(Activity::counters); }
   bool applies_to(Scope::Kind scope) const;

@@ -10,9 +10,7 @@ template <auto Lengths, std::size_t Percent>
 std::optional<double> percentile(const TraceView& view) {
   const std::vector<Nanos>& lengths = Lengths(view);
   const std::size_t rank = (lengths.size() * Percent + 99) / 100;
-  // A counter run spends its time on replays.
-  const bool is_replayed = view.trace->captured == Activities{Activity::counters};
-  if (rank == 0 || (Percent < 100 && rank == lengths.size()) || is_replayed) {
+  if (rank == 0 || (Percent < 100 && rank == lengths.size()) || view.trace->is_replayed()) {
     return std::nullopt;
   }
   return as_value(lengths[rank - 1]);
@@ -25,7 +23,6 @@ Metric of_steps(std::string_view name, std::string_view summary, std::string_vie
           .unit = Unit::nanoseconds,
           .noise = Noise::host,
           .reach = Reach::workload,
-          .needs = {Activity::ranges},
           .measure = percentile<step_lengths, Percent>,
           .lacking = lacking,
           .needs_tracing = true,
@@ -48,8 +45,7 @@ Metric of_ranges(std::string_view name, std::string_view summary, std::string_vi
 
 std::vector<Metric> tail_metrics() {
   return {
-      of_steps<50>("step_time_p50", "Median time of a training step",
-                   "it takes 2 steps in the window"),
+      of_steps<50>("step_time_p50", "Median time of a step", "it takes 2 steps in the window"),
       of_steps<90>("step_time_p90", "Time that 90% of steps stay within",
                    "it takes 10 steps in the window"),
       of_steps<99>("step_time_p99", "Time that 99% of steps stay within",

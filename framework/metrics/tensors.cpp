@@ -90,7 +90,8 @@ std::vector<Metric> tensor_metrics() {
        .needs = {Activity::tensors},
        .default_budget = DefaultBudget{.allowance = {0.05}, .least = 64e6},
        .measure = peak_tensor_memory,
-       .lacking = "no PyTorch tensor or JAX array was seen on a GPU"},
+       .lacking = "no PyTorch tensor or JAX array was seen on a GPU",
+       .is_level = true},
       {.name = "tensor_memory_growth",
        .summary = "Memory in tensors that each step adds and keeps",
        .unit = Unit::bytes,
@@ -99,7 +100,8 @@ std::vector<Metric> tensor_metrics() {
        .needs = {Activity::tensors, Activity::ranges},
        .default_budget = DefaultBudget{.allowance = {0.10}, .least = 1e6},
        .measure = tensor_memory_growth,
-       .lacking = "it takes 6 steps in the window, with PyTorch tensors or JAX arrays on a GPU"},
+       .lacking = "it takes 6 steps in the window, with PyTorch tensors or JAX arrays on a GPU",
+       .is_level = true},
   };
 }
 

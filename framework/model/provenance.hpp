@@ -7,6 +7,8 @@
 
 #include "framework/model/environment.hpp"
 #include "framework/system/git.hpp"
+#include <optional>
+#include "framework/model/step_marker.hpp"
 
 namespace perfgate {
 
@@ -33,6 +35,9 @@ struct Provenance {
   std::string window;
   std::string command;
   std::map<std::string, std::string> env;
+  /// How the first run's steps were found, if it had any, and how many the window left out.
+  std::optional<StepMarker> step_marker;
+  int warm_up_steps = 0;
   /// How many launches of each kernel and shape a counter run profiles; zero if unknown.
   int counter_launches = 0;
 

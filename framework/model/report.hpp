@@ -13,6 +13,7 @@
 #include "framework/model/seat.hpp"
 #include "framework/model/site.hpp"
 #include "framework/system/git.hpp"
+#include "framework/model/step_marker.hpp"
 
 namespace perfgate {
 
@@ -115,6 +116,21 @@ struct BaselineInfo {
   bool operator==(const BaselineInfo&) const = default;
 };
 
+/// The part of a typical run that was measured.
+struct WindowInfo {
+  /// As a suite spells it.
+  std::string spec;
+  std::optional<double> wall_time;
+  /// Those of one process, and how they were found. Absent if none could be trusted.
+  std::optional<int> steps;
+  std::optional<StepMarker> marker;
+  int warm_up_steps = 0;
+  /// Set if the baseline had another number, so that its figures were scaled to `steps`.
+  std::optional<int> baseline_steps;
+
+  bool operator==(const WindowInfo&) const = default;
+};
+
 struct WorkloadReport {
   std::string suite;
   std::string name;
@@ -133,6 +149,8 @@ struct WorkloadReport {
   /// Those that recorded stacks, which are not among them either.
   int origin_runs = 0;
   Environment environment;
+  /// Absent if nothing was measured.
+  std::optional<WindowInfo> window;
   std::optional<BaselineInfo> baseline;
   /// How much longer the window was in traced runs than in light ones, as a fraction.
   std::optional<double> probe_overhead;

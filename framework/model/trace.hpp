@@ -96,7 +96,7 @@ struct Process {
 /// What the workload's process tree used from start to exit.
 struct ProcessUsage {
   Interval lifetime;
-  /// User and system time.
+  /// User and system time. Zero for a program that was ended once it had been measured.
   Nanos cpu_time{};
   /// The largest resident set of any one process, in bytes.
   std::uint64_t peak_rss = 0;
@@ -156,6 +156,9 @@ struct Trace {
 
   /// `finish` derives it, so a change to the operations or calls needs another `finish`.
   WorkSummary work;
+
+  /// Whether it is of a counter run, which spends its time on replays.
+  bool is_replayed() const { return captured == Activities{Activity::counters}; }
 
   bool operator==(const Trace&) const = default;
 };

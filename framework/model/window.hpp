@@ -2,6 +2,8 @@
 
 #include <string>
 #include <string_view>
+#include <optional>
+#include "framework/model/step_marker.hpp"
 
 namespace perfgate {
 
@@ -14,8 +16,15 @@ struct Window {
   Kind kind = Kind::all;
   /// For `nvtx`, a glob on range names.
   std::string pattern;
-  /// For `steps`, how many of each process's first steps are left out as warm-up.
+  /// For `steps`, how many of each process's first steps are left out. With the usual number, so
+  /// is any further warm-up.
   int skip_steps = k_usual_skip;
+
+  // These two are not in its spelling, so baselines compare whatever they are.
+  /// It closes for good once it holds so many steps of a process.
+  std::optional<int> max_steps;
+  /// How another run's steps were found. That way is tried first.
+  std::optional<StepMarker> marker;
 
   bool operator==(const Window&) const = default;
 };

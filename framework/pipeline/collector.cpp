@@ -47,6 +47,12 @@ Collector::Collector(const Workload& workload, const Path& out, const Progress& 
     : Collector(workload, source_for({workload, out, side, announcer(progress, workload, side)}),
                 announcer(progress, workload, side)) {}
 
+void Collector::follow(const Measurement& other) {
+  if (other.step_marker) {
+    source_->follow(*other.step_marker);
+  }
+}
+
 void Collector::take(RunKind kind) {
   // It would fail again, and the other side of a paired run may go on for many rounds.
   if (builder_.gave_up(kind)) {

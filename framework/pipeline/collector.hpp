@@ -34,6 +34,8 @@ class Collector {
   const Measurement& so_far() const { return measurement_; }
   bool failed() const { return measurement_.problem.has_value(); }
 
+  /// Has steps be found as in `other`, unless there has been a run.
+  void follow(const Measurement& other);
   void take(RunKind kind);
 
   /// Under `counters = "explain"`, reads what can explain a change in `kernels`, which are raw

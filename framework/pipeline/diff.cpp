@@ -9,16 +9,17 @@
 #include "framework/importers/import.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/model/masking.hpp"
+#include "framework/origins/summary.hpp"
 #include "framework/pipeline/gated.hpp"
 #include "framework/sampling/sample_window.hpp"
 #include "framework/system/file_pattern.hpp"
 #include "framework/trace/validity.hpp"
-#include "framework/origins/summary.hpp"
 
 namespace perfgate {
 namespace {
 
-Measurement read_side(const std::string& pattern, const Window& window) {
+/// The first file settles `window` for all others.
+Measurement read_side(const std::string& pattern, Window& window) {
   const std::vector<Path> files = matching_files("", pattern);
   if (files.empty()) {
     throw Error(pattern, "no file matches", "name a file, or a quoted glob such as 'runs/*.trace'");
@@ -30,7 +31,11 @@ Measurement read_side(const std::string& pattern, const Window& window) {
     mask_secrets(trace, Secrets());
     try {
       const TraceView view = valid_window(trace, window);
-      add_window(measurement, view);
+      if (measurement.runs == 0) {
+        window = settled_by(view, window);
+        measurement.window = to_string(window);
+      }
+      add_window(measurement, view, {}, window);
       if (trace.captured.has(Activity::stacks) && !measurement.origins) {
         SourceTree tree(std::filesystem::current_path(), Secrets(), SourceTree::Files::unknown);
         measurement.origins = summarise_origins(view, tree);
@@ -61,7 +66,7 @@ void keep_common(Measurement& measurement, const Measurement& other,
 
 }  // namespace
 
-Report diff_files(const std::string& before, const std::string& after, const Window& window) {
+Report diff_files(const std::string& before, const std::string& after, Window window) {
   Measurement baseline = read_side(before, window);
   Measurement current = read_side(after, window);
   if (baseline.problem) {

@@ -1,19 +1,59 @@
 #include "framework/pipeline/init.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
+#include <chrono>
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/pipeline/profile.hpp"
 #include "framework/runner/process/interrupt.hpp"
 #include "framework/suite/load.hpp"
-#include "framework/suite/starter.hpp"
+#include "framework/suite/starter/window_choice.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/secrets.hpp"
 
 namespace perfgate {
 
-std::string init_suite(const std::vector<std::string>& command, const Path& file) {
+namespace {
+
+/// A program whose steps end within this gets to print its results.
+constexpr Nanos k_patience = std::chrono::seconds(10);
+
+Trial try_out(const std::vector<std::string>& command, const Echo& echo) {
+  const TemporaryFolder folder;
+  const Path log = folder.path() / "output";
+  std::optional<Descriptor> reader;
+  std::string output;
+  const auto catch_up = [&] {
+    const std::string news =
+        read_rest(reader ? *reader : reader.emplace(open_file(log, O_RDONLY)), log);
+    output += news;
+    echo(news);
+    return false;
+  };
+  const Window steps{.kind = Window::Kind::steps, .max_steps = k_fewest_max_steps};
+  Recording recording =
+      profile({.argv = command,
+               .variables = without_forge_tokens(current_variables()),
+               .log = log,
+               .must_stop = catch_up},
+              {.goal = StepGoal{steps, k_patience, /*spares_cases=*/true}}, std::nullopt);
+  catch_up();
+  check_interrupt();
+  if (!recording.trace.losses.empty()) {
+    throw InvalidRun(recording.trace.losses.front());
+  }
+  return {.command = command,
+          .trace = std::move(recording.trace),
+          .output = std::move(output),
+          .was_ended = recording.was_ended};
+}
+
+}  // namespace
+
+Starter init_suite(const std::vector<std::string>& command, const Path& file, const Echo& echo) {
   if (std::filesystem::exists(std::filesystem::symlink_status(file))) {
     throw Error(file.string(), "this file exists", "remove it, or name another with -o");
   }
@@ -22,18 +62,15 @@ std::string init_suite(const std::vector<std::string>& command, const Path& file
     throw Error("", "the command is not valid UTF-8, which a suite must be", "put it in a script");
   }
   check_writable(file);
-  const Trace trace = profile(command, {}, std::nullopt, Stdout::shared).trace;
-  check_interrupt();
-  if (!trace.losses.empty()) {
-    throw InvalidRun(trace.losses.front());
-  }
-  const Path cwd = std::filesystem::proximate(".", std::filesystem::absolute(file).parent_path());
+  Trial trial = try_out(command, echo);
+  trial.cwd = std::filesystem::proximate(".", std::filesystem::absolute(file).parent_path());
+  Starter starter = starter_for(trial);
   // The suite will be committed, so a secret in the command goes back into its variable.
-  std::string suite = Secrets().masked(starter_suite(command, cwd, trace));
+  starter.suite = Secrets().masked(starter.suite);
   // The file's own name becomes the suite's, and may not be allowed.
-  parse_suite(suite, file, current_variables());
-  write_file(file, suite);
-  return suite;
+  parse_suite(starter.suite, file, current_variables());
+  write_file(file, starter.suite);
+  return starter;
 }
 
 }  // namespace perfgate

@@ -30,6 +30,9 @@ void measure(Collector& head, const Reference& reference, Policy policy, Stop st
     for (Collector* side :
          order.base_goes_first() ? std::array{base, &head} : std::array{&head, base}) {
       if (can_take(side, *kind)) {
+        if (const Measurement* other = side == base ? &head.so_far() : reference.measurement()) {
+          side->follow(*other);
+        }
         side->take(*kind);
       }
     }

@@ -18,9 +18,10 @@ struct Reference {
   /// Draws which side goes first in each round.
   std::size_t seed = 0;
 
+  const Measurement* measurement() const { return base != nullptr ? &base->so_far() : baseline; }
   Diff diff_with(const Collector& head) const {
-    return base != nullptr ? Diff(&base->so_far(), head.so_far(), Diff::Taken::in_turns)
-                           : Diff(baseline, head.so_far());
+    return {measurement(), head.so_far(),
+            base != nullptr ? Diff::Taken::in_turns : Diff::Taken::apart};
   }
 };
 

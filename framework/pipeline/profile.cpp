@@ -11,13 +11,17 @@ namespace perfgate {
 
 Recording profile(const std::vector<std::string>& command, const Capture& capture,
                   const std::optional<Path>& output, Stdout stdout_use) {
+  return profile({.argv = command,
+                  .variables = without_forge_tokens(current_variables()),
+                  .keep_stdout_free = stdout_use == Stdout::ours},
+                 capture, output);
+}
+
+Recording profile(const Launch& launch, const Capture& capture, const std::optional<Path>& output) {
   // Tried now but opened later, so that a kill during the run leaves no draft behind.
   if (output) {
     check_writable(*output);
   }
-  const Launch launch{.argv = command,
-                      .variables = without_forge_tokens(current_variables()),
-                      .keep_stdout_free = stdout_use == Stdout::ours};
   Recording recording = record(launch, capture);
   if (!recording.exit.succeeded()) {
     Problem failure = describe_failure(recording.exit, launch, "the program");
@@ -30,10 +34,10 @@ Recording profile(const std::vector<std::string>& command, const Capture& captur
     losses.insert(capture.counters ? losses.end() : losses.begin(), failure);
   }
   Secrets secrets;
-  for (const std::string& word : command) {
+  for (const std::string& word : launch.argv) {
     secrets.add("", word);
   }
-  recording.trace.command = shell_join(command);
+  recording.trace.command = shell_join(launch.argv);
   mask_secrets(recording.trace, secrets);
   if (output) {
     AtomicFile file(*output);

@@ -18,4 +18,7 @@ enum class Stdout { shared, ours };
 Recording profile(const std::vector<std::string>& command, const Capture& capture,
                   const std::optional<Path>& output, Stdout stdout_use);
 
+/// The same for a `launch` that the caller has prepared.
+Recording profile(const Launch& launch, const Capture& capture, const std::optional<Path>& output);
+
 }  // namespace perfgate

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "framework/trace/steps.hpp"
 #include "probes/wire/markers.hpp"
+#include "framework/trace/steps/optimizer_steps.hpp"
 
 namespace perfgate {
 namespace {

@@ -22,6 +22,8 @@ class SampleSource {
   /// samples have `subjects::k_close`.
   virtual Sample take(RunKind kind, int number) = 0;
 
+  /// Has steps be found as the other side's were, if they can be. It counts before the first run.
+  virtual void follow(const StepMarker&) {}
   /// The counters of kernels, from a run of its own; none from a source that cannot read any.
   virtual Sample explain(const CounterRequest&) { return {}; }
 

@@ -19,6 +19,7 @@
 #include "framework/sampling/software.hpp"
 #include "framework/trace/data_loaders.hpp"
 #include "framework/trace/illustrate.hpp"
+#include "framework/trace/steps.hpp"
 #include "framework/trace/unmatched_scopes.hpp"
 #include "framework/trace/validity.hpp"
 
@@ -139,22 +140,31 @@ Sample sample_window(const TraceView& window, std::span<const Scope> scopes) {
   return sample;
 }
 
-void note_provenance(Provenance& provenance, const TraceView& window, bool is_first) {
+void note_provenance(Provenance& provenance, const TraceView& window, const Window& spec,
+                     bool is_first) {
   const Trace& trace = *window.trace;
   if (is_first) {
     provenance.gpu = gpu_slug(trace);
     provenance.environment = trace.environment;
     provenance.command = trace.command;
+    provenance.step_marker = window.steps().marker;
+    provenance.warm_up_steps =
+        spec.kind == Window::Kind::steps ? static_cast<int>(warm_up_steps(window)) : 0;
     if (provenance.environment.machine.empty() && !trace.devices.empty()) {
       provenance.environment.machine = machine_fingerprint(trace.devices.front().uuid);
     }
   }
   require_same_gpu(provenance.gpu, trace);
   provenance.redefined.merge(redefined_in(window));
+  // Earlier definitions left out only what they were told to.
+  if (provenance.warm_up_steps > spec.skip_steps) {
+    provenance.redefined.insert("step_time");
+  }
 }
 
-void add_window(Measurement& measurement, const TraceView& window, std::span<const Scope> scopes) {
-  note_provenance(measurement, window, measurement.runs == 0);
+void add_window(Measurement& measurement, const TraceView& window, std::span<const Scope> scopes,
+                const Window& spec) {
+  note_provenance(measurement, window, spec, measurement.runs == 0);
   Sample sample = sample_window(window, scopes);
   sample_apart(sample, ranges_apart(window, {}));
   measurement.add(sample);

@@ -20,12 +20,13 @@ Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes);
 /// All that a traced run gives: those, counters, benchmarks, and what can explain a change.
 Sample sample_window(const TraceView& window, std::span<const Scope> scopes);
 
-/// The first trace gives the GPU, environment and command. Throws InvalidRun if a later one is from
-/// another model of GPU.
-void note_provenance(Provenance& provenance, const TraceView& window, bool is_first);
+/// The first trace gives the GPU, environment, command and steps; `spec` is what `settled_by` made
+/// of it. Throws InvalidRun if a later one is from another model of GPU.
+void note_provenance(Provenance& provenance, const TraceView& window, const Window& spec,
+                     bool is_first);
 
 /// Does both, to make `window` one more traced run of `measurement`, with each of its tests.
 void add_window(Measurement& measurement, const TraceView& window,
-                std::span<const Scope> scopes = {});
+                std::span<const Scope> scopes = {}, const Window& spec = {});
 
 }  // namespace perfgate

@@ -9,14 +9,14 @@
 #include "framework/base/text.hpp"
 #include "framework/metrics/counters.hpp"
 #include "framework/metrics/groups.hpp"
-#include "framework/sampling/counter_sample.hpp"
-#include "framework/sampling/sample_window.hpp"
-#include "framework/sampling/ranges_apart.hpp"
-#include "framework/trace/illustrate.hpp"
-#include "framework/trace/validity.hpp"
 #include "framework/model/masking.hpp"
 #include "framework/origins/summary.hpp"
+#include "framework/sampling/counter_sample.hpp"
 #include "framework/sampling/module_sample.hpp"
+#include "framework/sampling/ranges_apart.hpp"
+#include "framework/sampling/sample_window.hpp"
+#include "framework/trace/illustrate.hpp"
+#include "framework/trace/validity.hpp"
 
 namespace perfgate {
 namespace {
@@ -49,15 +49,21 @@ void sample_close(Sample& sample, const Scope& scope, const TraceView* view, boo
       view != nullptr && !is_unseen ? share_in_flight(*view) : 1;
 }
 
-void sample_closes(Sample& sample, const TraceView& window, const Workload& workload,
-                   std::span<const RangeApart> apart) {
-  const bool is_unseen =
-      workload.window.kind == Window::Kind::profiler && profiler_left_on(*window.trace);
+/// Whether it opens or closes by steps that only a record of launches shows.
+bool hangs_on_launches(const Window& window) {
+  return window.marker && window.marker->is_in_launches() &&
+         (window.kind == Window::Kind::steps || window.max_steps);
+}
+
+void sample_closes(Sample& sample, const TraceView& window, const Window& spec,
+                   std::span<const Budget> budgets, std::span<const RangeApart> apart) {
+  const bool is_unseen = hangs_on_launches(spec) ||
+                         (spec.kind == Window::Kind::profiler && profiler_left_on(*window.trace));
   sample_close(sample, {}, &window, is_unseen);
   for (const RangeApart& range : apart) {
     sample_close(sample, range.scope, &range.view, is_unseen);
   }
-  for (const Budget& budget : workload.budgets) {
+  for (const Budget& budget : budgets) {
     const Scope& scope = budget.scope;
     if (scope.kind == Scope::Kind::range && !budget.each &&
         !sample.subjects.contains({subjects::k_close, to_string(scope)})) {
@@ -104,7 +110,7 @@ CounterRequest request_for_budgets(const Workload& workload) {
 }
 
 Sampler::Sampler(const Workload& workload, Provenance provenance)
-    : workload_(&workload), provenance_(std::move(provenance)) {
+    : workload_(&workload), window_(workload.window), provenance_(std::move(provenance)) {
   std::ranges::transform(workload.budgets, std::back_inserter(scopes_), &Budget::scope);
   std::erase_if(scopes_, [](const Scope& scope) { return scope.kind == Scope::Kind::module; });
   for (const Budget& budget : counter_budgets(workload)) {
@@ -113,8 +119,16 @@ Sampler::Sampler(const Workload& workload, Provenance provenance)
   }
 }
 
+void Sampler::follow(const StepMarker& marker) {
+  if (is_first_) {
+    window_.marker = marker;
+  }
+}
+
 Sample Sampler::sample(RunKind kind, const Trace& trace) {
-  const TraceView window = valid_window(trace, workload_->window);
+  // Such a run serves only figures that need no window.
+  const bool is_blind = kind == RunKind::light && hangs_on_launches(window_);
+  const TraceView window = valid_window(trace, is_blind ? Window{} : window_);
   if (kind == RunKind::traced) {
     return sample_traced(window);
   }
@@ -146,7 +160,11 @@ Sample Sampler::sample_origins(const TraceView& window) const {
 }
 
 Sample Sampler::sample_traced(const TraceView& window) {
-  note_provenance(provenance_, window, std::exchange(is_first_, false));
+  if (is_first_) {
+    window_ = settled_by(window, window_);
+    provenance_.window = to_string(window_);
+  }
+  note_provenance(provenance_, window, window_, std::exchange(is_first_, false));
   Sample sample = sample_window(window, scopes_);
   const std::vector<RangeApart> apart = ranges_apart(window, workload_->budgets);
   sample_apart(sample, apart);
@@ -156,8 +174,9 @@ Sample Sampler::sample_traced(const TraceView& window) {
       traced.add(*view, provenance_.counter_launches);
     }
   }
-  if (workload_->source == Source::probe) {
-    sample_closes(sample, window, *workload_, apart);
+  // A light run could not be told when to end.
+  if (workload_->source == Source::probe && !(window_.max_steps && hangs_on_launches(window_))) {
+    sample_closes(sample, window, window_, workload_->budgets, apart);
   }
   return sample;
 }

@@ -30,6 +30,10 @@ class Sampler {
   /// from another model of GPU, or of an origin run without stacks.
   Sample sample(RunKind kind, const Trace& trace);
 
+  /// Before the first run, has it find its steps by `marker` if it can.
+  void follow(const StepMarker& marker);
+  /// The workload's, as far as the first run has settled it.
+  const Window& window() const { return window_; }
   /// With what the traces so far have shown.
   const Provenance& provenance() const { return provenance_; }
 
@@ -38,6 +42,7 @@ class Sampler {
   Sample sample_origins(const TraceView& window) const;
 
   const Workload* workload_;
+  Window window_;
   Provenance provenance_;
   std::vector<Scope> scopes_;
   /// For each scope that has a budget on a counter.

@@ -52,6 +52,10 @@ constexpr auto k_workload_keys = std::to_array<WorkloadKey>({
      [](auto& e, auto& r) {
        r.skip_steps = {e.integer(0, Window::k_max_skip, "write skip_steps = 5"), e.key_place()};
      }},
+    {"max_steps", Shape::max_steps, "End the program once so many steps are measured",
+     [](auto& e, auto& r) {
+       r.max_steps = e.integer(1, Window::k_max_skip, "write max_steps = 200");
+     }},
     {"warmup", Shape::warmup, "Whole runs thrown away first",
      [](auto& e, auto& r) { r.base.warmup = e.integer(0, k_max_runs, "write warmup = 1"); }},
     {"timeout", Shape::time, "For each process: a time such as 5min, or seconds",

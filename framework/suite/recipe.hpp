@@ -41,6 +41,7 @@ struct Recipe {
   std::optional<Text> cwd;
   std::optional<Text> window;
   std::optional<WrittenSkip> skip_steps;
+  std::optional<int> max_steps;
   std::map<std::string, Text> env;
   Matrix matrix;
   /// The inherited ones first.
@@ -55,6 +56,7 @@ enum class Shape {
   command,
   env,
   skip_steps,
+  max_steps,
   warmup,
   runs,
   counters,

@@ -115,6 +115,7 @@ Json schema_of(Shape shape) {
     case Shape::command: return either(typed("string"), list_of(word_schema()));
     case Shape::env: return map_of(word_schema());
     case Shape::skip_steps: return whole_number(0, Window::k_max_skip);
+    case Shape::max_steps: return whole_number(1, Window::k_max_skip);
     case Shape::warmup: return whole_number(0, k_max_runs);
     case Shape::time: return quantity_schema();
     case Shape::runs: return either(runs, table_of({{"min", runs}, {"max", runs}}));

@@ -136,10 +136,13 @@ Workload make_workload(const Recipe& recipe, const Variables& combination, Varia
   }
   if (recipe.window) {
     workload.window = make_window(*recipe.window, workload.source, expander);
+  } else if (recipe.max_steps) {
+    workload.window.kind = Window::Kind::steps;
   }
+  workload.window.max_steps = recipe.max_steps;
   if (recipe.skip_steps && workload.window.kind == Window::Kind::steps) {
     // What the window spells out, as in "steps:skip=5", counts before a default.
-    if (!recipe.skip_steps->inherited ||
+    if (!recipe.skip_steps->inherited || !recipe.window ||
         expander.expand_public(*recipe.window).value.find(':') == std::string::npos) {
       workload.window.skip_steps = recipe.skip_steps->steps;
     }

@@ -5,7 +5,6 @@
 
 #include "framework/model/cached_lookup.hpp"
 #include "framework/model/nearly_sorted.hpp"
-#include "framework/trace/steps.hpp"
 
 namespace perfgate {
 namespace {
@@ -71,11 +70,11 @@ void extend_to_work(Times& times, const Trace& trace) {
 }  // namespace
 
 const std::vector<Nanos>& step_lengths(const TraceView& view) {
-  if (!view.known_steps) {
-    const Times steps = training_steps(*view.trace);
+  if (!view.known_step_lengths) {
+    const Times& steps = view.steps().times;
     Times extended = steps;
     extend_to_work(extended, *view.trace);
-    std::vector<Nanos>& lengths = view.known_steps.emplace();
+    std::vector<Nanos>& lengths = view.known_step_lengths.emplace();
     for (const auto& [process, own] : steps) {
       const std::ptrdiff_t first = std::ssize(lengths);
       Nanos done = Nanos::min();
@@ -93,7 +92,7 @@ const std::vector<Nanos>& step_lengths(const TraceView& view) {
     }
     std::ranges::sort(lengths);
   }
-  return *view.known_steps;
+  return *view.known_step_lengths;
 }
 
 const std::vector<Nanos>& step_lengths_in_order(const TraceView& view) {

@@ -11,21 +11,6 @@ namespace {
 constexpr std::size_t k_most_phases = 12;
 constexpr std::size_t k_longest_phase_name = 80;
 
-/// "step 12" is "step #". Digits within a word, as in "h2d" and "fp16", are no number.
-std::string without_numbers(std::string_view name) {
-  const auto is_digit = [](char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; };
-  std::string plain;
-  for (const char c : name) {
-    const char last = plain.empty() ? ' ' : plain.back();
-    if (!is_digit(c) || std::isalnum(static_cast<unsigned char>(last)) != 0) {
-      plain += c;
-    } else if (last != '#') {
-      plain += '#';
-    }
-  }
-  return ellipsize(valid_utf8(plain), k_longest_phase_name);
-}
-
 std::vector<const Span*> phase_ranges(const TraceView& view) {
   const auto& launchers = view.trace->work.launchers;
   std::vector<const Span*> ranges;
@@ -45,6 +30,20 @@ std::vector<const Span*> phase_ranges(const TraceView& view) {
 }
 
 }  // namespace
+
+std::string without_numbers(std::string_view name) {
+  const auto is_digit = [](char c) { return std::isdigit(static_cast<unsigned char>(c)) != 0; };
+  std::string plain;
+  for (const char c : name) {
+    const char last = plain.empty() ? ' ' : plain.back();
+    if (!is_digit(c) || std::isalnum(static_cast<unsigned char>(last)) != 0) {
+      plain += c;
+    } else if (last != '#') {
+      plain += '#';
+    }
+  }
+  return ellipsize(valid_utf8(plain), k_longest_phase_name);
+}
 
 Phases::Phases(const TraceView& view) {
   const std::vector<const Span*> ranges = phase_ranges(view);

@@ -6,8 +6,12 @@
 
 #include "framework/trace/timeline.hpp"
 #include "framework/trace/trace_view.hpp"
+#include <string_view>
 
 namespace perfgate {
+
+/// "step 12" is "step #". Digits within a word, as in "h2d" and "fp16", are no number.
+std::string without_numbers(std::string_view name);
 
 /// Where each process was in its own terms: the innermost range open on a thread that launches GPU
 /// work, or in a trace with none, on any thread.

@@ -113,4 +113,8 @@ std::set<NameId> test_names(const Trace& trace) {
   return names;
 }
 
+bool is_of_cases(const Trace& trace) {
+  return test_names(trace).size() > 1 || benchmark_cases(trace).size() > 1;
+}
+
 }  // namespace perfgate

@@ -35,4 +35,7 @@ std::vector<BenchmarkCase> benchmark_cases(const Trace& trace);
 /// The names of the ranges that are pytest tests.
 std::set<NameId> test_names(const Trace& trace);
 
+/// Whether it has several tests or several benchmarks, whose loops are no program's steps.
+bool is_of_cases(const Trace& trace);
+
 }  // namespace perfgate

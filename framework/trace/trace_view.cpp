@@ -11,6 +11,7 @@
 #include "framework/model/per_name.hpp"
 #include "framework/trace/idle_gaps.hpp"
 #include "framework/trace/steps.hpp"
+#include "framework/trace/steps/warm_up.hpp"
 
 namespace perfgate {
 namespace {
@@ -32,12 +33,10 @@ OpenTimes profiled_times(const Trace& trace) {
   return open_times(profiled);
 }
 
-OpenTimes steps_after(const Trace& trace, int skipped) {
+OpenTimes open_during(StepsByProcess steps) {
   OpenTimes open;
-  for (const auto& [process, steps] : training_steps(trace)) {
-    if (std::ssize(steps) > skipped) {
-      open.emplace(process, std::vector(steps.begin() + skipped, steps.end()));
-    }
+  for (auto& [process, own] : steps) {
+    open.emplace(process, std::move(own));
   }
   return open;
 }
@@ -110,6 +109,7 @@ std::optional<TraceView> select_range(const TraceView& window, const std::string
   std::vector<const Span*> ranges = matching_ranges(*window.trace, pattern);
   std::optional<TraceView> view = select_if_opened(*window.trace, open_within(window, ranges));
   if (view) {
+    view->known_steps = window.known_steps;
     std::erase_if(ranges,
                   [&](const Span* range) { return !window.holds(range->process, range->time); });
     view->occurrences = std::move(ranges);
@@ -131,6 +131,36 @@ std::optional<TraceView> select_kernels(const TraceView& window, const std::stri
                             take(window.launches, view.launches, &CountedLaunch::kernel) +
                             take(window.counters, view.counters, &KernelCounter::kernel);
   return taken == 0 ? std::nullopt : std::optional(std::move(view));
+}
+
+/// `window` up to the end of each process's step number `last`, if any makes more.
+void close_after(TraceView& window, std::size_t last) {
+  const StepsByProcess all = steps_within(window);
+  if (most_steps(all) <= last) {
+    return;
+  }
+  OpenTimes open = window.open.value_or(OpenTimes{});
+  const Interval whole = window.extent.hull().value();
+  for (const auto& [process, steps] : all) {
+    const Nanos end = steps.size() > last ? steps[last - 1].end : whole.end;
+    open[process] = window.while_open(process, IntervalSet({{steps.empty() ? whole.start : std::min(whole.start, steps.front().start), end}}));
+  }
+  TraceView part = select_times(*window.trace, std::move(open));
+  std::ranges::copy_if(window.occurrences, std::back_inserter(part.occurrences),
+                       [&](const Span* range) { return part.holds(range->process, range->time); });
+  part.known_steps = window.known_steps;
+  window = std::move(part);
+}
+
+std::optional<TraceView> select_open(const Trace& trace, const Window& window, const Steps& steps) {
+  switch (window.kind) {
+    case Window::Kind::nvtx: return select_range({.trace = &trace}, window.pattern);
+    case Window::Kind::profiler: return select_if_opened(trace, profiled_times(trace));
+    case Window::Kind::steps:
+      return select_if_opened(trace, open_during(measured_steps(trace, steps.times, window)));
+    case Window::Kind::all: break;
+  }
+  return select_times(trace, std::nullopt);
 }
 
 }  // namespace
@@ -164,6 +194,13 @@ IntervalSet TraceView::while_open(ProcessId process, const IntervalSet& times) c
 
 bool TraceView::has_gpu_work() const {
   return !kernels.empty() || !copies.empty() || !memsets.empty() || !graph_runs.empty();
+}
+
+const Steps& TraceView::steps() const {
+  if (!known_steps) {
+    known_steps = std::make_shared<const Steps>(find_steps(*trace));
+  }
+  return *known_steps;
 }
 
 const std::map<DeviceId, DeviceLoad>& TraceView::loads() const {
@@ -216,13 +253,15 @@ OpenTimes open_within(const TraceView& window, std::span<const Span* const> rang
 }
 
 std::optional<TraceView> select_window(const Trace& trace, const Window& window) {
-  switch (window.kind) {
-    case Window::Kind::nvtx: return select_range({.trace = &trace}, window.pattern);
-    case Window::Kind::profiler: return select_if_opened(trace, profiled_times(trace));
-    case Window::Kind::steps: return select_if_opened(trace, steps_after(trace, window.skip_steps));
-    case Window::Kind::all: break;
+  const auto steps = std::make_shared<const Steps>(find_steps(trace, window.marker));
+  std::optional<TraceView> view = select_open(trace, window, *steps);
+  if (view) {
+    view->known_steps = steps;
+    if (window.max_steps) {
+      close_after(*view, *window.max_steps);
+    }
   }
-  return select_times(trace, std::nullopt);
+  return view;
 }
 
 TraceView select_times(const Trace& trace, std::optional<OpenTimes> open) {

@@ -9,6 +9,8 @@
 #include "framework/model/trace.hpp"
 #include "framework/model/window.hpp"
 #include "framework/trace/totals.hpp"
+#include <memory>
+#include "framework/trace/steps/steps.hpp"
 
 namespace perfgate {
 
@@ -73,6 +75,9 @@ struct TraceView {
   IntervalSet while_open(ProcessId process, const IntervalSet& times) const;
   bool has_gpu_work() const;
 
+  /// All of the trace's, whether or not it holds them.
+  const Steps& steps() const;
+
   // These three are worked out once, so the lists must not change after a call.
 
   /// For each device that did any of its work.
@@ -80,10 +85,12 @@ struct TraceView {
   const std::map<NameId, KernelTotal>& kernel_totals() const;
   Total call_total(SpanKind kind) const;
 
+  /// Shared by a window and its scopes.
+  mutable std::shared_ptr<const Steps> known_steps;
   /// Left by `step_lengths` and `occurrence_lengths`.
-  mutable std::optional<std::vector<Nanos>> known_steps;
+  mutable std::optional<std::vector<Nanos>> known_step_lengths;
   mutable std::vector<Nanos> known_step_order;
-  mutable std::optional<std::vector<Nanos>> known_occurrences;
+mutable std::optional<std::vector<Nanos>> known_occurrences;
   /// Left by the first `for_each_gap`.
   mutable std::optional<std::map<DeviceId, DeviceLoad>> known_loads;
   mutable std::optional<std::map<NameId, KernelTotal>> known_kernels;

@@ -62,15 +62,15 @@ std::string kernel_hint(const TraceView& window, std::string_view pattern) {
 }
 
 Problem too_few_steps(const Trace& trace, const Window& window) {
-  const std::size_t steps = step_count(trace);
+  const std::size_t steps = most_steps(find_steps(trace, window.marker).times);
   if (steps == 0) {
-    return {
-        "the window 'steps' never opened: no whole training step was seen",
-        lacks_ranges(trace)
-            ? k_record_ranges
-            : "it takes a PyTorch optimizer that steps at least twice, in a Python that keeps the "
-              "PYTHONPATH it is given and has no PERFGATE_PYTHON_HOOK=0; for other programs, use "
-              "\"nvtx:GLOB\""};
+    return {window.marker ? "the window 'steps' never opened: other runs have steps from " +
+                                to_string(*window.marker) + ", and this one has none"
+                          : "the window 'steps' never opened: no steps could be trusted",
+            lacks_ranges(trace) ? k_record_ranges
+                                : "steps take an optimizer that steps twice, or an XLA program, a "
+                                  "range or a sequence of launches that repeats through half of "
+                                  "the work; else use the window \"all\" or \"nvtx:GLOB\""};
   }
   return {fmt::format("the window 'steps' never opened: the run has {} and skips the first {}",
                       counted(steps, "step"), window.skip_steps),

@@ -15,6 +15,9 @@ TraceView valid_window(const Trace& trace, const Window& window) {
     throw InvalidRun(trace.losses.front());
   }
   std::optional<TraceView> view = select_window(trace, window);
+  if (!view && window.kind == Window::Kind::steps && !window.marker && !find_steps(trace).marker) {
+    view = select_window(trace, {});
+  }
   if (!view) {
     throw InvalidRun(unopened_window(trace, window));
   }
@@ -24,6 +27,11 @@ TraceView valid_window(const Trace& trace, const Window& window) {
                       "open; a workload that needs no GPU takes source = \"host\""});
   }
   return *std::move(view);
+}
+
+Window settled_by(const TraceView& first, Window window) {
+  window.marker = first.steps().marker;
+  return window.kind == Window::Kind::steps && !window.marker ? Window{} : window;
 }
 
 std::string gpu_slug(const Trace& trace) {

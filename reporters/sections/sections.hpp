@@ -30,6 +30,7 @@ inline constexpr std::size_t k_most_listed_checks = 24;
 Blocks findings_section(const Topic& topic);
 Blocks differences_section(const Topic& topic);
 Blocks problem_section(const Topic& topic);
+Blocks window_section(const Topic& topic);
 Blocks checks_section(const Topic& topic);
 Blocks step_times_section(const Topic& topic);
 Blocks stacks_section(const Topic& topic);
@@ -52,6 +53,7 @@ inline constexpr auto k_sections = std::to_array<ReportSection>({
     {findings_section, Importance::cause},
     {differences_section, Importance::cause},
     {problem_section, Importance::cause},
+    {window_section, Importance::evidence},
     {checks_section, Importance::check, "Checks"},
     {step_times_section, Importance::evidence, "Step time"},
     {stacks_section, Importance::detail, "Time by source line"},

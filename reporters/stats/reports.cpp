@@ -48,6 +48,8 @@ std::span<const StatsReport> all_stats_reports() {
   static constexpr auto reports = std::to_array<StatsReport>({
       {"metrics", "The metrics that budgets can limit", metrics_table,
        Needs{has_more_than_benchmarks, "record with `perfgate profile`"}},
+      {"steps", "The steps that were found, and how", steps_table,
+       Needs{has_more_than_benchmarks, "record with `perfgate profile`"}, /*by_default=*/false},
       {"devices", "Busy and idle time of each device that did work", devices_table,
        k_cuda<Activity::kernels>},
       {"ranks", "The main figures of each rank of a distributed job", ranks_table,

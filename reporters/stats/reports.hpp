@@ -8,6 +8,7 @@
 namespace perfgate::tables {
 
 Table metrics_table(const View& view);
+Table steps_table(const View& view);
 Table devices_table(const View& view);
 Table ranks_table(const View& view);
 Table kernels_table(const View& view);

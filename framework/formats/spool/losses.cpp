@@ -127,6 +127,22 @@ std::optional<Problem> Reconciler::loss(ProcessId process, std::optional<Nanos> 
                  "of Python workers before leaving its 'with' block"};
 }
 
+std::vector<std::uint32_t> Reconciler::outstanding() {
+  sort_nearly_sorted(std::span(delivered_));
+  std::vector<std::uint32_t> waiting;
+  Finger finger;
+  for (const Request& request : requests_) {
+    const auto next =
+        finger.seek(delivered_, [&](std::uint32_t id) { return id < request.correlation; });
+    if (next == delivered_.end() || *next != request.correlation ||
+        (request.kind == SpanKind::graph_launch && *next == delivered_.back())) {
+      waiting.push_back(request.correlation);
+    }
+  }
+  std::ranges::sort(waiting);
+  return waiting;
+}
+
 std::optional<Problem> clock_mismatch(const Trace& trace) {
   // CUPTI interpolates between the GPU's clock and the host's, so small errors are ordinary.
   constexpr Nanos tolerance = std::chrono::milliseconds(100);

@@ -30,6 +30,9 @@ class Reconciler {
   std::optional<Problem> loss(ProcessId process, std::optional<Nanos> flushed_at,
                               bool has_silent_graph);
 
+  /// The correlations of the calls whose work may be still to come from a running process, sorted.
+  std::vector<std::uint32_t> outstanding();
+
  private:
   struct Request {
     SpanKind kind;

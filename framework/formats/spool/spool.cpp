@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <map>
 #include <span>
 #include <unordered_map>
@@ -52,7 +53,6 @@ class ProcessReader {
   ProcessReader(Trace& trace, const Path& path) : trace_(trace), file_(path) {}
 
   void read(Nanos end_of_run) {
-    const std::size_t earlier_calls = trace_.calls.size();
     const std::size_t earlier_kernels = trace_.kernels.size();
     read_definitions();
     for (SpoolRecord record; file_.next(record);) {
@@ -62,17 +62,52 @@ class ProcessReader {
     add_memory_changes(trace_, process_, std::move(memory_), flushed_at_.value_or(last_work_));
     stacks_.add_node_origins(std::span(trace_.kernels).subspan(earlier_kernels));
     if (has_conditional_work_) {
-      correlate_conditional_work(std::span(trace_.calls).subspan(earlier_calls), work_in_graphs());
+      correlate_conditional_work(own_calls(), work_in_graphs());
     }
     if (std::optional<BlindSpot> spot = caveats_.blind_spot()) {
       trace_.blind_spots.push_back(*std::move(spot));
     }
     if (file_.header().unwritten > 0) {
       trace_.losses.push_back(describe_write_failure(file_.header().error));
-    } else if (auto loss = reconciler_.loss(process_, flushed_at_, caveats_.has_silent_graph());
-               loss && traces_work_) {
+    }
+  }
+
+  /// For a process that has ended, checks that all its work was recorded.
+  void reconcile() {
+    if (auto loss = reconciler_.loss(process_, flushed_at_, caveats_.has_silent_graph());
+        loss && traces_work_ && file_.header().unwritten == 0) {
       trace_.losses.push_back(*std::move(loss));
     }
+  }
+
+  /// For one that may be running, drops what follows its first call whose work has not come, and
+  /// returns when that was.
+  Nanos keep_what_is_whole(Nanos now) {
+    if (flushed_at_ || !traces_work_) {
+      reconcile();
+      return now;
+    }
+    // A copy or a graph may be empty, and never have a record.
+    const Nanos given_up = now - std::chrono::seconds(10);
+    const std::vector<std::uint32_t> outstanding = reconciler_.outstanding();
+    Nanos until = now;
+    for (const Span& call : own_calls()) {
+      if ((call.kind == SpanKind::launch || call.time.start > given_up) &&
+          std::ranges::binary_search(outstanding, call.correlation)) {
+        until = std::min(until, call.time.start);
+      }
+    }
+    std::uint32_t last = 0;
+    for (const Span& call : own_calls()) {
+      last = call.time.start < until ? std::max(last, call.correlation) : last;
+    }
+    std::erase_if(trace_.kernels, [&](const Kernel& kernel) {
+      return kernel.process == process_ && kernel.correlation > last;
+    });
+    std::erase_if(trace_.spans, [&](const Span& span) {
+      return span.process == process_ && span.time.start >= until;
+    });
+    return until;
   }
 
   void add_contexts(ContextOwners& owners) const {
@@ -263,6 +298,7 @@ class ProcessReader {
     trace_.tensor_levels.push_back(
         {interval_of(held.time, held.time).start, process_, device(held.device), held.bytes});
   }
+  std::span<Span> own_calls() { return std::span(trace_.calls).subspan(earlier_calls_); }
 
   std::vector<Operation*> work_in_graphs() {
     std::vector<Operation*> nodes;
@@ -316,6 +352,7 @@ class ProcessReader {
   }
 
   Trace& trace_;
+  std::size_t earlier_calls_ = trace_.calls.size();
   SpoolFile file_;
   ProcessId process_ = file_.header().process;
   RangePairer ranges_{trace_, process_};
@@ -333,9 +370,9 @@ class ProcessReader {
   bool traces_work_ = true;
 };
 
-}  // namespace
-
-Trace read_spool(const Path& folder, Nanos end, ContextOwners* owners) {
+/// `conclude` is given the reader of each file that could be read.
+Trace read_files(const Path& folder, Nanos end, ContextOwners* owners,
+                 const std::function<void(ProcessReader&)>& conclude) {
   Trace trace;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     if (entry.path().extension() == wire::k_failure_extension) {
@@ -346,6 +383,7 @@ Trace read_spool(const Path& folder, Nanos end, ContextOwners* owners) {
     try {
       ProcessReader reader(trace, path);
       reader.read(end);
+      conclude(reader);
       if (owners != nullptr) {
         reader.add_contexts(*owners);
       }
@@ -363,6 +401,20 @@ Trace read_spool(const Path& folder, Nanos end, ContextOwners* owners) {
     trace.losses.push_back(*std::move(loss));
   }
   return trace;
+}
+
+}  // namespace
+
+Trace read_spool(const Path& folder, Nanos end, ContextOwners* owners) {
+  return read_files(folder, end, owners, &ProcessReader::reconcile);
+}
+
+Snapshot read_live_spool(const Path& folder, Nanos now) {
+  Snapshot snapshot{.whole_until = now};
+  snapshot.trace = read_files(folder, now, &snapshot.owners, [&](ProcessReader& reader) {
+    snapshot.whole_until = std::min(snapshot.whole_until, reader.keep_what_is_whole(now));
+  });
+  return snapshot;
 }
 
 }  // namespace perfgate

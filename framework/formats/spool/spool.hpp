@@ -19,4 +19,16 @@ using ContextOwners = std::map<DeviceId, std::multiset<ProcessId>>;
 /// what it asked the probe for, and fills in `captured`. `owners` is filled in if it is given.
 Trace read_spool(const Path& folder, Nanos end, ContextOwners* owners = nullptr);
 
+/// What a workload that is still running has recorded.
+struct Snapshot {
+  /// Without the ranges and kernels of a process from its first call whose work has not come.
+  Trace trace;
+  ContextOwners owners;
+  /// No record of any process is missing up to here.
+  Nanos whole_until{};
+};
+
+/// As `read_spool`, while the files grow. `now` must have been read before this is called.
+Snapshot read_live_spool(const Path& folder, Nanos now);
+
 }  // namespace perfgate

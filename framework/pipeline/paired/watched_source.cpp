@@ -26,6 +26,7 @@ class WatchedSource final : public SampleSource {
     return sample;
   }
 
+  void follow(const StepMarker& marker) override { inner_->follow(marker); }
   Sample explain(const CounterRequest& request) override { return inner_->explain(request); }
   std::optional<Origins> locate() override { return inner_->locate(); }
   RunLimits limits() const override { return inner_->limits(); }

@@ -85,7 +85,9 @@ wire::CounterPlan plan_for(const CounterRequest& request) {
       plan.ranges = {for_fnmatch(request.window.pattern)};
       break;
     case Window::Kind::steps:
-      plan.window = Planned::steps;
+      // The probe can count only declared steps. Launches of warm-up then stand for later ones.
+      plan.window = !request.window.marker || request.window.marker->is_declared() ? Planned::steps
+                                                                                   : Planned::all;
       // The first step starts where the first update ends.
       plan.steps_before = request.window.skip_steps + 1;
       break;

@@ -62,6 +62,8 @@ class FileSource final : public SampleSource {
     return with_stacks_ > 0 ? take(RunKind::origins, with_stacks_).origins : std::nullopt;
   }
 
+  void follow(const StepMarker& marker) override { sampler_.follow(marker); }
+
   RunLimits limits() const override {
     const auto files = static_cast<int>(files_.size());
     return {files, files};

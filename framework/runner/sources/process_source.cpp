@@ -17,6 +17,7 @@
 #include "framework/runner/sources/sources.hpp"
 #include "framework/sampling/counter_sample.hpp"
 #include "framework/sampling/sampler.hpp"
+#include "framework/trace/steps.hpp"
 #include "framework/trace/validity.hpp"
 
 namespace perfgate {
@@ -41,6 +42,13 @@ bool gates_only_on_counts(const Workload& workload) {
 /// A workload that hangs while it shuts down looks like one that is slow, unless we say so.
 void note_closed_window(Problem& problem, const Recording& recording, const Window& window) {
   const std::optional<TraceView> view = select_window(recording.trace, window);
+  if (window.max_steps) {
+    problem.cause += fmt::format(", with {} of its {}", view ? most_steps(steps_within(*view)) : 0,
+                                 counted(*window.max_steps, "step"));
+    problem.remedy +=
+        ", or lower 'max_steps'; 'perfgate stats --report steps' shows what counts as one";
+    return;
+  }
   if (!view || !view->open || view->extent.empty()) {
     return;
   }
@@ -97,8 +105,8 @@ class ProcessSource final : public SampleSource {
   }
 
   Sample explain(const CounterRequest& request) override {
-    const Trace trace = take_undisturbed("explain", {.counters = request});
-    return sample_kernel_counters(valid_window(trace, workload_.window));
+    const Trace trace = take_undisturbed("explain", with_window({.counters = request}));
+    return sample_kernel_counters(valid_window(trace, sampler_.window()));
   }
 
   std::optional<Origins> locate() override {
@@ -108,6 +116,7 @@ class ProcessSource final : public SampleSource {
     launcher_.announce("origin run");
     return take(RunKind::origins, 1).origins;
   }
+  void follow(const StepMarker& marker) override { sampler_.follow(marker); }
 
   RunLimits limits() const override { return workload_.runs; }
 
@@ -180,10 +189,21 @@ class ProcessSource final : public SampleSource {
 
   Capture capture_for(RunKind kind) const {
     if (kind == RunKind::counters) {
-      return {.counters = request_for_budgets(workload_)};
+      return with_window({.counters = request_for_budgets(workload_)});
     }
     const auto cuda = kind == RunKind::light ? Capture::Cuda::light : Capture::Cuda::work;
-    return {.cuda = workload_.source == Source::probe ? cuda : Capture::Cuda::none, .stacks = kind == RunKind::origins};
+    return with_window({.cuda = workload_.source == Source::probe ? cuda : Capture::Cuda::none, .stacks = kind == RunKind::origins});
+  }
+
+  Capture with_window(Capture capture) const {
+    const Window& window = sampler_.window();
+    if (capture.counters) {
+      capture.counters->window = window;
+    }
+    if (window.max_steps) {
+      capture.goal = {window};
+    }
+    return capture;
   }
 
   Recording run(const Launch& program, const Capture& capture) {
@@ -210,7 +230,7 @@ class ProcessSource final : public SampleSource {
     if (!recording.exit.succeeded()) {
       Problem problem = describe_failure(recording.exit, program, "the workload");
       if (recording.exit.ending == Exit::Ending::timed_out) {
-        note_closed_window(problem, recording, workload_.window);
+        note_closed_window(problem, recording, sampler_.window());
       }
       throw InvalidRun(problem);
     }

@@ -118,25 +118,38 @@ Recording record(Launch launch, const Capture& capture) {
   inject_probe(launch.variables, capture, spool.path());
   launch.scratch = spool.path();
   ProcessWatch processes(spool.path());
-  if (capture.cuda != Capture::Cuda::none) {
-    launch.must_stop = [&] {
-      processes.look();
-      return capture.counters && replay_is_overdue(spool.path());
-    };
+  std::optional<StepWatch> steps;
+  if (capture.goal) {
+    steps.emplace(spool.path(), *capture.goal);
+    // What Python holds back would be lost with it.
+    launch.variables.try_emplace("PYTHONUNBUFFERED", "1");
   }
-
+  launch.must_stop = [&, also = launch.must_stop] {
+    if (capture.cuda != Capture::Cuda::none) {
+      processes.look();
+    }
+    return (also && also()) || (capture.counters && replay_is_overdue(spool.path())) ||
+           (steps && steps->look());
+  };
   std::optional<nvml::Sampler> sampler;
   if (capture.sample_period) {
     sampler.emplace(*capture.sample_period);
   }
   const Nanos offset = clock_offset();
-  const Exit exit = run_to_end(launch);
+  Exit exit = run_to_end(launch);
   const Nanos step = std::chrono::abs(clock_offset() - offset);
 
   const std::vector<DeviceSample> samples = sampler ? sampler->stop() : std::vector<DeviceSample>();
 
-  ContextOwners owners;
-  Trace trace = collect(spool.path(), exit.usage.lifetime.end, owners);
+  std::optional<Snapshot> snapshot = steps ? steps->take() : std::nullopt;
+  const bool was_ended = snapshot && exit.ending == Exit::Ending::interrupted;
+  if (was_ended) {
+    exit = {.usage = {.lifetime = exit.usage.lifetime, .peak_rss = exit.usage.peak_rss}};
+  } else {
+    snapshot.emplace();
+    snapshot->trace = collect(spool.path(), exit.usage.lifetime.end, snapshot->owners);
+  }
+  auto& [trace, owners, whole_until] = *snapshot;
   for (const auto& loss : {processes.loss(owners), work_cut_short(trace, exit), clock_jump(step)}) {
     if (loss) {
       trace.losses.push_back(*loss);
@@ -166,7 +179,7 @@ Recording record(Launch launch, const Capture& capture) {
     finish_counter_run(trace, *capture.counters, spool.path());
   }
   describe_machine(trace.environment);
-  return {exit, std::move(trace), std::move(owners)};
+  return {exit, std::move(trace), std::move(owners), was_ended};
 }
 
 }  // namespace perfgate

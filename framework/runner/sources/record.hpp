@@ -5,6 +5,7 @@
 #include "framework/formats/spool/spool.hpp"
 #include "framework/model/trace.hpp"
 #include "framework/runner/process/launch.hpp"
+#include "framework/runner/sources/step_watch.hpp"
 
 namespace perfgate {
 
@@ -30,6 +31,8 @@ struct Capture {
   std::optional<Nanos> sample_period;
   /// If given, these counters are read in place of any GPU work.
   std::optional<CounterRequest> counters;
+  /// If given, the program is ended once it has reached this, which counts as a success.
+  std::optional<StepGoal> goal;
 };
 
 struct Recording {
@@ -39,6 +42,8 @@ struct Recording {
   Trace trace;
   /// Absent for a program that ran without the probe.
   std::optional<ContextOwners> owners;
+  /// Whether it was ended at its goal. Only the steps of that are then sure to be whole.
+  bool was_ended = false;
 };
 
 /// Runs a program once with the probe injected into it and its children.

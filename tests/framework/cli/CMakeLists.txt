@@ -1,7 +1,7 @@
 perfgate_test(cli
   SOURCES benchmarks_test.cpp bless_test.cpp completion_test.cpp concurrency_test.cpp each_test.cpp
           false_gains_test.cpp files_test.cpp fixtures.cpp gallery_test.cpp hostile_text_test.cpp
-          install_test.cpp interruption_test.cpp layers_test.cpp names_test.cpp nvtx_test.cpp
+          install_test.cpp interruption_test.cpp layers_test.cpp max_steps_test.cpp names_test.cpp nvtx_test.cpp
           os_calls_test.cpp paired_sides_test.cpp paired_test.cpp printed_figures_test.cpp
           process_tree_test.cpp profile_test.cpp pull_request_test.cpp python_hook_test.cpp
           pytorch_test.cpp secrets_test.cpp shards_test.cpp shared_folder_test.cpp sites_test.cpp

@@ -3,6 +3,7 @@
 #include "framework/trace/steps.hpp"
 #include "tests/framework/cli/fixtures.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/measuring.hpp"
 #include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
@@ -44,7 +45,7 @@ for batch in torch.utils.data.DataLoader(range(9), batch_size=4):
               "for _ in range(6):\n    " +
                   iteration + "\n");
     ranges_of("python3 train.py");
-    return step_count(trace);
+    return steps_found(trace);
   }
 
   Trace trace;

@@ -1,6 +1,7 @@
 #include "framework/trace/data_loaders.hpp"
 #include "framework/trace/steps.hpp"
 #include "tests/framework/cli/real_python.hpp"
+#include "tests/support/measuring.hpp"
 #include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
@@ -35,7 +36,7 @@ TEST_F(RealPyTorch, OptimizersWorkAsWithoutTheHook) {
 TEST_F(RealPyTorch, AnUpdateOfOneGroupAtATimeIsOneStep) {
   run_both_ways("sharded.py");
   EXPECT_EQ(count(SpanKind::optimizer_step), 18);
-  EXPECT_EQ(step_count(trace), 5);
+  EXPECT_EQ(steps_found(trace), 5);
 }
 
 TEST_F(RealPyTorch, CompiledStepsKeepTheirGraphsAndAreMarked) {

@@ -42,6 +42,7 @@ TEST(Metrics, EachHaveTheirValue) {
                                                     {"gpu_idle_fraction", 0.8},
                                                     {"wall_time", 1000},
                                                     {"step_time", 30},
+                                                    {"step_count", 1},
                                                     {"data_wait_time", 13},
                                                     {"sync_time", 11},
                                                     {"cpu_time", 777},

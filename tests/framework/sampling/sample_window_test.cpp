@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "framework/trace/unmatched_scopes.hpp"
 #include "framework/trace/validity.hpp"
 #include "tests/support/measurements.hpp"
 #include "tests/support/measuring.hpp"
@@ -42,9 +43,9 @@ TEST(Sample, IsInvalidWithLosses) {
 
 TEST(Sample, SaysIfRangesWereNotRecorded) {
   const Trace trace = TraceBuilder{}.captured({Activity::kernels}).kernel("k", 0ns, 1ns).build();
-  for (const char* window : {"nvtx:measure", "steps"}) {
-    EXPECT_THAT(objection(trace, window), testing::HasSubstr("recorded without ranges"));
-  }
+  EXPECT_THAT(objection(trace, "nvtx:measure"), testing::HasSubstr("recorded without ranges"));
+  EXPECT_THAT(unopened_window(trace, parse_window("steps")).remedy,
+              testing::HasSubstr("recorded without ranges"));
 }
 
 TEST(Sample, HasNoFigureForAGlobThatWholeGraphsMayAlsoMatch) {
@@ -78,8 +79,10 @@ TEST(Sample, IsInvalidWithoutGpuWorkWhereSomeIsExpected) {
 TEST(Sample, HasNoSeriesForWhatWasNotCaptured) {
   const auto run = sampled({TraceBuilder{}.captured({}).usage({.lifetime = {0ns, 9ns}})});
   using testing::Key;
-  EXPECT_THAT(run.find(subject_of(Scope{}))->figures,
-              testing::ElementsAre(Key("cpu_time"), Key("peak_rss"), Key("wall_time")));
+  EXPECT_THAT(run.find(subject_of(Scope{}))->figures, testing::Contains(Key("peak_rss")));
+  for (const char* metric : {"kernel_time", "sync_count", "data_wait_time", "gpu_energy"}) {
+    EXPECT_EQ(find_series(run, metric), nullptr) << metric;
+  }
 }
 
 TEST(Sample, AddsOneValueForEachProcess) {

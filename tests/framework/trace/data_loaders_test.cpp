@@ -56,7 +56,7 @@ TEST(Steps, TheHooksMarksTellOptimizersApart) {
     trace.range("Optimizer.step", i * 1s, i * 1s + 2ms);
     trace.mark(i % 2 == 0 ? "Optimizer 1" : "Optimizer 2", i * 1s + 1ms);
   }
-  EXPECT_EQ(step_count(as_from_the_hook(trace)), 2);
+  EXPECT_EQ(steps_found(as_from_the_hook(trace)), 2);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ TraceBuilder updates_by(std::string_view optimizers) {
 
 TEST(Steps, RunFromTheEndOfOneOptimizerStepToTheEndOfTheNext) {
   const Trace trace = updates_by("aaaaa").range("Optimizer.step#inner", 18ms, 19ms).build();
-  EXPECT_EQ(step_count(trace), 4);
+  EXPECT_EQ(steps_found(trace), 4);
   EXPECT_THAT(select_window(trace, parse_window("steps")).value().extent.parts(),
               testing::ElementsAre(Interval{30ms, 50ms}));
 }
@@ -46,14 +46,14 @@ TraceBuilder sharded_updates(ThreadId thread) {
 }
 
 TEST(Steps, CallsWithNoBackwardPassBetweenThemMakeOne) {
-  EXPECT_EQ(step_count(sharded_updates(101).build()), 4);
+  EXPECT_EQ(steps_found(sharded_updates(101).build()), 4);
   EXPECT_EQ(value_of(sharded_updates(101), "step_time", "steps"), 30e6);
 }
 
 TEST(Steps, CallsStayApartWhereNoBackwardPassShows) {
-  EXPECT_EQ(step_count(sharded_updates(100).build()), 14);
+  EXPECT_EQ(steps_found(sharded_updates(100).build()), 14);
   // Nor is the rest of a run one step, once its passes have stopped showing.
-  EXPECT_EQ(step_count(updates_by("aaaaaa").thread(101).launch("k", 15ms, 15ms, 16ms).build()), 5);
+  EXPECT_EQ(steps_found(updates_by("aaaaaa").thread(101).launch("k", 15ms, 15ms, 16ms).build()), 5);
 }
 
 TEST(Steps, ProfilerStepsComeFirst) {

@@ -1,0 +1,78 @@
+#include "framework/compare/per_step.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+#include "framework/metrics/metric.hpp"
+#include "framework/stats/summary.hpp"
+
+namespace perfgate {
+namespace {
+
+bool adds_up(const Subject& subject, const std::string& quantity) {
+  if (if_absent(subject) == IfAbsent::zero) {
+    return quantity == k_time || quantity == k_count || quantity == k_bytes;
+  }
+  const std::optional<Scope> scope = scope_of(subject);
+  if (scope ? scope->kind == Scope::Kind::benchmark : subject.kind != subjects::k_rank) {
+    return false;
+  }
+  const std::optional<Metric> metric = metric_in(scope.value_or(Scope{}).kind, quantity);
+  return metric && metric->adds_up();
+}
+
+/// Runs whose own steps are not known are taken to have made the `usual` number.
+void scale(std::vector<double>& values, std::span<const double> steps, double usual, double to) {
+  for (std::size_t run = 0; run < values.size(); ++run) {
+    const double scaled = values[run] * to / (steps.size() == values.size() ? steps[run] : usual);
+    values[run] = values[run] == std::round(values[run]) ? std::round(scaled) : scaled;
+  }
+}
+
+}  // namespace
+
+std::optional<int> steps_of(const Measurement& measurement) {
+  const std::optional<double> steps = stats::median(samples_of(measurement, "step_count"));
+  return steps >= 1 && steps < 1e9 ? std::optional(static_cast<int>(*steps)) : std::nullopt;
+}
+
+bool have_like_steps(const Measurement& one, const Measurement& other) {
+  // A perfgate that stored no marker knew only declared steps.
+  const StepMarker declared{StepMarker::Kind::optimizer};
+  return mark_the_same(one.step_marker.value_or(declared), other.step_marker.value_or(declared));
+}
+
+std::shared_ptr<const Measurement> scaled_to_steps(const Measurement& side,
+                                                   const Measurement& model) {
+  const std::optional<int> from = steps_of(side);
+  const std::optional<int> to = steps_of(model);
+  if (!from || !to || !side.window.starts_with("steps") || side.window != model.window ||
+      !have_like_steps(side, model)) {
+    return nullptr;
+  }
+  const Series& steps = *find_series(side, "step_count");
+  const std::vector<double> light_steps = steps.light.value_or(std::vector<double>());
+  const auto is_as_wanted = [&](double count) { return count == *to; };
+  if (std::ranges::all_of(steps.samples, is_as_wanted) &&
+      std::ranges::all_of(light_steps, is_as_wanted)) {
+    return nullptr;
+  }
+
+  auto scaled = std::make_shared<Measurement>(side);
+  for (Record& record : scaled->records) {
+    for (auto& [quantity, series] : record.figures) {
+      if (adds_up(record.subject, quantity)) {
+        scale(series.samples, series.from_counter_runs ? std::span<const double>() : steps.samples,
+              *from, *to);
+        if (series.light) {
+          scale(*series.light, light_steps, *from, *to);
+        }
+      }
+    }
+  }
+  return scaled;
+}
+
+}  // namespace perfgate

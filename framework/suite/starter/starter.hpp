@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "framework/model/trace.hpp"
+#include "framework/system/files.hpp"
+
+namespace perfgate {
+
+/// One run of a command, to fit a suite to.
+struct Trial {
+  std::vector<std::string> command;
+  /// Relative to the suite's folder.
+  Path cwd = ".";
+  Trace trace;
+  /// What it printed.
+  std::string output;
+  /// Whether we ended it, having seen enough steps.
+  bool was_ended = false;
+};
+
+struct Starter {
+  /// Short, with a comment for each choice. Its budgets are wide enough for unchanged code to pass.
+  std::string suite;
+  /// Set if its window holds little of the GPU's work: how little.
+  std::optional<double> small_share;
+};
+
+Starter starter_for(const Trial& trial);
+
+}  // namespace perfgate

@@ -1,0 +1,147 @@
+#include "framework/trace/steps/range_steps.hpp"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "framework/model/per_name.hpp"
+#include "framework/trace/phases.hpp"
+#include "framework/trace/steps/rhythm.hpp"
+#include "framework/trace/steps/warm_up.hpp"
+#include "probes/wire/markers.hpp"
+
+namespace perfgate {
+namespace {
+
+/// Fewer repetitions than this may be chance.
+constexpr std::size_t k_fewest_occurrences = 3;
+
+using Kind = StepMarker::Kind;
+/// By the name that a marker has.
+using Occurrences = std::map<std::string, std::vector<Interval>>;
+
+/// "jit_step" for "XlaModule:#hlo_module=jit_step,program_id=7#"; empty for any other range.
+std::string xla_program(std::string_view range) {
+  constexpr std::string_view key = "hlo_module=";
+  const std::size_t at = range.find(key);
+  if (!range.starts_with("XlaModule") || at == std::string_view::npos) {
+    return "";
+  }
+  range.remove_prefix(at + key.size());
+  return without_numbers(range.substr(0, range.find_first_of(",#")));
+}
+
+/// Of each process, but for those that serve to compile or autotune.
+std::map<ProcessId, Occurrences> occurrences_of(const Trace& trace, Kind kind) {
+  std::map<ProcessId, IntervalSet> preparing = preparation_times(trace);
+  PerName name_of(trace.names, kind == Kind::xla ? xla_program : without_numbers);
+  std::map<ProcessId, Occurrences> all;
+  for (const Span& range : spans_of(trace, SpanKind::range)) {
+    if (const std::string& name = name_of(range.name);
+        !name.empty() && (kind == Kind::xla || is_programs_own(trace, range)) &&
+        !preparing[range.process].find(range.time.start)) {
+      all[range.process][name].push_back(range.time);
+    }
+  }
+  for (auto& [process, own] : all) {
+    std::erase_if(own,
+                  [](const auto& entry) { return entry.second.size() < k_fewest_occurrences; });
+  }
+  return all;
+}
+
+/// Empty if none is in step with the work.
+std::string by_launches(const Occurrences& occurrences, const LaunchSequence& sequence) {
+  struct Candidate {
+    std::string_view name;
+    std::vector<std::uint32_t> beats;
+    double work_inside = 0;
+  };
+  std::vector<Candidate> candidates;
+  for (const auto& [name, times] : occurrences) {
+    Candidate& candidate = candidates.emplace_back(Candidate{name});
+    for (const Interval& time : times) {
+      const std::uint32_t start = candidate.beats.emplace_back(sequence.position_at(time.start));
+      candidate.work_inside += sequence.work_between(start, sequence.position_at(time.end));
+    }
+  }
+  // Of the ranges that a step has once, the one around most of its work names it best.
+  std::ranges::stable_sort(candidates, std::greater<>(), &Candidate::work_inside);
+  std::vector<Rhythm> rhythms;
+  rhythms.reserve(candidates.size());
+  for (const Candidate& candidate : candidates) {
+    rhythms.push_back(rhythm_of(candidate.beats, sequence));
+  }
+  const Rhythm* loop = main_loop(loops_among(rhythms), sequence);
+  return loop == nullptr ? "" : std::string(candidates[loop - rhythms.data()].name);
+}
+
+/// The rarest of those that recur through half of the time in ranges, unless another occurs far
+/// more often within each of its turns than it does itself. Empty if there is none.
+std::string by_times(const Trace& trace, const std::map<ProcessId, Occurrences>& all) {
+  Interval marked{Nanos::max(), Nanos::min()};
+  for (const Span& range : spans_of(trace, SpanKind::range)) {
+    marked = {std::min(marked.start, range.time.start), std::max(marked.end, range.time.end)};
+  }
+  std::vector<std::tuple<std::size_t, Nanos, std::string_view>> loops;
+  for (const auto& [process, own] : all) {
+    for (const auto& [name, times] : own) {
+      if (times.back().end - times.front().start >= marked.duration() / 2) {
+        loops.emplace_back(times.size(), -IntervalSet(times).length(), name);
+      }
+    }
+  }
+  std::ranges::sort(loops);
+  std::string_view chosen;
+  for (std::size_t turns = 0; const auto& [count, length, name] : loops) {
+    if (count >= 5 * turns * turns) {
+      std::tie(turns, chosen) = std::tie(count, name);
+    }
+  }
+  return std::string(chosen);
+}
+
+}  // namespace
+
+bool is_programs_own(const Trace& trace, const Span& range) {
+  constexpr auto signs = std::to_array<std::string_view>(
+      {"aten::", "autograd::", "nccl", "cub::", "thrust::", "cublas", "cudnn", "Xla", "Thunk:"});
+  const std::string& name = trace.names[range.name];
+  // As PyTorch's emit_nvtx names operators.
+  const bool is_operator =
+      name.find(", seq = ") != std::string::npos || name.find(", op_id = ") != std::string::npos;
+  return trace.names[range.domain] != wire::k_own_domain && !is_operator &&
+         std::ranges::none_of(signs, [&](std::string_view sign) { return name.starts_with(sign); });
+}
+
+std::optional<StepMarker> repeated_range(const Trace& trace, const LaunchSequences& sequences) {
+  for (const Kind kind : {Kind::xla, Kind::range}) {
+    std::map<ProcessId, Occurrences> all = occurrences_of(trace, kind);
+    std::string name = sequences.empty()
+                           ? by_times(trace, all)
+                           : by_launches(all[sequences.front().process], sequences.front());
+    if (!name.empty()) {
+      return StepMarker{kind, std::move(name)};
+    }
+  }
+  return std::nullopt;
+}
+
+Steps marked_steps(const Trace& trace, const StepMarker& marker) {
+  Steps steps;
+  for (auto& [process, own] : occurrences_of(trace, marker.kind)) {
+    if (auto found = own.extract(marker.name)) {
+      std::vector<Interval>& times = steps.times[process] = std::move(found.mapped());
+      std::ranges::stable_sort(times, {}, &Interval::end);
+      for (std::size_t i = 1; i < times.size(); ++i) {
+        times[i].start = times[i - 1].end;
+      }
+      steps.marker = marker;
+    }
+  }
+  return steps;
+}
+
+}  // namespace perfgate
