@@ -11,6 +11,8 @@ namespace perfgate::diagnosis {
 struct AddedHostTime {
   /// The fraction in which a thread was asleep.
   double blocked = 0;
+  /// The fraction at lines of the program whose text writes or reads a file.
+  double at_file_calls = 0;
   /// The operator that has more than half of it, if one has, and that fraction.
   std::string operator_name;
   double in_operator = 0;

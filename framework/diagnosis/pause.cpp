@@ -14,7 +14,7 @@ std::optional<Pause> longer_pause(const Evidence& evidence, const char* name) {
   constexpr double by_themselves = 0.25;
   constexpr double least_of_window = 0.002;
   constexpr double least_of_slowdown = 0.15;
-  const Subject subject{pauses::k_kind, name};
+  const Subject subject{subjects::k_pause, name};
   const Delta time = evidence.figure(subject, k_time, Noise::host);
   const Delta count = evidence.figure(subject, k_count, Noise::host);
   const double as_the_rest = std::max(0.0, evidence.added_time() - time.change()) /
@@ -27,7 +27,7 @@ std::optional<Pause> longer_pause(const Evidence& evidence, const char* name) {
     return std::nullopt;
   }
   const Record& now = *evidence.current().find(subject);
-  return Pause{subject, time, count, {now.fact("what"), now.fact("site"), now.fact("why")}};
+  return Pause{time, count, {now.fact("what"), now.fact("site"), now.fact("why")}};
 }
 
 std::string growth_of(const Pause& pause) {

@@ -13,7 +13,6 @@ namespace perfgate::diagnosis {
 
 /// One of `pauses` on both sides.
 struct Pause {
-  Subject subject;
   Delta time;
   Delta count;
   /// The commonest of the current side.

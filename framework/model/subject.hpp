@@ -43,6 +43,14 @@ inline constexpr const char* k_copy = "copy";
 /// The time in a range and in none inside it.
 inline constexpr const char* k_range = "range";
 
+/// Compiling and the like: see sampling/pauses.hpp.
+inline constexpr const char* k_pause = "pause";
+/// See sampling/driver_habits.hpp.
+inline constexpr const char* k_driver = "driver";
+
+/// Libraries, settings and graph breaks, as facts: see sampling/software.hpp.
+inline constexpr const char* k_software = "software";
+
 /// One of several ranks or devices, with its main metrics. See `Seat`.
 inline constexpr const char* k_rank = "rank";
 /// The DataLoader that was waited for the longest. Its facts are "site" and its settings.

@@ -20,7 +20,7 @@ void sample_awaited(Sample& sample, const TraceView& window) {
     }
   }
   if (launches > 0) {
-    sample.add({driver_habits::k_kind, driver_habits::k_awaited}, driver_habits::k_share,
+    sample.add({subjects::k_driver, driver_habits::k_awaited}, driver_habits::k_share,
                awaited / launches);
   }
 }
@@ -31,7 +31,7 @@ bool moves_pages(const Copy& copy) {
 }
 
 void sample_migrations(Sample& sample, const TraceView& window) {
-  const Subject subject{driver_habits::k_kind, driver_habits::k_migrations};
+  const Subject subject{subjects::k_driver, driver_habits::k_migrations};
   if (std::ranges::any_of(window.trace->blind_spots, [](const BlindSpot& spot) {
         return spot.activity == Activity::copies &&
                spot.cause.find("managed memory") != std::string::npos;

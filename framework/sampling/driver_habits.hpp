@@ -8,7 +8,6 @@ namespace perfgate {
 /// What the driver did that no call asked for. A run that could not see one lacks its figures.
 namespace driver_habits {
 
-inline constexpr const char* k_kind = "driver";
 /// Its `k_share` is that of single launches whose call returned only after the kernel had ended.
 inline constexpr const char* k_awaited = "awaited launches";
 inline constexpr const char* k_share = "share";

@@ -116,9 +116,9 @@ void sample_collections(Sample& sample, const Subject& subject, const Trace& tra
   }
   const double asked = named(wire::k_asked_collection);
   sample.add(subject, k_count, static_cast<double>(paused.spans.size()));
-  sample.add(subject, pauses::k_asked, asked);
-  sample.add(subject, pauses::k_full, asked + named(wire::k_full_collection));
-  sample.add(subject, pauses::k_freed, freed);
+  sample.add({subjects::k_pause, pauses::k_asked}, k_count, asked);
+  sample.add({subjects::k_pause, pauses::k_full}, k_count, asked + named(wire::k_full_collection));
+  sample.add({subjects::k_pause, pauses::k_freed}, k_count, freed);
 }
 
 }  // namespace
@@ -145,7 +145,7 @@ void sample_pauses(Sample& sample, const TraceView& window) {
     std::erase_if(notes,
                   [&](const HookNote& note) { return !window.extent.find(note.mark->time.start); });
 
-    const Subject subject{pauses::k_kind, name};
+    const Subject subject{subjects::k_pause, name};
     sample.add(subject, k_time, static_cast<double>(paused.time.count()));
     if (kind == SpanKind::garbage_collection) {
       sample_collections(sample, subject, trace, paused, notes);

@@ -10,18 +10,15 @@ namespace perfgate {
 /// "why" of the commonest Incident. A run that did not watch for one lacks its subject.
 namespace pauses {
 
-inline constexpr const char* k_kind = "pause";
 inline constexpr const char* k_compile = "compile";
 inline constexpr const char* k_autotune = "autotune";
 inline constexpr const char* k_file_io = "file I/O";
-/// It also has the three quantities below.
 inline constexpr const char* k_collection = "garbage collection";
 
-/// The collections of all objects, and those of them that are known to be calls of gc.collect().
-inline constexpr const char* k_full = "full";
-inline constexpr const char* k_asked = "asked";
-/// The objects that were freed.
-inline constexpr const char* k_freed = "freed";
+/// These come with it, and have only `k_count`.
+inline constexpr const char* k_full = "full collection";
+inline constexpr const char* k_asked = "call of gc.collect";
+inline constexpr const char* k_freed = "object collected";
 
 }  // namespace pauses
 

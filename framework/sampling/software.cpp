@@ -49,7 +49,7 @@ void sample_software(Sample& sample, const TraceView& window) {
   const Nanos end = window.extent.hull().value_or(Interval{}).end;
   const auto keep = [&](const char* name, Facts facts) {
     if (!facts.empty()) {
-      sample.subjects[{software::k_kind, name}].facts = std::move(facts);
+      sample.subjects[{subjects::k_software, name}].facts = std::move(facts);
     }
   };
   keep(software::k_libraries, values_at(notes_on(trace, processes, wire::k_library), end));
@@ -57,7 +57,7 @@ void sample_software(Sample& sample, const TraceView& window) {
   const auto is_dynamos = [&](const Span& span) {
     return trace.names[span.name] == "torch.compile";
   };
-  if (sample.subjects.contains({software::k_kind, software::k_libraries}) &&
+  if (sample.subjects.contains({subjects::k_software, software::k_libraries}) &&
       std::ranges::any_of(spans_of(trace, SpanKind::compile), is_dynamos)) {
     keep(software::k_dynamo, graph_breaks(notes_on(trace, processes, "Break "), end));
   }

@@ -8,7 +8,6 @@ namespace perfgate {
 /// What a program ran on. These subjects have only facts, and a run that knows none lacks them.
 namespace software {
 
-inline constexpr const char* k_kind = "software";
 /// The version of Python, of each package that was imported, and of CUDA's libraries.
 inline constexpr const char* k_libraries = "libraries";
 /// The switches of frameworks, as they were when the window closed.

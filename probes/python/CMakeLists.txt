@@ -18,7 +18,8 @@ set(modules
     _perfgate_settings.py
     _perfgate_stacks.py
     _perfgate_torch_memory.py
-    _perfgate_trees.py)
+    _perfgate_trees.py
+    _perfgate_versions.py)
 foreach(module ${modules})
   configure_file(${module} "${PROJECT_BINARY_DIR}/${PERFGATE_PRIVATE_DIR}/python/${module}" COPYONLY)
   install(FILES ${module} DESTINATION ${PERFGATE_PRIVATE_DIR}/python COMPONENT runtime)

@@ -3,8 +3,8 @@
 perfgate profile -o /tmp/t.trace -- python3 tests/bench/python_hook.py
 """
 
+import gc
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -28,10 +28,15 @@ def per_call(function):
     return min(timeit.repeat(function, number=2000, repeat=25)) / 2000
 
 
-extra = statistics.median(start_up({}) - start_up({"PYTHONPATH": ""}) for _ in range(100))
+pairs = [(start_up({}), start_up({"PYTHONPATH": ""})) for _ in range(100)]
+extra = min(hooked for hooked, _ in pairs) - min(alone for _, alone in pairs)
 print(f"start-up: {extra * 1e3:.2f} ms")
 
 optimizer = Idle([torch.ones(1)], {})
 marked = Idle.step.__wrapped__
 cost = per_call(lambda: marked(optimizer)) - per_call(lambda: marked.__wrapped__(optimizer))
 print(f"a range: {cost * 1e6:.2f} us")
+
+watched = per_call(lambda: gc.collect(0))
+gc.callbacks.clear()
+print(f"a garbage collection: {(watched - per_call(lambda: gc.collect(0))) * 1e6:.2f} us")

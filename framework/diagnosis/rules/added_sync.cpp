@@ -1,16 +1,44 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
+#include "framework/sampling/software.hpp"
 #include "probes/wire/markers.hpp"
 
 namespace perfgate::diagnosis {
 namespace {
 
+constexpr const char* k_read_seldom =
+    "Keep the value on the GPU, and read it once every so many steps.";
+
+/// JAX waits for a result on a lock of its own, so that only the copy shows.
+std::optional<Cause> reads_of_jax(const Evidence& evidence) {
+  const Record* libraries = evidence.current().find({subjects::k_software, software::k_libraries});
+  const Delta reads = evidence.sum({subjects::k_copy, {"d2h*"}, k_count});
+  if (libraries == nullptr || !libraries->facts.contains("jax") || reads.rise() == 0 ||
+      evidence.metric("memcpy_bytes").change() > k_size_of_value * reads.rise()) {
+    return std::nullopt;
+  }
+  // After a read, the host has to dispatch a whole step before the GPU has work again.
+  constexpr double cost_of_dispatch = 5e6;
+  return Cause{.headline = "The host waits for the GPU more often.",
+               .evidence = {fmt::format(
+                   "Reads of a few bytes went {}, as with float(), .item() or printing an array.",
+                   from_to(reads, Unit::count))},
+               .next_step = k_read_seldom,
+               .as_symptom = count_text(reads.rise()) + " more values read back",
+               .time = std::min(evidence.added_host_idle(), cost_of_dispatch * reads.rise()),
+               .likely = true,
+               .sets_off = {"extra_copy", "lost_overlap", "host_slowdown"},
+               .ranking = Ranking{Ranking::By::host_time}};
+}
+
 std::optional<Cause> find_added_sync(const Evidence& evidence) {
   const Delta syncs = evidence.metric("sync_count");
   if (syncs.rise() == 0) {
-    return std::nullopt;
+    return reads_of_jax(evidence);
   }
   // The GPU drains in the sync, and idles after it while the host catches up.
   const double idle =
@@ -45,7 +73,7 @@ std::optional<Cause> find_added_sync(const Evidence& evidence) {
           range.starts_with(wire::k_optimizer_step)
               ? "An optimizer reads back step counters and learning rates that are on the GPU: "
                 "keep them on the CPU, or pass fused=True or capturable=True."
-              : "Keep the value on the GPU, and read it once every so many steps.";
+              : k_read_seldom;
       // What is read is usually computed by a kernel or two.
       cause.sets_off.emplace_back("more_launches");
     } else if (evidence.sum({subjects::k_copy, {"h2d pageable"}, k_count}).rise() >=

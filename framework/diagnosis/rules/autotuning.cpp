@@ -56,7 +56,7 @@ Cause inferred_tuning(const Evidence& evidence, const KernelGroup& signs) {
 
 /// cuDNN has no range, but runs each algorithm for a new shape, and waits to time it.
 std::optional<Cause> cudnn_tuning(const Evidence& evidence, const Delta& syncs) {
-  const Record* settings = evidence.current().find({software::k_kind, software::k_settings});
+  const Record* settings = evidence.current().find({subjects::k_software, software::k_settings});
   if (settings != nullptr && settings->fact("torch.backends.cudnn.benchmark") == "False") {
     return std::nullopt;
   }
@@ -83,7 +83,7 @@ std::optional<Cause> unmarked_triton_tuning(const Evidence& evidence, const Delt
     return is_named(kernel, {"fillfunctor<int>"}) &&
            kernel.time.after > shortest_flush * kernel.count.after;
   });
-  if (evidence.current().find({pauses::k_kind, pauses::k_autotune}) != nullptr ||
+  if (evidence.current().find({subjects::k_pause, pauses::k_autotune}) != nullptr ||
       flushes.launches < std::max(2 * syncs.rise(), evidence.metric("kernel_count").rise() / 4)) {
     return std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/diagnosis/host_samples.hpp"
 #include "framework/diagnosis/pause.hpp"
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
@@ -9,10 +10,26 @@
 namespace perfgate::diagnosis {
 namespace {
 
+/// The hook marks only the calls of a few libraries.
+std::optional<Cause> sampled_io(const Evidence& evidence) {
+  const double share = added_host_time(evidence).at_file_calls;
+  if (share <= 0.5) {
+    return std::nullopt;
+  }
+  return Cause{.headline = "The program waits for files.",
+               .evidence = {"Most of the added host time is at lines that write or read a file."},
+               .next_step = "Do that less often or with less data, or on another thread.",
+               .time = share * (evidence.has_gpu() ? evidence.added_host_idle()
+                                                   : evidence.metric("wall_time").rise()),
+               .likely = true,
+               .sets_off = {"data_loading_stall", "extra_copy", "added_sync", "host_slowdown"},
+               .ranking = Ranking{.deed = "writes or reads a file"}};
+}
+
 std::optional<Cause> find_blocking_io(const Evidence& evidence) {
   const std::optional<Pause> pause = longer_pause(evidence, pauses::k_file_io);
   if (!pause) {
-    return std::nullopt;
+    return sampled_io(evidence);
   }
   const std::string what = pause->incident.what.empty() ? "file I/O" : pause->incident.what;
   const bool reads = what.find("load") != std::string::npos;

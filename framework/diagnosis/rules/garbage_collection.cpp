@@ -17,8 +17,8 @@ std::optional<Cause> find_garbage_collection(const Evidence& evidence) {
   if (!pause) {
     return std::nullopt;
   }
-  const auto figure = [&](const char* quantity) {
-    return evidence.figure(pause->subject, quantity, Noise::host);
+  const auto figure = [&](const char* name) {
+    return evidence.figure({subjects::k_pause, name}, k_count, Noise::host);
   };
   const Delta full = figure(pauses::k_full);
   const Delta asked = figure(pauses::k_asked);

@@ -22,7 +22,7 @@ Cause less_compiled() {
 
 std::optional<Cause> never_compiled(const Evidence& evidence) {
   // The hook always knows Python's version.
-  if (evidence.current().find({software::k_kind, software::k_libraries}) == nullptr) {
+  if (evidence.current().find({subjects::k_software, software::k_libraries}) == nullptr) {
     return std::nullopt;
   }
   Cause cause = less_compiled();
@@ -36,7 +36,7 @@ std::optional<Cause> never_compiled(const Evidence& evidence) {
 }
 
 std::optional<Cause> find_graph_break(const Evidence& evidence) {
-  const Subject dynamo{software::k_kind, software::k_dynamo};
+  const Subject dynamo{subjects::k_software, software::k_dynamo};
   const Record* before = evidence.baseline().find(dynamo);
   const Record* after = evidence.current().find(dynamo);
   if (before == nullptr) {

@@ -25,13 +25,17 @@ bool uses_doubles(const KernelMove& kernel) {
   return is_named(kernel, {"<double", "dgemm", "f64f64", "d884"});
 }
 
+bool takes_unaligned(const KernelMove& kernel) {
+  return is_named(kernel, {"_align1>", "_align2>", "_align1_", "_align2_"});
+}
+
 std::optional<Cause> swap_of(const KernelGroup& left, const KernelGroup& arrived) {
   if (left.members.empty() || arrived.members.empty() || arrived.time <= left.time ||
       left.time < k_least_replaced * arrived.time) {
     return std::nullopt;
   }
-  // One light kernel that became many is lost fusion, which more_launches tells better.
-  if (!is_heavy(*left.members.front()) && arrived.launches >= 2 * left.launches) {
+  // One kernel that became many is lost fusion or batching, which more_launches tells better.
+  if (arrived.launches >= (is_heavy(*left.members.front()) ? 8 : 2) * left.launches) {
     return std::nullopt;
   }
   return Cause{
@@ -59,7 +63,10 @@ std::optional<Cause> find_kernel_swap(const Evidence& evidence) {
   if (!cause) {
     return std::nullopt;
   }
-  if (gained(evidence, uses_doubles).time - lost(evidence, uses_doubles).time > cause->time / 2) {
+  const auto grew = [&](const KernelTest& test) {
+    return gained(evidence, test).time - lost(evidence, test).time > cause->time / 2;
+  };
+  if (grew(uses_doubles)) {
     cause->evidence.emplace_back("By their names, the new compute in float64.");
     cause->next_step = "Look for a float64 tensor, as NumPy's arrays are, that promotes the rest.";
   } else if (!went.members.empty() && !came.members.empty() &&
@@ -69,6 +76,10 @@ std::optional<Cause> find_kernel_swap(const Evidence& evidence) {
     cause->next_step =
         "Check that TF32 or mixed precision is still on (set_float32_matmul_precision, autocast), "
         "and that sizes are multiples of 8.";
+  } else if (grew(takes_unaligned)) {
+    cause->evidence.emplace_back("By their names, the new are for matrices that are not aligned.");
+    cause->next_step =
+        "Pad the size that changed, such as a vocabulary, to a multiple of 8 or better 64.";
   }
   return cause;
 }

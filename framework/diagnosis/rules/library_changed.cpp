@@ -42,7 +42,7 @@ bool ran_same_lines(const Evidence& evidence) {
 
 std::optional<Cause> find_library_changed(const Evidence& evidence) {
   std::vector<Difference> changes =
-      evidence.changed_facts({software::k_kind, software::k_libraries});
+      evidence.changed_facts({subjects::k_software, software::k_libraries});
   if (changes.empty()) {
     return std::nullopt;
   }

@@ -67,6 +67,11 @@ std::optional<Cause> find_more_launches(const Evidence& evidence) {
                           : "Restore the fusion: look for a loop in place of one operator, or for "
                             "code that is no longer compiled.";
   }
+  if (gained(evidence, of_class(KernelClass::communication)).time > cause.time / 2) {
+    cause.next_step =
+        "Most of it is communication: reduce once for each update (no_sync), and in larger "
+        "buckets.";
+  }
   return cause;
 }
 

@@ -13,7 +13,7 @@ namespace {
 constexpr double k_cost_of_faults = 20;
 
 std::optional<Cause> find_page_migration(const Evidence& evidence) {
-  const Subject migrations{driver_habits::k_kind, driver_habits::k_migrations};
+  const Subject migrations{subjects::k_driver, driver_habits::k_migrations};
   Cause cause{.next_step =
                   "Keep the host from touching that memory between kernels, prefetch it with "
                   "cudaMemPrefetchAsync, or use device memory and copy.",

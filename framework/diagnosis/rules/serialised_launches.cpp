@@ -14,13 +14,13 @@ std::optional<Cause> find_serialised_launches(const Evidence& evidence) {
   // A short kernel on an idle GPU can end before its call returns.
   constexpr double nearly_all = 0.95;
   constexpr double by_chance = 0.6;
-  const Delta awaited = evidence.figure({driver_habits::k_kind, driver_habits::k_awaited},
+  const Delta awaited = evidence.figure({subjects::k_driver, driver_habits::k_awaited},
                                         driver_habits::k_share, Noise::host);
   const Delta in_calls = evidence.sum({subjects::k_call, {"launch"}});
   if (awaited.after < nearly_all || awaited.before > by_chance || in_calls.rise() == 0) {
     return std::nullopt;
   }
-  const Record* settings = evidence.current().find({software::k_kind, software::k_settings});
+  const Record* settings = evidence.current().find({subjects::k_software, software::k_settings});
   const bool is_set = (settings != nullptr && settings->fact("CUDA_LAUNCH_BLOCKING") == "1") ||
                       evidence.current().env.contains("CUDA_LAUNCH_BLOCKING");
   const double lost_overlap =

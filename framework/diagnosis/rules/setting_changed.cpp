@@ -51,7 +51,7 @@ constexpr auto k_slow_settings = std::to_array<SlowSetting>({
 
 std::optional<Cause> find_setting_changed(const Evidence& evidence) {
   const std::vector<Difference> changes =
-      evidence.changed_facts({software::k_kind, software::k_settings});
+      evidence.changed_facts({subjects::k_software, software::k_settings});
   const bool has_same_cpus =
       evidence.baseline().environment.cpu_count == evidence.current().environment.cpu_count;
   for (const SlowSetting& setting : k_slow_settings) {

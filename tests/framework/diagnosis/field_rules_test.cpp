@@ -233,6 +233,35 @@ TEST(KernelSwap, IsSeenInOneLayerOfMany) {
   EXPECT_THAT(finding.summary, HasSubstr("tensor cores"));
 }
 
+TEST(KernelSwap, NamesDoublesAndMisalignmentAndLeavesALoopToMoreLaunches) {
+  const auto exchanging = [](const std::string& kernel, int launches) -> Step {
+    return [=](Program& p, bool bad) {
+      bad ? p.launch(kernel, 800us / launches, launches) : p.launch("nvjet_tst_128x128", 100us);
+    };
+  };
+  EXPECT_THAT(only_finding("kernel_swap", exchanging("sm90_xmma_gemm_f64f64", 1)).summary,
+              HasSubstr("float64"));
+  EXPECT_THAT(
+      only_finding("kernel_swap", exchanging("Kernel2<cutlass_75_tensorop_s1688gemm_tn_align1>", 1))
+          .summary,
+      HasSubstr("not aligned"));
+  EXPECT_THAT(only_finding("more_launches", exchanging("gemv2T_kernel", 32)).next_step,
+              HasSubstr("a loop"));
+}
+
+TEST(AddedSync, IsInferredFromReadsOnlyInJaxWhichMakesNoSuchCall) {
+  const auto reading = [](const std::string& library) -> Step {
+    return [=](Program& p, bool bad) {
+      p.note("Library " + library + "=1.0").compute(500us).launch("fusion", 600us);
+      if (bad) {
+        p.copy(CopyKind::d2h, 4).compute(600us);
+      }
+    };
+  };
+  EXPECT_TRUE(only_finding("added_sync", reading("jax")).likely);
+  EXPECT_THAT(rules_in(report_on(reading("torch"))), Not(Contains("added_sync")));
+}
+
 TEST(LayoutConversion, IsNamedOnlyWhereItIsMuchOfTheChange) {
   const auto converting = [](Nanos other_work) -> Step {
     return [=](Program& p, bool bad) {
@@ -260,14 +289,15 @@ TEST(LargerShapes, TakeInTheProductThatWasExchanged) {
 
 /// The first finding for a program without a GPU that spent 100 ms more, as `cost` in that
 /// operator.
-Finding with_samples_of(const std::string& operator_name, const char* cost) {
+Finding with_samples_of(const std::string& operator_name, const char* cost,
+                        const std::string& text = "y = f(x)") {
   const auto side = [&](double added) {
     Measurement run;
     run.runs = 3;
     run[{subjects::k_workload}].figures["wall_time"].samples.assign(3, 50e6 + added);
     run.origins = Origins{.wall_time = 50e6 + added,
                           .sample_period = 1e6,
-                          .lines = {{.file = "a.py", .line = 3, .function = "f"}},
+                          .lines = {{.file = "a.py", .line = 3, .function = "f", .text = text}},
                           .stacks = {{{0}, "aten::mm", {{costs::k_running, 50e6}}},
                                      {{0}, operator_name, {{cost, added}}}}};
     return run;
@@ -276,6 +306,7 @@ Finding with_samples_of(const std::string& operator_name, const char* cost) {
 }
 
 TEST(HostSamples, TellConversionsAndWaitsFromOtherHostCode) {
+  EXPECT_EQ(with_samples_of("", costs::k_running, "pickle.dump(state, file)").rule, "blocking_io");
   EXPECT_EQ(with_samples_of("aten::contiguous", costs::k_running).rule, "layout_conversion");
   EXPECT_THAT(with_samples_of("aten::sort", costs::k_running).summary,
               HasSubstr("is in aten::sort"));

@@ -124,14 +124,15 @@ TEST(Sample, LeavesAFigureUnmeasuredIfAnyProcessLacksIt) {
 
 TEST(Sample, SummarisesEachKernelWithItsHeaviestShape) {
   const LaunchShape light{.grid = {1, 1, 1}};
-  const LaunchShape heavy{.grid = {9, 1, 1}};
+  const LaunchShape heavy{.grid = {9, 1, 1}, .registers = 32};
   TraceBuilder first;
   first.shape(light).kernel("b", 0ns, 1ns).kernel("b", 1ns, 2ns).shape(heavy).kernel("b", 2ns, 7ns);
   const auto run = sampled({first, TraceBuilder{}.shape(light).kernel("a", 0ns, 4ns)});
   const std::span<const Record> kernels = run.all(subjects::k_kernel);
+  Record of_two_shapes = kernel_record("b", {7, 0}, {3, 0}, heavy);
+  of_two_shapes.facts[k_all_registers] = "0-32";
   EXPECT_THAT(std::vector(kernels.begin(), kernels.end()),
-              testing::ElementsAre(kernel_record("a", {0, 4}, {0, 1}, light),
-                                   kernel_record("b", {7, 0}, {3, 0}, heavy)));
+              testing::ElementsAre(kernel_record("a", {0, 4}, {0, 1}, light), of_two_shapes));
 }
 
 TEST(Sample, TakesTheSmallestOfShapesThatAreEquallyHeavy) {
