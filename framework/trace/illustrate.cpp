@@ -64,14 +64,14 @@ Excerpt outline_of(Excerpt excerpt) {
 }  // namespace
 
 std::shared_ptr<const StepTimes> step_times_in(const TraceView& window) {
-  const std::span<const Nanos> lengths = step_lengths_in_order(window);
-  if (lengths.empty()) {
+  const std::span<const Interval> steps = timed_steps(window);
+  if (steps.empty()) {
     return nullptr;
   }
-  StepTimes times{lengths.size(), (lengths.size() - 1) / k_most_step_points + 1};
+  StepTimes times{steps.size(), (steps.size() - 1) / k_most_step_points + 1};
   std::vector<double> point;
   for (std::size_t step = 0; step < times.steps; ++step) {
-    point.push_back(static_cast<double>(lengths[step].count()));
+    point.push_back(static_cast<double>(steps[step].duration().count()));
     if (point.size() == times.stride || step + 1 == times.steps) {
       times.median.push_back(*stats::median(point));
       times.longest.push_back(std::ranges::max(point));

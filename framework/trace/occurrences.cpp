@@ -76,7 +76,7 @@ const std::vector<Nanos>& step_lengths(const TraceView& view) {
     extend_to_work(extended, *view.trace);
     std::vector<Nanos>& lengths = view.known_step_lengths.emplace();
     for (const auto& [process, own] : steps) {
-      const std::ptrdiff_t first = std::ssize(lengths);
+      std::vector<Interval> timed;
       Nanos done = Nanos::min();
       for (std::size_t i = 0; i < own.size(); ++i) {
         const Interval& step = extended[process][i];
@@ -84,10 +84,11 @@ const std::vector<Nanos>& step_lengths(const TraceView& view) {
         done = std::max(done, step.end);
         if (view.holds(process, own[i])) {
           lengths.push_back(done - from);
+          timed.push_back({from, done});
         }
       }
-      if (std::ssize(lengths) - first > std::ssize(view.known_step_order)) {
-        view.known_step_order.assign(lengths.begin() + first, lengths.end());
+      if (timed.size() > view.known_step_order.size()) {
+        view.known_step_order = std::move(timed);
       }
     }
     std::ranges::sort(lengths);
@@ -95,7 +96,7 @@ const std::vector<Nanos>& step_lengths(const TraceView& view) {
   return *view.known_step_lengths;
 }
 
-const std::vector<Nanos>& step_lengths_in_order(const TraceView& view) {
+const std::vector<Interval>& timed_steps(const TraceView& view) {
   step_lengths(view);
   return view.known_step_order;
 }

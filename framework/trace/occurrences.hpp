@@ -12,8 +12,8 @@ namespace perfgate {
 /// a host that runs ahead of the GPU neither hides a slow step nor passes it on.
 const std::vector<Nanos>& step_lengths(const TraceView& view);
 
-/// The same for the process that has the most steps, but in the order in which it made them.
-const std::vector<Nanos>& step_lengths_in_order(const TraceView& view);
+/// The times whose lengths those are, of the process that has the most steps and in order.
+const std::vector<Interval>& timed_steps(const TraceView& view);
 
 /// Of `view.occurrences`, which may overlap.
 const std::vector<Nanos>& occurrence_lengths(const TraceView& view);

@@ -9,24 +9,13 @@
 
 #include "framework/model/cached_lookup.hpp"
 #include "framework/trace/excerpt_row.hpp"
+#include "framework/trace/occurrences.hpp"
 #include "framework/trace/operations_by_start.hpp"
-#include "framework/trace/steps.hpp"
 
 namespace perfgate {
 namespace {
 
 using Bars = std::vector<Excerpt::Bar>;
-
-/// The steps inside `window` of the process that has the most.
-std::vector<Interval> steps_inside(const TraceView& window) {
-  std::vector<Interval> most;
-  for (auto& [process, steps] : steps_within(window)) {
-    if (steps.size() > most.size()) {
-      most = std::move(steps);
-    }
-  }
-  return most;
-}
 
 /// The names of bars that have none in the trace, whose ids follow the trace's own. The first are
 /// in the order of CopyKind.
@@ -244,7 +233,7 @@ void keep_used_names(Excerpt& excerpt, const Names& names) {
 
 std::shared_ptr<const Excerpt> excerpt_of(const TraceView& window) {
   std::optional<Interval> span = window.extent.hull();
-  const std::vector<Interval> steps = steps_inside(window);
+  const std::vector<Interval>& steps = timed_steps(window);
   if (!steps.empty()) {
     std::vector<Interval> by_length = steps;
     std::ranges::stable_sort(by_length, {}, &Interval::duration);

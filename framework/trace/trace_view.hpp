@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -8,9 +9,8 @@
 #include "framework/model/budget.hpp"
 #include "framework/model/trace.hpp"
 #include "framework/model/window.hpp"
-#include "framework/trace/totals.hpp"
-#include <memory>
 #include "framework/trace/steps/steps.hpp"
+#include "framework/trace/totals.hpp"
 
 namespace perfgate {
 
@@ -89,8 +89,8 @@ struct TraceView {
   mutable std::shared_ptr<const Steps> known_steps;
   /// Left by `step_lengths` and `occurrence_lengths`.
   mutable std::optional<std::vector<Nanos>> known_step_lengths;
-  mutable std::vector<Nanos> known_step_order;
-mutable std::optional<std::vector<Nanos>> known_occurrences;
+  mutable std::vector<Interval> known_step_order;
+  mutable std::optional<std::vector<Nanos>> known_occurrences;
   /// Left by the first `for_each_gap`.
   mutable std::optional<std::map<DeviceId, DeviceLoad>> known_loads;
   mutable std::optional<std::map<NameId, KernelTotal>> known_kernels;

@@ -51,7 +51,8 @@ TEST_F(InBrowser, SortsAndSearchesKernels) {
 }
 
 TEST_F(InBrowser, ZoomsATimelineOfAMillionEvents) {
-  expect("million", test::report_showing(test::illustration_of(test::many_kernels(1'000'000))));
+  expect("million",
+         test::report_showing(test::whole_illustration_of(test::many_kernels(1'000'000))));
 }
 
 TEST_F(InBrowser, ComparesTheStepsStacksAndTimelinesOfBothSides) {

@@ -25,7 +25,7 @@ std::vector<std::string> lanes_of(const Illustration& timeline) {
   return lanes;
 }
 
-TEST(Excerpt, ShowsTheStepOfMedianLengthInsideTheWindow) {
+TEST(Excerpt, ShowsTheStepOfMedianLengthInsideTheWindowFromWhenTheOneBeforeIsDone) {
   const Trace trace = TraceBuilder()
                           .range("ProfilerStep#0", 0ns, 5ns)
                           .range("ProfilerStep#1", 5ns, 10ns)
@@ -42,10 +42,10 @@ TEST(Excerpt, ShowsTheStepOfMedianLengthInsideTheWindow) {
       illustrate(select_window(trace, {.kind = Window::Kind::nvtx, .pattern = "measure"}).value());
   EXPECT_EQ(timeline.excerpt->step, 3);
   EXPECT_EQ(timeline.excerpt->steps, 3);
-  EXPECT_EQ(timeline.excerpt->length, 30ns);
-  EXPECT_THAT(lanes_of(timeline), ElementsAre("GPU 0 stream 7: across@-2 copy to device@10",
-                                              "thread 100 ranges: measure@-100",
-                                              "thread 100 ranges: ProfilerStep#4@0"));
+  EXPECT_EQ(timeline.excerpt->length, 28ns);
+  EXPECT_THAT(lanes_of(timeline),
+              ElementsAre("GPU 0 stream 7: copy to device@8", "thread 100 ranges: measure@-102",
+                          "thread 100 ranges: ProfilerStep#4@-2"));
 }
 
 TEST(Excerpt, ShowsTheWindowWithoutStepsAndTellsProcessesApart) {
@@ -75,7 +75,7 @@ TEST(Excerpt, IsAbsentIfNothingRan) {
 }
 
 TEST(Excerpt, MergesShortNeighboursAndLosesNone) {
-  const Illustration timeline = illustration_of(test::many_kernels(250'000));
+  const Illustration timeline = test::whole_illustration_of(test::many_kernels(250'000));
   const std::vector<Excerpt::Bar>& bars = timeline.excerpt->lanes.at(0).bars;
   std::size_t events = 0;
   Nanos longest{};
@@ -93,7 +93,7 @@ TEST(Excerpt, CountsEventsForWhichThereIsNoLane) {
   for (std::uint32_t stream = 0; stream < k_most_excerpt_lanes + 3; ++stream) {
     builder.stream(stream).kernel("k", 0ns, 10ns);
   }
-  const Illustration timeline = illustration_of(builder.build());
+  const Illustration timeline = test::whole_illustration_of(builder.build());
   EXPECT_EQ(timeline.excerpt->lanes.size(), k_most_excerpt_lanes);
   EXPECT_EQ(timeline.excerpt->left_out, 3);
 }

@@ -18,9 +18,9 @@ using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::string baseline_with(const Trace& trace) {
+std::string baseline_with(const Illustration& illustration) {
   Measurement run = test::steady({{"kernel_time", 1}});
-  run.illustration = test::illustration_of(trace);
+  run.illustration = illustration;
   return format_baseline(run);
 }
 
@@ -46,7 +46,7 @@ TEST(Outline, IsSmallLosesNoEventAndKeepsALongGap) {
   Trace trace = test::many_kernels(20'000);
   trace.kernels.erase(trace.kernels.begin() + 5000, trace.kernels.begin() + 6000);
   finish(trace);
-  const std::string text = baseline_with(trace);
+  const std::string text = baseline_with(test::whole_illustration_of(trace));
   EXPECT_LT(text.size(), 30'000);
 
   const Excerpt outline = *parse_baseline(text, "stored").illustration.outline;
@@ -60,7 +60,7 @@ TEST(Outline, IsSmallLosesNoEventAndKeepsALongGap) {
 }
 
 TEST(Illustration, TakesTwoLinesOfABaselineAndReachesTheStoredReport) {
-  const std::string text = baseline_with(test::steps_of({30us, 10us, 20us}));
+  const std::string text = baseline_with(test::illustration_of(test::steps_of({30us, 10us, 20us})));
   const std::string bare = format_baseline(test::steady({{"kernel_time", 1}}));
   // And two for its braces.
   EXPECT_EQ(std::ranges::count(text, '\n') - std::ranges::count(bare, '\n'), 4);
@@ -79,7 +79,7 @@ TEST(Illustration, TakesTwoLinesOfABaselineAndReachesTheStoredReport) {
 }
 
 TEST(Illustration, IsRefusedIfItCouldNotBeDrawn) {
-  const std::string good = baseline_with(test::steps_of({30us, 10us, 20us}));
+  const std::string good = baseline_with(test::illustration_of(test::steps_of({30us, 10us, 20us})));
   for (const auto& [from, to, cause] : std::vector<std::array<std::string, 3>>{
            {R"("stride": 1)", R"("stride": 0)", "for each stride"},
            {"[30000, ", "[", "for each stride"},

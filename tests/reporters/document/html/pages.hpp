@@ -12,6 +12,13 @@ inline Illustration illustration_of(const Trace& trace) {
   return illustrate(select_window(trace, {}).value());
 }
 
+/// As if no steps had been found, however regular `trace` is.
+inline Illustration whole_illustration_of(const Trace& trace) {
+  const TraceView window = select_window(trace, {}).value();
+  window.known_steps = std::make_shared<const Steps>();
+  return illustrate(window);
+}
+
 /// `count` kernels of 600 ns, one every microsecond.
 inline Trace many_kernels(int count) {
   Trace trace = TraceBuilder().kernel("tick", Nanos{0}, Nanos{600}).build();
