@@ -28,6 +28,12 @@ class GpuTest : public ::testing::Test {
   Sandbox box;
 };
 
+/// Skips a GpuTest unless python3 has that module.
+#define NEEDS(module)                                \
+  if (lacks(module)) {                               \
+    GTEST_SKIP() << (module) << " is not installed"; \
+  }
+
 /// Skips without PyTorch too.
 class TorchTest : public GpuTest {
  protected:

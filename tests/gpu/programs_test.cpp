@@ -41,11 +41,6 @@ std::ptrdiff_t count_named(const Trace& trace, const std::vector<Event>& events,
   });
 }
 
-#define NEEDS(module)                                \
-  if (lacks(module)) {                               \
-    GTEST_SKIP() << (module) << " is not installed"; \
-  }
-
 TEST_F(GpuProgram, PyTorchEager) {
   NEEDS("torch");
   const Trace trace = trace_of("eager");
