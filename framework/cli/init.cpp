@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <chrono>
 #include <memory>
 
 #include "framework/base/units.hpp"
@@ -17,7 +18,16 @@ namespace {
 
 int write_starter(const std::string& file, const Program& program) {
   defer_interrupts();
-  const Starter starter = init_suite(program, file, [](std::string_view output) { print(output); });
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point hint_at = Clock::now() + std::chrono::minutes(1);
+  const Starter starter = init_suite(program, file, [&](std::string_view output) {
+    print(output);
+    if (Clock::now() > hint_at) {
+      hint_at = Clock::time_point::max();
+      say("waiting for the program to end, or to make steps; if it will do neither, interrupt it "
+          "and put an NVTX range around each step");
+    }
+  });
   print("\n" + printable(starter.suite) + "\n");
   if (starter.small_share) {
     warn(fmt::format("the window holds only {} of the GPU's work, and the rest is not checked",

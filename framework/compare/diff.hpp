@@ -52,6 +52,8 @@ class Diff {
   const Measurement* const baseline;
   const Measurement& current;
   const Separation separation;
+  /// Whether a step is the same thing on both sides, if there are two.
+  const bool has_like_steps;
 
  private:
   std::map<std::string, std::vector<Pair>> pairs_;

@@ -41,7 +41,24 @@ std::optional<int> steps_of(const Measurement& measurement) {
 bool have_like_steps(const Measurement& one, const Measurement& other) {
   // A perfgate that stored no marker knew only declared steps.
   const StepMarker declared{StepMarker::Kind::optimizer};
-  return mark_the_same(one.step_marker.value_or(declared), other.step_marker.value_or(declared));
+  const StepMarker marker = one.step_marker.value_or(declared);
+  if (!mark_the_same(marker, other.step_marker.value_or(declared))) {
+    return false;
+  }
+  const double steps = steps_of(one).value_or(1);
+  const double growth = std::log(steps_of(other).value_or(1) / steps);
+  if (marker.is_declared() || std::abs(growth) < 0.1) {
+    return true;
+  }
+  // What each step has must grow with their number. If it stays as it was, the loop is as long as
+  // ever, and only cut in another way.
+  const auto stays = [&](const char* metric) {
+    const double had = typical_of(one, metric);
+    const double own_growth = std::log(typical_of(other, metric) / had);
+    return had >= steps / 20 && had > 2 && std::abs(own_growth) < std::abs(own_growth - growth);
+  };
+  return !stays("sync_count") && !stays("memcpy_count") &&
+         !(marker.is_in_launches() && stays("kernel_count"));
 }
 
 std::shared_ptr<const Measurement> scaled_to_steps(const Measurement& side,

@@ -91,7 +91,8 @@ std::vector<AppliedBudget> expand(const Budget& budget, const Diff& diff) {
       has_samples(diff.current, budget.metric, budget.scope)) {
     each = kernels_under(budget, diff);
   } else if (kind == Scope::Kind::benchmark || (kind == Scope::Kind::range && budget.each) ||
- (kind == Scope::Kind::module && budget.each && has_samples(diff.current, budget.metric, budget.scope))) {
+             (kind == Scope::Kind::module && budget.each &&
+              has_samples(diff.current, budget.metric, budget.scope))) {
     for (const Scope& scope : (budget.each ? ranges_under : benchmarks_under)(budget, diff)) {
       each.emplace_back(AppliedBudget{budget}).budget.scope = scope;
     }
@@ -136,7 +137,9 @@ int limits_of(const Budget& budget) {
 std::vector<AppliedBudget> apply_budgets(std::span<const Budget> written, const Diff& diff) {
   std::vector<Budget> budgets(written.begin(), written.end());
   if (written.empty() || (diff.baseline != nullptr && leaves_defaults_on(written))) {
-    std::ranges::move(default_budgets(diff.baseline, diff.current), std::back_inserter(budgets));
+    std::ranges::copy_if(
+        default_budgets(diff.baseline, diff.current), std::back_inserter(budgets),
+        [&](const Budget& one) { return diff.has_like_steps || one.metric != "step_time"; });
   }
   std::vector<AppliedBudget> applied;
   for (const Budget& budget : budgets) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "framework/compare/per_step.hpp"
 #include "framework/gate/case_budgets.hpp"
 #include "framework/metrics/metric.hpp"
 
@@ -46,7 +45,7 @@ bool is_wanted(const Metric& metric, const Measurement& before, const Measuremen
   const bool is_measured = has_samples(after, metric.name);
   // Wall time still covers a loop whose steps can no longer be told apart.
   if (metric.name == "step_time") {
-    return was_measured && is_measured && have_like_steps(before, after);
+    return was_measured && is_measured;
   }
   // An earlier perfgate's baseline has neither, and steps may come to be found or lost.
   if (metric.needs.has(Activity::tensors)) {

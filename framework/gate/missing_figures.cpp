@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "framework/base/text.hpp"
-#include "framework/compare/per_step.hpp"
 #include "framework/compare/renamed_kernels.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/sampling/redefinitions.hpp"
@@ -23,8 +22,7 @@ std::string why_incomparable(const Budget& budget, const Series& before, const D
       is_outdated(baseline, diff.current, budget.metric)) {
     return "an earlier perfgate measured this figure in another way; run 'perfgate bless'";
   }
-  if (budget.scope == Scope{} && budget.metric.starts_with("step_") &&
-      !have_like_steps(baseline, diff.current)) {
+  if (budget.scope == Scope{} && budget.metric.starts_with("step_") && !diff.has_like_steps) {
     return "the baseline's steps are those of another loop; run 'perfgate bless'";
   }
   if (!baseline.tolerated.empty() && !is_exact) {

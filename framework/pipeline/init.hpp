@@ -10,7 +10,7 @@
 
 namespace perfgate {
 
-/// Is given a program's output as it comes.
+/// Is given a program's output as it comes, several times a second, even if there is none.
 using Echo = std::function<void(std::string_view)>;
 
 /// Runs `command` once as a gate would, or until it has made steps enough, and writes a suite for

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <csignal>
 
 #include "framework/trace/steps.hpp"
 #include "framework/trace/test_cases.hpp"
@@ -24,10 +23,6 @@ Nanos time_to_trust(const StepMarker& found, const std::optional<StepMarker>& ex
     return {};
   }
   return expected ? 30s : 3s;
-}
-
-bool is_alive(ProcessId process) {
-  return ::kill(static_cast<pid_t>(process), 0) == 0;
 }
 
 }  // namespace
@@ -64,11 +59,17 @@ Nanos StepWatch::time_left(const Snapshot& snapshot) const {
   Nanos left{};
   bool any_is_done = false;
   for (const auto& [process, held] : steps_within(*view)) {
-    if (held.empty() || (held.size() < wanted && !is_alive(process))) {
+    if (held.empty()) {
       continue;
     }
-    const Nanos so_far = view->steps().times.at(process).back().end - held.front().start;
+    const Nanos latest = view->steps().times.at(process).back().end;
+    const Nanos so_far = latest - held.front().start;
     const Nanos each = (held.back().end - held.front().start) / std::ssize(held);
+    // It has stopped stepping, as a parent has that waits for its child.
+    if (snapshot.whole_until - latest > std::max<Nanos>(1s, 20 * each) &&
+        (held.size() < wanted || so_far < least)) {
+      continue;
+    }
     const bool is_done = held.size() >= wanted && held.back().start <= snapshot.whole_until;
     const auto to_come = static_cast<double>(wanted - std::min(wanted, held.size()));
     const auto rest = std::min<std::chrono::duration<double>>(each * to_come, k_longest_wait);

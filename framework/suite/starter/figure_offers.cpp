@@ -44,7 +44,7 @@ void consider(std::vector<FigureOffer>& offers, std::string_view words, FigureOf
   // Those of set-up, extremes, and what tqdm counts.
   static const WordTest is_beside_the_point(
       "(load|compil|init|start|warm|setup|download|stamp|timestamp|timeout)[a-z]*|min|max|std|"
-      "stddev|eta|it_per_s");
+      "stddev|eta|took|it_per_s");
   offer.name = key_for(words);
   offer.is_rate = is_rate(offer.name);
   if ((offer.is_rate || is_latency(offer.name)) && !is_beside_the_point(offer.name)) {
@@ -64,7 +64,7 @@ void offer_keys(std::vector<FigureOffer>& offers, const Json& object) {
 /// Numbers with a label before them, a unit after them, or both.
 void offer_numbers(std::vector<FigureOffer>& offers, const std::string& line) {
   static const std::regex number(
-      R"re((?:\b((?:[A-Za-z]+ )?[A-Za-z][\w/]*['"]? ?[:=] *['"]?|p\d\d )|(?:^|[\s(\[|]))(\d+(?:\.\d+)?(?:e\+?\d+)?)(?![.,]?\d))re"
+      R"re((?:\b((?:[A-Za-z]+ )?[A-Za-z][\w/]*['"]? ?[:=] *['"]?|[A-Za-z]\w* )|(?:^|[\s(\[|]))(\d+(?:\.\d+)?(?:e\+?\d+)?)(?![.,]?\d))re"
       R"re((?: ?([A-Za-z]+(?:/| per )s(?:ec|econd)?|[mu]s(?:(?:/| a | per )[a-z]+)?|[GTP]FLOP[Ss]?|[fq]ps|[FQ]PS)\b)?)re");
   static const std::regex spaces(" +");
   for (std::sregex_iterator match(line.begin(), line.end(), number);

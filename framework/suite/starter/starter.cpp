@@ -166,6 +166,11 @@ std::string budgets_text(const TraceView& view, const Window& window, bool on_gp
       "\n# 'perfgate calibrate' measures how tight these can be; 'perfgate list' has more "
       "metrics.\n" +
       workload_budgets_text({budgets.begin(), of_cases.begin()}, run, is_autotuned);
+  if (window.kind == Window::Kind::steps && !window.max_steps) {
+    text +=
+        "# Sums compare per step. If more steps are a slowdown, as in a solver, add this:\n"
+        "# step_count = { max_increase = \"10%\" }\n";
+  }
   for (const Budget& budget : of_cases) {
     text +=
         on_gpu || metric_of(budget).available_from(Source::host) ? case_budget_text(budget) : "";

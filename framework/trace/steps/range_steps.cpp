@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,7 +22,7 @@ constexpr std::size_t k_fewest_occurrences = 3;
 
 using Kind = StepMarker::Kind;
 /// By the name that a marker has.
-using Occurrences = std::map<std::string, std::vector<Interval>>;
+using Occurrences = std::map<std::string, std::vector<const Span*>>;
 
 /// "jit_step" for "XlaModule:#hlo_module=jit_step,program_id=7#"; empty for any other range.
 std::string xla_program(std::string_view range) {
@@ -42,7 +44,7 @@ std::map<ProcessId, Occurrences> occurrences_of(const Trace& trace, Kind kind) {
     if (const std::string& name = name_of(range.name);
         !name.empty() && (kind == Kind::xla || is_programs_own(trace, range)) &&
         !preparing[range.process].find(range.time.start)) {
-      all[range.process][name].push_back(range.time);
+      all[range.process][name].push_back(&range);
     }
   }
   for (auto& [process, own] : all) {
@@ -52,17 +54,28 @@ std::map<ProcessId, Occurrences> occurrences_of(const Trace& trace, Kind kind) {
   return all;
 }
 
+/// Whether their numbers start over so soon that they count the layers of a pass.
+bool count_layers(const std::vector<const Span*>& ranges) {
+  std::set<NameId> names;
+  for (const Span* range : ranges) {
+    names.insert(range->name);
+  }
+  const std::size_t passes = ranges.size() / names.size();
+  return names.size() > 1 && passes >= k_fewest_occurrences && names.size() < 5 * passes;
+}
+
 /// Empty if none is in step with the work.
-std::string by_launches(const Occurrences& occurrences, const LaunchSequence& sequence) {
+std::string by_launches(const Occurrences& occurrences, const LaunchSequence& sequence, Kind kind) {
   struct Candidate {
     std::string_view name;
     std::vector<std::uint32_t> beats;
     double work_inside = 0;
   };
   std::vector<Candidate> candidates;
-  for (const auto& [name, times] : occurrences) {
+  for (const auto& [name, ranges] : occurrences) {
     Candidate& candidate = candidates.emplace_back(Candidate{name});
-    for (const Interval& time : times) {
+    for (const Span* range : ranges) {
+      const Interval& time = range->time;
       const std::uint32_t start = candidate.beats.emplace_back(sequence.position_at(time.start));
       candidate.work_inside += sequence.work_between(start, sequence.position_at(time.end));
     }
@@ -75,7 +88,13 @@ std::string by_launches(const Occurrences& occurrences, const LaunchSequence& se
     rhythms.push_back(rhythm_of(candidate.beats, sequence));
   }
   const Rhythm* loop = main_loop(loops_among(rhythms), sequence);
-  return loop == nullptr ? "" : std::string(candidates[loop - rhythms.data()].name);
+  if (loop == nullptr) {
+    return "";
+  }
+  const std::string name(candidates[loop - rhythms.data()].name);
+  const bool are_layers = kind == Kind::range && count_layers(occurrences.at(name)) &&
+                          !host_takes_part(*loop, sequence);
+  return are_layers ? "" : name;
 }
 
 /// The rarest of those that recur through half of the time in ranges, unless another occurs far
@@ -87,9 +106,13 @@ std::string by_times(const Trace& trace, const std::map<ProcessId, Occurrences>&
   }
   std::vector<std::tuple<std::size_t, Nanos, std::string_view>> loops;
   for (const auto& [process, own] : all) {
-    for (const auto& [name, times] : own) {
-      if (times.back().end - times.front().start >= marked.duration() / 2) {
-        loops.emplace_back(times.size(), -IntervalSet(times).length(), name);
+    for (const auto& [name, ranges] : own) {
+      Nanos length{};
+      for (const Span* range : ranges) {
+        length += range->time.duration();
+      }
+      if (ranges.back()->time.end - ranges.front()->time.start >= marked.duration() / 2) {
+        loops.emplace_back(ranges.size(), -length, name);
       }
     }
   }
@@ -121,7 +144,7 @@ std::optional<StepMarker> repeated_range(const Trace& trace, const LaunchSequenc
     std::map<ProcessId, Occurrences> all = occurrences_of(trace, kind);
     std::string name = sequences.empty()
                            ? by_times(trace, all)
-                           : by_launches(all[sequences.front().process], sequences.front());
+                           : by_launches(all[sequences.front().process], sequences.front(), kind);
     if (!name.empty()) {
       return StepMarker{kind, std::move(name)};
     }
@@ -131,9 +154,10 @@ std::optional<StepMarker> repeated_range(const Trace& trace, const LaunchSequenc
 
 Steps marked_steps(const Trace& trace, const StepMarker& marker) {
   Steps steps;
-  for (auto& [process, own] : occurrences_of(trace, marker.kind)) {
-    if (auto found = own.extract(marker.name)) {
-      std::vector<Interval>& times = steps.times[process] = std::move(found.mapped());
+  for (const auto& [process, own] : occurrences_of(trace, marker.kind)) {
+    if (const auto found = own.find(marker.name); found != own.end()) {
+      std::vector<Interval>& times = steps.times[process];
+      std::ranges::transform(found->second, std::back_inserter(times), &Span::time);
       std::ranges::stable_sort(times, {}, &Interval::end);
       for (std::size_t i = 1; i < times.size(); ++i) {
         times[i].start = times[i - 1].end;

@@ -49,6 +49,10 @@ TEST_F(MaxSteps, LeavesTheProcessorTimeOfSuchARunUnmeasured) {
   EXPECT_THAT(box.check("cpu_time").at("note").dump(), HasSubstr("ended at max_steps"));
 }
 
+TEST_F(MaxSteps, WaitsForNoProcessThatHasStoppedStepping) {
+  EXPECT_THAT(gate("max_steps = 30", "FAIL_AT=8 python3 train.py; python3 train.py"), Exits(0));
+}
+
 TEST_F(MaxSteps, HidesNoFailureBeforeThen) {
   EXPECT_THAT(gate("max_steps = 30\nenv.FAIL_AT = 10"), Exits(3));
 }

@@ -136,8 +136,8 @@ TEST_F(PythonHook, CanBeSwitchedOff) {
   EXPECT_THAT(ranges_of("env PERFGATE_PYTHON_HOOK=0 python3 train.py"), IsEmpty());
   host_suite("command = 'python3 train.py'\nwindow = 'steps'\nenv = { PERFGATE_PYTHON_HOOK = 0 }");
   const Outcome outcome = box.sh("perfgate run s.toml");
-  EXPECT_THAT(outcome, Exits(3));
-  EXPECT_THAT(outcome.out, HasSubstr("no whole training step"));
+  EXPECT_THAT(outcome.out, HasSubstr("the whole run, with no steps that could be trusted"));
+  EXPECT_EQ(box.workload().at("window").at("spec"), "all");
 }
 
 TEST_F(PythonHook, GivesAHostWorkloadItsStepsAndWaits) {

@@ -77,5 +77,20 @@ TEST(PerStep, TheStepTimesOfOtherLoopsDoNotCompare) {
   }
 }
 
+TEST(PerStep, WorkThatIsDoneTwiceBetweenSyncsIsNotTwiceTheSteps) {
+  const auto run = [](const std::string& pass) {
+    return runs_of("{layer|" + pass + "}{layer|" + pass + "}.", k_short);
+  };
+  const Measurement deeper = runs_of(repeated("{layer|abc}", 3) + ".", k_short);
+  EXPECT_EQ(exit_of(gate(run("abc"), deeper)), 1);
+  EXPECT_EQ(exit_of(gate(runs_of("abcdef.", k_short), runs_of("abcdefabcdef.", k_short))), 1);
+}
+
+TEST(PerStep, ALoopThatIsOnlyCutInAnotherWayIsNoSlower) {
+  const Measurement often = runs_of(repeated("abc", 10) + "r.", {80, 80, 80});
+  const Measurement seldom = runs_of(repeated("abc", 20) + "r.", {40, 40, 40});
+  EXPECT_EQ(exit_of(gate(often, seldom)), 0);
+}
+
 }  // namespace
 }  // namespace perfgate::test

@@ -152,9 +152,10 @@ TEST_F(CounterGate, ProfilePrintsCountersAloneAndKeepsThemInItsTrace) {
 
   const auto stored = nlohmann::json::parse(box.sh("perfgate stats t.trace --format json").out);
   EXPECT_EQ(stored.at("counters"), rows);
-  EXPECT_EQ(
-      stored.at("metrics"),
-      nlohmann::json({{"instructions", 1e7}, {"achieved_occupancy", 1}, {"kernel_count", 10}}));
+  EXPECT_EQ(stored.at("metrics"), nlohmann::json({{"instructions", 1e7},
+                                                  {"achieved_occupancy", 1},
+                                                  {"kernel_count", 10},
+                                                  {"step_count", 10}}));
 }
 
 TEST_F(CounterGate, ProfileFailsWithoutCounters) {

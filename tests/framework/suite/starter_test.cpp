@@ -124,6 +124,8 @@ TEST(FigureOffers, AreRatesAndLatenciesAsProgramsPrintThem) {
               ElementsAre("train_samples_per_second=277.1"));
   EXPECT_THAT(offers_in("Mean latency = 4.2ms (312 TFLOPS)"),
               ElementsAre("tflops=312", "mean_latency_ms=4.2"));
+  EXPECT_THAT(offers_in("prefill 5000 tok/s, decode 50 tok/s"),
+              ElementsAre("prefill_tok_per_s=5000", "decode_tok_per_s=50"));
   EXPECT_THAT(offers_in("step 100: p50 3.01 ms"), ElementsAre("p50_ms=3.01"));
 }
 

@@ -111,6 +111,11 @@ TEST(StepsFromRanges, AreNotThoseOfARangeInSetUpOrOfALibrary) {
             by_kernels(30, 4));
 }
 
+TEST(StepsFromRanges, AreNotNumberedLayers) {
+  EXPECT_EQ(found_in(repeated("{layer 0|abc}{layer 1|abc}{layer 2|abc}{layer 3|abc}h.", 20)),
+            by_kernels(20, 13));
+}
+
 TEST(StepsFromRanges, NeedNoGpu) {
   EXPECT_EQ(found_in(repeated("{epoch|" + repeated("{batch|{read|}{read|}}", 30) + "}", 3)),
             "90 from the range 'batch'");
