@@ -1,6 +1,7 @@
 #include "framework/origins/changes.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <numeric>
 
@@ -8,25 +9,24 @@
 #include "framework/origins/line_digests.hpp"
 #include "framework/origins/line_pairs.hpp"
 #include "framework/system/git.hpp"
-#include <array>
+#include "framework/system/moved_lines.hpp"
 
 namespace perfgate {
 namespace {
 
+/// How many lines away a change still bears on a line: in its function, and outside any.
+constexpr int k_reach_in_function = 40;
+constexpr int k_reach_at_top = 8;
+
 using LineNumbers = std::set<int>;
 using Text = std::vector<std::string>;
 
-/// The lines on the new side of a diff without context, whose hunks start "@@ -3,2 +4,5 @@".
+/// The lines on the new side of a diff without context.
 LineNumbers added_in(std::string_view diff) {
   LineNumbers added;
-  for (const std::string_view line : split(diff, '\n')) {
-    if (line.starts_with("@@ ")) {
-      const std::vector<std::string_view> range = split(split(line, ' ').at(2).substr(1), ',');
-      const int first = parse_digits<int>(range[0]).value_or(0);
-      const int count = range.size() > 1 ? parse_digits<int>(range[1]).value_or(0) : 1;
-      for (int number = first; number < first + count; ++number) {
-        added.insert(number);
-      }
+  for (const Hunk& hunk : hunks_in(diff)) {
+    for (int number = hunk.new_start; number < hunk.new_start + hunk.new_count; ++number) {
+      added.insert(number);
     }
   }
   return added;
@@ -38,13 +38,15 @@ std::optional<LineNumbers> changed_by_git(const Path& root, const std::string& c
   if (commit.empty() || commit.find_first_not_of("0123456789abcdef") != std::string::npos) {
     return std::nullopt;
   }
-  const Reply diff = ask_git(root, {"--literal-pathspecs", "diff", "-U0", "--inter-hunk-context=0", "-w", "--no-color",
-                                    "--no-ext-diff", "--no-textconv", commit, "--", file});
+  const Reply diff =
+      ask_git(root, {"--literal-pathspecs", "diff", "-U0", "--inter-hunk-context=0", "-w",
+                     "--no-color", "--no-ext-diff", "--no-textconv", commit, "--", file});
   if (!diff.output || !diff.output->empty()) {
     return diff.output ? std::optional(added_in(*diff.output)) : std::nullopt;
   }
   const auto is_listed = [&](const char* which) {
-    return !ask_git(root, {"--literal-pathspecs", "ls-files", which, "--exclude-standard", "--", file})
+    return !ask_git(root,
+                    {"--literal-pathspecs", "ls-files", which, "--exclude-standard", "--", file})
                 .output.value_or("")
                 .empty();
   };
@@ -73,7 +75,8 @@ std::optional<LineNumbers> changed_in(const std::string& file, const Measurement
   std::map<std::string_view, int> before = count_digests(stored->second);
   std::map<std::string_view, int> after = count_digests(digests);
   // Only git can tell which of several like lines is the new one.
-  const LineNumbers by_git = digests == stored->second ? LineNumbers() : ask().value_or(LineNumbers());
+  const LineNumbers by_git =
+      digests == stored->second ? LineNumbers() : ask().value_or(LineNumbers());
   LineNumbers changed;
   for (int number = 1; number <= std::ssize(text); ++number) {
     const std::string digest = digest_of(text[number - 1]);
@@ -89,7 +92,8 @@ bool has_effect(std::string_view line) {
   const std::string_view code = trim(line);
   const auto starts = [&](std::string_view start) { return code.starts_with(start); };
   return !words_of(code).empty() &&
-         std::ranges::none_of(std::array{"#", "//", "/*", "* ", R"(""")", "import ", "from "}, starts);
+         std::ranges::none_of(std::array{"#", "//", "/*", "* ", R"(""")", "import ", "from "},
+                              starts);
 }
 
 /// For each line, from 0, the number of the line that starts its function; zero outside any. It
@@ -135,12 +139,15 @@ class FileChanges {
     }
   }
 
-  /// The nearest in its function, or else one that sets what it uses.
+  /// One nearby in its function, or else one that sets what it uses.
   std::optional<int> bearing_on(const SourceLine& line) const {
-    const auto near = by_function_.find(starts_.at(line.line - 1));
-    if (near != by_function_.end()) {
-      return std::ranges::min(near->second, {},
-                              [&](int number) { return std::abs(number - line.line); });
+    const int function = starts_.at(line.line - 1);
+    if (const auto near = by_function_.find(function); near != by_function_.end()) {
+      const auto distance = [&](int number) { return std::abs(number - line.line); };
+      const int nearest = std::ranges::min(near->second, {}, distance);
+      if (distance(nearest) <= (function == 0 ? k_reach_at_top : k_reach_in_function)) {
+        return nearest;
+      }
     }
     for (const std::string_view word : words_of(line.text)) {
       if (const auto set = by_name_.find(word); set != by_name_.end()) {

@@ -14,6 +14,12 @@ using ThreadKey = std::pair<ProcessId, ThreadId>;
 /// A helper thread that runs for less than this share of its time is only kept alive.
 constexpr double k_least_running = 0.02;
 
+/// The nanoseconds for which a scheduler may well keep a thread from its processor.
+constexpr double k_longest_preemption = 8e6;
+/// The probe samples about twice a millisecond, and less often the longer a thread sleeps.
+constexpr double k_longest_timely_sample = 1.2e6;
+constexpr double k_timely_part_of_visit = 1.0 / 16;
+
 void charge(Spending& spending, std::string_view name, double amount) {
   if (const auto known = spending.costs.find(name); known != spending.costs.end()) {
     known->second += amount;
@@ -132,8 +138,32 @@ struct ThreadStates {
   TimesBy<std::pair<ThreadKey, SpanKind>> in_ranges;
 };
 
+/// A thread's samples in a row at one context.
+class Visit {
+ public:
+  /// Adds a sample that stands for `time`, and charges the doubt that comes with it.
+  void extend(const Span& sample, double time, Spending& spending) {
+    if (std::exchange(context_, sample.context) != sample.context) {
+      length_ = 0;
+    }
+    if (time > std::max(k_longest_timely_sample, k_timely_part_of_visit * length_)) {
+      charge(spending, costs::k_late, time);
+    }
+    const double before = variance();
+    length_ += time;
+    charge(spending, costs::k_variance, variance() - before);
+  }
+
+ private:
+  double variance() const { return length_ * std::min(length_, k_longest_preemption) / 1e6; }
+
+  ContextId context_ = 0;
+  double length_ = 0;
+};
+
 void charge_samples(Spendings& all, const TraceView& view) {
   ThreadStates states(view);
+  std::map<ThreadKey, Visit> visits;
   for (const Span& sample : host_samples_of(*view.trace)) {
     const ThreadKey thread{sample.process, sample.thread};
     const Interval& time = sample.time;
@@ -148,12 +178,11 @@ void charge_samples(Spendings& all, const TraceView& view) {
     Spending& spending = all[sample.context];
     const double waiting = length * states.waiting.share_of(thread, time);
     charge(spending, costs::k_waiting, waiting);
-    if (sample.kind == SpanKind::running) {
-      charge(spending, costs::k_running, length - waiting);
-    } else {
-      charge(spending, costs::k_blocked,
-             (length - waiting) * (1 - states.running.share_of(sample.process, time)));
-    }
+    const bool is_running = sample.kind == SpanKind::running;
+    const double own =
+        (length - waiting) * (is_running ? 1 : 1 - states.running.share_of(sample.process, time));
+    charge(spending, is_running ? costs::k_running : costs::k_blocked, own);
+    visits[thread].extend(sample, own, spending);
     for (const SpanKind kind : states.kinds) {
       charge(spending, costs::during(kind),
              length * states.in_ranges.share_of({thread, kind}, time));

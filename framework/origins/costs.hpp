@@ -28,6 +28,11 @@ inline constexpr const char* k_allocations = "allocations";
 inline constexpr const char* k_running = "running";
 inline constexpr const char* k_blocked = "blocked";
 inline constexpr const char* k_waiting = "waiting";
+/// How uncertain the running and blocked time is, in square microseconds. Time that comes in many
+/// short visits is surer than a few long ones, which a busy machine can cause by itself.
+inline constexpr const char* k_variance = "variance";
+/// The time in samples that came late, as on a busy machine. It may well belong to another line.
+inline constexpr const char* k_late = "late";
 
 /// The part of the sampled time that is in ranges of that kind, such as garbage collections. Empty
 /// for a kind that explains no idle time.

@@ -49,11 +49,13 @@ int MovedLines::follow(const std::string& file, int line) {
   return moved;
 }
 
-std::vector<MovedLines::Hunk> MovedLines::hunks_of(const std::string& file) const {
-  const std::string diff =
-      ask_git(folder_, {"diff-tree", "--patch", "--unified=0", "--end-of-options", from_, to_, "--",
-                        ":(top,literal)" + file})
-          .output.value_or("");
+std::vector<Hunk> MovedLines::hunks_of(const std::string& file) const {
+  return hunks_in(ask_git(folder_, {"diff-tree", "--patch", "--unified=0", "--end-of-options",
+                                    from_, to_, "--", ":(top,literal)" + file})
+                      .output.value_or(""));
+}
+
+std::vector<Hunk> hunks_in(std::string_view diff) {
   std::vector<Hunk> hunks;
   for (const std::string_view line : split(diff, '\n')) {
     if (line.starts_with("@@ -")) {

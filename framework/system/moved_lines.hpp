@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "framework/system/files.hpp"
@@ -12,6 +13,17 @@ namespace perfgate {
 /// The second parent of `commit`, even in a shallow clone; nothing if it is no merge that the
 /// repository around `folder` has.
 std::optional<std::string> merged_commit(const Path& folder, const std::string& commit);
+
+/// So many lines from `start` on became so many from `new_start` on.
+struct Hunk {
+  int start = 0;
+  int count = 0;
+  int new_start = 0;
+  int new_count = 0;
+};
+
+/// Those of git's diff of one file.
+std::vector<Hunk> hunks_in(std::string_view diff);
 
 /// Where the lines of one commit are in another.
 class MovedLines {
@@ -23,14 +35,6 @@ class MovedLines {
   int follow(const std::string& file, int line);
 
  private:
-  /// So many lines from `start` on became so many from `new_start` on.
-  struct Hunk {
-    int start = 0;
-    int count = 0;
-    int new_start = 0;
-    int new_count = 0;
-  };
-
   std::vector<Hunk> hunks_of(const std::string& file) const;
 
   Path folder_;

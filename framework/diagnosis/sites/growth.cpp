@@ -12,12 +12,16 @@ namespace {
 constexpr double k_weight_of_call = 10e3;
 constexpr double k_weight_of_byte = 0.05;
 
-/// What a line's GPU time or count, and its host time, move by in unchanged code.
+/// What a line's GPU time or count moves by in unchanged code.
 constexpr double k_least_exact_rise = 0.01;
-constexpr double k_least_sampled_rise = 0.2;
-/// In standard deviations of the counts of samples.
-constexpr double k_least_score = 3;
-constexpr double k_least_score_if_changed = 2;
+
+/// What a line's host time must rise by: as a fraction, and in standard deviations.
+struct Margin {
+  double rise;
+  double score;
+};
+constexpr Margin k_margin_near_change{0.2, 2};
+constexpr Margin k_margin_elsewhere{0.5, 3};
 /// The rest of a program shows how fast the machine was if it has this share of the running time.
 constexpr double k_least_witness = 0.15;
 /// Without that, a machine is taken to be no more than this much slower.
@@ -38,21 +42,28 @@ double sampled_excess(const CostPair& part, bool is_changed, const Yardstick& ya
   const double rest = running(diff.total.before) - running(part.before);
   const bool has_witness =
       rest > k_least_witness * running(diff.total.before) && rest > 20 * period;
-  const double slowness =
-      has_witness ? std::clamp((running(diff.total.after) - running(part.after)) / rest,
-                               1 / k_slowest_machine, k_slowest_machine)
-                  : 1;
+  const double slowness = has_witness
+                              ? std::clamp((running(diff.total.after) - running(part.after)) / rest,
+                                           1 / k_slowest_machine, k_slowest_machine)
+                              : 1;
   const double before = yardstick.of(part.before);
-  const double asleep = std::min(before, yardstick.of({{costs::k_blocked, cost_of(part.before, costs::k_blocked)}}));
+  const double asleep =
+      std::min(before, yardstick.of({{costs::k_blocked, cost_of(part.before, costs::k_blocked)}}));
   const double expected = asleep + slowness * (before - asleep);
   const double most_expected =
       has_witness || is_changed ? expected : asleep + k_slowest_machine * (before - asleep);
   const double after = yardstick.of(part.after);
-  // Both are counts of samples, whose variance is their mean.
-  const double deviation = std::sqrt(period * (after + most_expected * std::max(1.0, diff.scale)));
-  const double least = std::max(k_least_sampled_rise * expected,
-                                (is_changed ? k_least_score_if_changed : k_least_score) * deviation);
-  return after - most_expected > least ? after - std::max(expected, before) : 0;
+  const double deviation = 1e3 * std::sqrt(cost_of(part.after, costs::k_variance) +
+                                           diff.scale * cost_of(part.before, costs::k_variance));
+  const Margin& margin = is_changed ? k_margin_near_change : k_margin_elsewhere;
+  // What the baseline's late samples gave to other lines may all have been this one's.
+  const double misplaced = is_changed || yardstick.is_of_pauses()
+                               ? 0
+                               : cost_of(diff.total.before, costs::k_late) -
+                                     cost_of(part.before, costs::k_late) +
+                                     cost_of(part.after, costs::k_late);
+  const double least = std::max({margin.rise * expected, margin.score * deviation, misplaced});
+  return after - expected > least && after > most_expected ? after - std::max(expected, before) : 0;
 }
 
 double sampled_growth(const LinePair& line, const Yardstick& yardstick, const OriginDiff& diff) {
@@ -61,21 +72,22 @@ double sampled_growth(const LinePair& line, const Yardstick& yardstick, const Or
       line.paths, {}, [&](const PathPair& path) { return yardstick.added(path); });
   const double excess = sampled_excess(line, is_changed(most), yardstick, diff);
   // A line such as trainer.train() is nearly all of its program, so its parts must be compared.
-  const bool is_all = yardstick.of(line.before) > (1 - k_least_witness) * yardstick.of(diff.total.before);
+  const bool is_all =
+      yardstick.of(line.before) > (1 - k_least_witness) * yardstick.of(diff.total.before);
   return excess > 0 || !is_all
              ? excess
              : std::min(yardstick.added(line), sampled_excess(most, false, yardstick, diff));
 }
 
 double exact_growth(const LinePair& line, const Yardstick& yardstick) {
-    const double added = yardstick.added(line);
+  const double added = yardstick.added(line);
   return added > k_least_exact_rise * yardstick.of(line.before) ? added : 0;
 }
 
 bool launches_any(const PathPair& path, const std::vector<std::string>& kernels) {
   return kernels.empty() || std::ranges::any_of(path.stacks, [&](const Stack* stack) {
-           return std::ranges::any_of(kernels,
-                                      [&](const auto& name) { return stack->kernels.contains(name); });
+           return std::ranges::any_of(
+               kernels, [&](const auto& name) { return stack->kernels.contains(name); });
          });
 }
 
@@ -102,6 +114,7 @@ Yardstick::Yardstick(const Ranking& ranking, const OriginDiff& diff) {
     case blocked: weights_ = {{k_blocked, 1}}; break;
   }
   if (ranking.during) {
+    is_of_pauses_ = true;
     weights_ = {{during(*ranking.during), 1}};
   }
   is_sampled_ = true;
@@ -138,8 +151,10 @@ std::vector<Growth> find_growth(const Ranking& ranking, const OriginDiff& diff) 
       by_paths += std::max(0.0, yardstick.added(path));
     }
     for (const PathPair& path : line.paths) {
-      if (const double own = yardstick.added(path); own > 0 && launches_any(path, ranking.kernels)) {
-        growth.push_back({&line, &path, amount * own / by_paths, more_calls(line) * own / by_paths});
+      if (const double own = yardstick.added(path);
+          own > 0 && launches_any(path, ranking.kernels)) {
+        growth.push_back(
+            {&line, &path, amount * own / by_paths, more_calls(line) * own / by_paths});
       }
     }
   }

@@ -19,11 +19,14 @@ class Yardstick {
   /// The cost that counts the calls in question; null for a ranking by time.
   const char* counted() const { return counted_; }
   bool is_sampled() const { return is_sampled_; }
+  /// Whether it weighs only the samples in ranges of some kind.
+  bool is_of_pauses() const { return is_of_pauses_; }
 
  private:
   Costs weights_;
   const char* counted_ = nullptr;
   bool is_sampled_ = false;
+  bool is_of_pauses_ = false;
 };
 
 /// A part of what one line added.

@@ -165,10 +165,15 @@ Conduct conduct_of(const Blame& blame, const Yardstick& yardstick, const OriginD
 }
 
 /// The most time that the sites of `cause` may claim.
-double time_to_share(const Cause& cause, const Evidence& evidence) {
-  const double own = cause.time > 0 ? cause.time : evidence.added_time();
-  return cause.ranking->by == Ranking::By::gpu_time ? own
-                                                    : std::min(own, evidence.added_time());
+double time_to_share(const Cause& cause, std::optional<double> share, const Evidence& evidence) {
+  // Kernels may grow into what was idle time.
+  if (cause.ranking->by == Ranking::By::gpu_time) {
+    return cause.time;
+  }
+  const double on_clock = unprobed_wall_time(evidence.current()) - unprobed_wall_time(evidence.baseline());
+  return std::min(cause.time, evidence.alarming_time() > 0 && on_clock > 0
+                                  ? share.value_or(1) * on_clock
+                                  : std::max(evidence.added_time(), evidence.metric("kernel_time").rise()));
 }
 
 std::vector<Site> ranked_sites(const Cause& cause, std::optional<double> share,
@@ -182,10 +187,10 @@ std::vector<Site> ranked_sites(const Cause& cause, std::optional<double> share,
     all += blame.amount;
   }
   // Calls share the time that their cause has. Times are their own, as far as that goes.
-  const double limit = time_to_share(cause, evidence);
+  const double limit = time_to_share(cause, share, evidence);
   const double pace = yardstick.is_sampled() ? std::min(1.0, pace_of(diff.current, unprobed_wall_time(evidence.current()))) : 1;
   const bool is_timed = yardstick.counted() == nullptr;
-  const double time = is_timed ? std::min(limit, all * pace) : std::min(limit, cause.time);
+  const double time = is_timed ? std::min(limit, all * pace) : limit;
   if (is_timed && (limit <= 0 || time < k_least_reproduced * limit)) {
     return {};
   }

@@ -2,6 +2,7 @@
 
 #include "framework/base/text.hpp"
 #include "tests/framework/cli/fixtures.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/trace_builder.hpp"
 
 namespace perfgate::test {
@@ -83,8 +84,9 @@ def step():
 
   void bless(const std::function<void(Run&)>& step = [](Run& run) { usual_step(run); }) const {
     record_steps(k_source, step);
-    ASSERT_THAT(box.sh("git init -q && git add train.py && git commit -qm c && perfgate bless s.toml"),
-                Exits(0));
+    ASSERT_THAT(
+        box.sh("git init -q && git add train.py && git commit -qm c && perfgate bless s.toml"),
+        Exits(0));
   }
 
   nlohmann::json failed_finding() const {
@@ -96,7 +98,8 @@ def step():
   void record_item() const {
     record_steps("# One.\n# Two.\n" + replace_all(k_source, "detach", "item"), [](Run& run) {
       usual_step(run);
-      run.read_back({run.at("step", "  record("), run.at("record", "item"), in_operator("aten::item")});
+      run.read_back(
+          {run.at("step", "  record("), run.at("record", "item"), in_operator("aten::item")});
     });
   }
 };
@@ -176,6 +179,22 @@ TEST_F(RecordedSites, HostCodeIsNamedOnlyIfItSlowedMoreThanTheRest) {
   EXPECT_EQ(sites[0].at("line"), 11);
 }
 
+TEST_F(RecordedSites, TimeThatLateSamplesMayHaveMisplacedNamesNoLine) {
+  const auto step = [](bool is_late) {
+    return [=](Run& run) {
+      usual_step(run);
+      run.work({run.at("step", "loss = ")}, 10ms);
+      run.work({run.at("step", "prepare")}, is_late ? 1ms : 12ms);
+      const Nanos sleep = is_late ? 14ms : 5ms;
+      run.builder.stack({run.at("step", "  record(")}).blocked(run.now, run.now + sleep);
+      run.now += sleep + (is_late ? 0ms : 3ms);
+    };
+  };
+  bless(step(true));
+  record_steps(k_source, step(false));
+  EXPECT_THAT(failed_finding().at("sites"), IsEmpty());
+}
+
 TEST_F(RecordedSites, ABaselineWithoutOriginsLeavesTheVerdictAndSaysSo) {
   suite("locate = false\nbudgets.wall_time = { max_increase = '5%' }");
   bless();
@@ -198,8 +217,9 @@ TEST_F(RecordedSites, SurviveAMergeAndABlessingOfItsRuns) {
 }
 
 TEST_F(RecordedSites, AModulesBudgetHasItsBackwardWork) {
-  suite("modules.'h.*'.kernel_count = { max = 80 }\n[workload.modules.'h.*.mlp']\neach = true\n"
-        "kernel_time = { max_increase = '5%' }");
+  suite(
+      "modules.'h.*'.kernel_count = { max = 80 }\n[workload.modules.'h.*.mlp']\neach = true\n"
+      "kernel_time = { max_increase = '5%' }");
   bless();
   EXPECT_THAT(box.sh("perfgate run s.toml"), Exits(0));
   EXPECT_EQ(box.check("kernel_count", "module:h.*").at("current"), 80);
@@ -234,6 +254,114 @@ TEST_F(RecordedSites, StatsListLinesAndModules) {
   EXPECT_FALSE(line.contains("running_ns"));
   EXPECT_EQ(stats.at("modules").at(0).at("module"), "h");
   EXPECT_EQ(stats.at("modules").at(1).at("gpu_ns"), 20 * 600e3);
+}
+
+/// Gates real Python on the host, in a git repository.
+class LiveSites : public LiveTest {
+ protected:
+  static constexpr const char* k_log = R"(import time
+
+def flush():
+    time.sleep(0.04)
+
+def record(total):
+    return total + 1
+)";
+
+  void SetUp() override {
+    LiveTest::SetUp();
+    box.write("app/log.py", k_log);
+    box.write("app/main.py", R"(import time
+import log
+
+total = 0
+for step in range(20):
+    time.sleep(0.005)
+    total = log.record(total)
+)");
+    suite("command = 'python3 app/main.py'");
+  }
+
+  void suite(const std::string& keys, const std::string& metric = "wall_time") const {
+    box.write("s.toml", "[[workload]]\nname = 'w'\nsource = 'host'\nruns = 3\n" + keys +
+                            "\nbudgets." + metric + " = { max_increase = '50%' }\n");
+  }
+
+  void commit() const {
+    ASSERT_THAT(box.sh("git init -q && git add app s.toml && git commit -qm c"), Exits(0));
+  }
+
+  void add_flush() const {
+    box.write("app/log.py",
+              "# Logging.\n" + replace_all(k_log, "    return", "    flush()\n    return"));
+  }
+
+  /// The first site of a gate that must not pass. A busy machine may leave it undecided.
+  nlohmann::json first_site(const std::string& flags = "") const {
+    const Outcome gate = box.sh("perfgate run s.toml " + flags);
+    EXPECT_THAT(gate, ::testing::AnyOf(Exits(1), Exits(4)));
+    const nlohmann::json sites = box.workload().at("findings").at(0).at("sites");
+    return sites.empty() ? nlohmann::json::object() : sites.at(0);
+  }
+
+  void expect_flush(const nlohmann::json& site) const {
+    EXPECT_THAT(site.value("summary", ""), ::testing::StartsWith("adds a wait in flush()"));
+    EXPECT_EQ(site.at("file"), "app/log.py");
+    EXPECT_EQ(site.at("line"), 8);
+    EXPECT_EQ(site.at("in_diff"), true);
+    const nlohmann::json check = box.check("wall_time");
+    EXPECT_LE(site.at("added_ns"), check.value("current", 0.0) - check.value("baseline", 0.0));
+  }
+};
+
+TEST_F(LiveSites, ANewCallIsFoundFromABaseline) {
+  commit();
+  ASSERT_THAT(box.sh("perfgate bless s.toml"), Exits(0));
+  add_flush();
+  expect_flush(first_site());
+  EXPECT_EQ(box.workload().at("runs"), 3);
+  EXPECT_EQ(box.workload().at("origin_runs"), 1);
+}
+
+TEST_F(LiveSites, ANewCallIsFoundInAPairedRun) {
+  commit();
+  add_flush();
+  expect_flush(first_site("--against HEAD"));
+  EXPECT_TRUE(box.has("perfgate-out/logs/s/w/base/origins-1.log"));
+}
+
+TEST_F(LiveSites, AGateThatPassesTakesNoOriginRun) {
+  host_suite("runs = 1\ncommand = 'python3 app/main.py; echo >> count'");
+  ASSERT_THAT(box.sh("perfgate bless s.toml && perfgate run s.toml"), Exits(0));
+  EXPECT_EQ(box.read("count"), "\n\n\n");
+}
+
+TEST_F(LiveSites, AnOriginRunThatFailsSpoilsNeitherABlessingNorAVerdict) {
+  suite("command = 'echo >> count; [ $(($(wc -l < count) % 4)) != 0 ] && python3 app/main.py'");
+  const Outcome blessed = box.sh("perfgate bless s.toml");
+  ASSERT_THAT(blessed, Exits(0));
+  EXPECT_THAT(blessed.out, HasSubstr("The baseline has no origins"));
+  add_flush();
+  EXPECT_THAT(first_site(), IsEmpty());
+  EXPECT_THAT(box.workload().value("why_no_origins", ""), HasSubstr("exited with status 1"));
+}
+
+TEST_F(LiveSites, ASlowerBlockOfAPyTorchModelIsFoundWithItsModuleAndItsChange) {
+  if (!current_variables().contains("PERFGATE_TEST_PYTHON")) {
+    GTEST_SKIP() << "set PERFGATE_TEST_PYTHON to a Python that has PyTorch";
+  }
+  const std::string source = read_file(source_file("tests/python/blocks.py"));
+  box.write("app/train.py", source);
+  suite("command = '$PERFGATE_TEST_PYTHON app/train.py'\nwindow = 'steps'\nskip_steps = 2",
+        "step_time");
+  commit();
+  ASSERT_THAT(box.sh("perfgate bless s.toml"), Exits(0));
+  box.write("app/train.py", "\n\n" + replace_all(source, "self.repeats = 1",
+                                                 "self.repeats = 40 if index == 2 else 1"));
+  const nlohmann::json site = first_site();
+  EXPECT_EQ(site.value("text", ""), "x = x + self.mlp(x) / self.repeats") << site;
+  EXPECT_THAT(site.value("module", ""), ::testing::StartsWith("blocks.2"));
+  EXPECT_THAT(site.at("changed").value("text", ""), HasSubstr("index == 2"));
 }
 
 }  // namespace

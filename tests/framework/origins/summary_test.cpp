@@ -72,21 +72,26 @@ TEST_F(OriginSummary, KeepsWaitsForTheGpuAndForOtherThreadsOutOfHostTime) {
       .blocked(4ms, 10ms);
   builder.thread(101).running(4ms, 6ms);
   builder.thread(102).blocked(0ms, 10ms);
-  EXPECT_EQ(total_of(summarise()), (Costs{{costs::k_syncs, 1},
-                                          {costs::k_waiting, 3e6},
-                                          {costs::k_running, 3e6},
-                                          {costs::k_blocked, 4e6}}));
+  Costs total = total_of(summarise());
+  total.erase(costs::k_variance);
+  total.erase(costs::k_late);
+  EXPECT_EQ(total, (Costs{{costs::k_syncs, 1},
+                          {costs::k_waiting, 3e6},
+                          {costs::k_running, 3e6},
+                          {costs::k_blocked, 4e6}}));
 }
 
 TEST_F(OriginSummary, OfAnyProgramIsSmallLosesNoTimeAndTakesFewLines) {
   std::string text;
   for (int line = 1; line <= 3000; ++line) {
-    text += fmt::format("hidden_states = self.projection_{}(hidden_states, attention_mask)\n", line);
+    text +=
+        fmt::format("hidden_states = self.projection_{}(hidden_states, attention_mask)\n", line);
   }
   const std::string file = own("model.py", text);
   for (std::uint32_t i = 0; i < 3000; ++i) {
     builder
-        .stack({in_frame("main", file, 1), in_module(fmt::format("model.layers.{}.self_attn.q_proj", i)),
+        .stack({in_frame("main", file, 1),
+                in_module(fmt::format("model.layers.{}.self_attn.q_proj", i)),
                 in_frame("forward", file, i + 1),
                 in_frame(fmt::format("helper_{}", i), "/usr/lib/python3.12/helpers.py", i),
                 in_operator("aten::linear")})
