@@ -61,27 +61,37 @@ bool have_like_steps(const Measurement& one, const Measurement& other) {
          !(marker.is_in_launches() && stays("kernel_count"));
 }
 
+bool compare_per_step(const Measurement& one, const Measurement& other) {
+  return one.window.starts_with("steps") && one.window == other.window &&
+         have_like_steps(one, other);
+}
+
 std::shared_ptr<const Measurement> scaled_to_steps(const Measurement& side,
                                                    const Measurement& model) {
   const std::optional<int> from = steps_of(side);
   const std::optional<int> to = steps_of(model);
-  if (!from || !to || !side.window.starts_with("steps") || side.window != model.window ||
-      !have_like_steps(side, model)) {
+  if (!from || !to || !compare_per_step(side, model)) {
     return nullptr;
   }
   const Series& steps = *find_series(side, "step_count");
   const std::vector<double> light_steps = steps.light.value_or(std::vector<double>());
+  const Record* origin_runs = side.find({subjects::k_origin_run});
+  const std::span<const double> origin_steps =
+      origin_runs != nullptr ? origin_runs->samples(k_count) : std::span<const double>();
   const auto is_as_wanted = [&](double count) { return count == *to; };
   if (std::ranges::all_of(steps.samples, is_as_wanted) &&
-      std::ranges::all_of(light_steps, is_as_wanted)) {
+      std::ranges::all_of(light_steps, is_as_wanted) &&
+      std::ranges::all_of(origin_steps, is_as_wanted)) {
     return nullptr;
   }
 
   auto scaled = std::make_shared<Measurement>(side);
   for (Record& record : scaled->records) {
+    const std::span<const double> own_steps =
+        record.subject.kind == subjects::k_modules ? origin_steps : steps.samples;
     for (auto& [quantity, series] : record.figures) {
       if (adds_up(record.subject, quantity)) {
-        scale(series.samples, series.from_counter_runs ? std::span<const double>() : steps.samples,
+        scale(series.samples, series.from_counter_runs ? std::span<const double>() : own_steps,
               *from, *to);
         if (series.light) {
           scale(*series.light, light_steps, *from, *to);

@@ -15,6 +15,9 @@ std::optional<int> steps_of(const Measurement& measurement);
 std::shared_ptr<const Measurement> scaled_to_steps(const Measurement& side,
                                                    const Measurement& model);
 
+/// Whether the window of both is the same loop's steps.
+bool compare_per_step(const Measurement& one, const Measurement& other);
+
 /// Whether a step is the same thing on both sides, as far as they tell.
 bool have_like_steps(const Measurement& one, const Measurement& other);
 

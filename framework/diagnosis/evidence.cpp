@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "framework/base/text.hpp"
+#include "framework/compare/per_step.hpp"
 #include "framework/diagnosis/alarms.hpp"
 
 namespace perfgate::diagnosis {
@@ -61,7 +62,9 @@ Evidence::Evidence(const Diff& diff, const WorkloadReport& report)
   added_time_ = work.change() + idle_.change();
   follow_kernels();
   if (baseline().origins && current().origins) {
-    origins_.emplace(*baseline().origins, *current().origins);
+    origins_.emplace(*baseline().origins, *current().origins,
+                     compare_per_step(baseline(), current()) ? OriginDiff::Basis::per_step
+                                                             : OriginDiff::Basis::whole_window);
   }
 }
 

@@ -59,6 +59,8 @@ inline constexpr const char* k_loader = "loader";
 inline constexpr const char* k_harness = "harness";
 /// A scope's close, with the `k_in_flight` share of its length that came after that.
 inline constexpr const char* k_close = "close";
+/// The runs that give the figures of modules, with the `k_count` of their steps.
+inline constexpr const char* k_origin_run = "origin run";
 
 }  // namespace subjects
 

@@ -53,12 +53,13 @@ void share_out(const Costs& gone, const std::vector<LinePair*>& successors) {
 
 }  // namespace
 
-OriginDiff::OriginDiff(const Origins& before, const Origins& after)
+OriginDiff::OriginDiff(const Origins& before, const Origins& after, Basis basis)
     : baseline(before),
       current(after),
       ids(pair_lines(before.lines, after.lines)),
-      scale(before.steps > 0 && after.steps > 0 ? static_cast<double>(*after.steps) / *before.steps
-                                                : 1),
+      scale(basis == Basis::per_step && before.steps > 0 && after.steps > 0
+                ? static_cast<double>(*after.steps) / *before.steps
+                : 1),
       in_baseline_(ids.baseline.begin(), ids.baseline.end()) {
   std::map<PathKey, PathPair> paths;
   for (const Stack& stack : before.stacks) {

@@ -32,7 +32,10 @@ struct LinePair : CostPair {
 /// The origins of two revisions, with their lines paired. Both must outlive it.
 class OriginDiff {
  public:
-  OriginDiff(const Origins& before, const Origins& after);
+  /// Whether sides with other numbers of steps are compared for the same number.
+  enum class Basis { whole_window, per_step };
+
+  OriginDiff(const Origins& before, const Origins& after, Basis basis);
 
   /// Whether the baseline has no counterpart of that current line.
   bool is_new(std::uint32_t line) const { return !in_baseline_.contains(ids.current[line]); }

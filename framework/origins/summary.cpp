@@ -150,7 +150,8 @@ void require_stacks(const Trace& trace) {
     throw InvalidRun({spot->cause});
   }
   if (!trace.captured.has(Activity::stacks)) {
-    throw InvalidRun({"no stacks were recorded", "without CUDA only Python has any, and locate = false saves the run"});
+    throw InvalidRun({"no stacks were recorded",
+                      "without CUDA only Python has any, and locate = false saves the run"});
   }
 }
 
@@ -158,10 +159,8 @@ Origins summarise_origins(const TraceView& window, SourceTree& tree) {
   const Trace& trace = *window.trace;
   Origins origins{.wall_time = static_cast<double>(window.extent.length().count()),
                   .sample_period = sample_period_of(trace)};
-  for (const auto& [process, steps] : steps_within(window)) {
-    if (!steps.empty()) {
-      origins.steps = std::max(origins.steps.value_or(0), static_cast<int>(steps.size()));
-    }
+  if (const std::size_t steps = most_steps(steps_within(window)); steps > 0) {
+    origins.steps = static_cast<int>(steps);
   }
   SourceStacks reader(trace, tree);
   StackSet all;

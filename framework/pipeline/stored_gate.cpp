@@ -77,7 +77,9 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
   if (is_full || needs_origins(workload.budgets, diff, policy)) {
     collector.locate(baseline);
   }
-  WorkloadReport report = report_on(workload.budgets, diff, policy, fault_of_baseline);
+  // Not `diff`, which may hold a copy from before these last runs.
+  WorkloadReport report =
+      report_on(workload.budgets, {baseline, current}, policy, fault_of_baseline);
   if (baseline_lacks_counters) {
     report.notes.emplace_back(
         "The baseline has no counters for the slower kernel. 'perfgate bless' with the suite "

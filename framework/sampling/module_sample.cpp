@@ -7,6 +7,7 @@
 
 #include "framework/base/text.hpp"
 #include "framework/origins/modules.hpp"
+#include "framework/trace/steps.hpp"
 
 namespace perfgate {
 namespace {
@@ -47,8 +48,9 @@ std::string why_unmatched(const std::string& glob, const std::map<ContextId, Mod
     choices.resize(std::min(choices.size(), most_listed));
   }
   return fmt::format("no module that launches kernels in the window matches '{}'; {}", glob,
-                     choices.empty() ? "it takes PyTorch modules that are called outside compiled code"
-                                     : suggest(glob, choices));
+                     choices.empty()
+                         ? "it takes PyTorch modules that are called outside compiled code"
+                         : suggest(glob, choices));
 }
 
 }  // namespace
@@ -76,6 +78,9 @@ void sample_modules(Sample& sample, const TraceView& window, std::span<const Bud
       sample.add(subject, "kernel_time", static_cast<double>(work.time.count()));
       sample.add(subject, "kernel_count", work.kernels);
     }
+  }
+  if (const std::size_t steps = most_steps(steps_within(window)); steps > 0) {
+    sample.add({subjects::k_origin_run}, k_count, static_cast<double>(steps));
   }
   for (const Budget& budget : budgets) {
     Figure& figure = sample.subjects[subject_of(budget.scope)].figures[budget.metric];

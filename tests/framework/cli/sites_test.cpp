@@ -72,10 +72,11 @@ def step():
     }
   }
 
-  void record_steps(const std::string& source, const std::function<void(Run&)>& step) const {
+  void record_steps(const std::string& source, const std::function<void(Run&)>& step,
+                    int steps = 20) const {
     box.write("train.py", source);
     Run run{source, box / "train.py"};
-    for (int i = 0; i < 20; ++i) {
+    for (int i = 0; i < steps; ++i) {
       step(run);
       run.launch({run.at("step", "update()")}, "adam", 100us);
     }
@@ -229,6 +230,24 @@ TEST_F(RecordedSites, AModulesBudgetHasItsBackwardWork) {
   const nlohmann::json check = box.check("kernel_time", "module:h.1.mlp");
   EXPECT_EQ(check.at("verdict"), "regressed");
   EXPECT_EQ(check.at("current"), 20 * 600e3);
+}
+
+TEST_F(RecordedSites, LinesAndModulesAreComparedPerStep) {
+  suite("window = 'steps'\nskip_steps = 1\nmodules.'h.*'.kernel_time = { max_increase = '5%' }");
+  const auto step = [](Nanos time) {
+    return [time](Run& run) {
+      usual_step(run, time);
+      run.builder.range("Optimizer.step", run.now, run.now + 1us);
+    };
+  };
+  bless(step(200us));
+  record_steps(k_source, step(200us), 42);
+  EXPECT_THAT(box.sh("perfgate run s.toml"), Exits(0));
+  record_steps(k_source, step(300us), 42);
+  const nlohmann::json sites = failed_finding().at("sites");
+  ASSERT_EQ(sites.size(), 1);
+  EXPECT_NEAR(sites[0].at("added_ns"), 40 * 200e3, 1e3);
+  EXPECT_EQ(sites[0].at("module"), "h.1.mlp");
 }
 
 TEST_F(RecordedSites, AModuleThatCannotBeMeasuredIsNoPass) {
