@@ -151,7 +151,7 @@ void require_stacks(const Trace& trace) {
   }
   if (!trace.captured.has(Activity::stacks)) {
     throw InvalidRun({"no stacks were recorded",
-                      "without CUDA only Python has any, and locate = false saves the run"});
+                      "origins take the probe, or traces from 'profile --trace stacks'"});
   }
 }
 

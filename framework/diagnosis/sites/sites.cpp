@@ -70,8 +70,8 @@ std::vector<Blame> blame_lines(const Ranking& ranking, const OriginDiff& diff) {
   const Yardstick yardstick(ranking, diff);
   std::map<std::uint32_t, Blame> by_line;
   for (const Growth& growth : find_growth(ranking, diff)) {
-    const Stack* stack = std::ranges::max(growth.path->stacks, {},
-                                          [&](const Stack* one) { return yardstick.of(one->costs); });
+    const Stack* stack = std::ranges::max(
+        growth.path->stacks, {}, [&](const Stack* one) { return yardstick.of(one->costs); });
     const std::size_t frame = blamed_frame(*stack, diff);
     Blame& blame = by_line[stack->lines[frame]];
     blame.amount += growth.amount;
@@ -109,7 +109,8 @@ std::string module_of(const Blame& blame, const Yardstick& yardstick, const Orig
   }
   std::vector<std::string> named;
   double sum = 0;
-  for (auto entry = ranked.begin(); entry != ranked.end() && sum < k_named_modules_part * all; ++entry) {
+  for (auto entry = ranked.begin(); entry != ranked.end() && sum < k_named_modules_part * all;
+       ++entry) {
     named.push_back(entry->second);
     sum += entry->first;
   }
@@ -159,9 +160,21 @@ Conduct conduct_of(const Blame& blame, const Yardstick& yardstick, const OriginD
   return {.callee = callee.find_first_of("<(") == std::string::npos ? callee : "",
           .calls = blame.calls,
           .steps = diff.current.steps,
-          .is_new = yardstick.is_sampled() ? diff.is_new(lines[blame.frame]) && diff.current.lines[lines[blame.frame]].in_diff != false
-                                           : yardstick.of(line.before) == 0,
+          .is_new = yardstick.is_sampled()
+                        ? diff.is_new(lines[blame.frame]) &&
+                              diff.current.lines[lines[blame.frame]].in_diff != false
+                        : yardstick.of(line.before) == 0,
           .is_blocked = cost_of(spent, costs::k_blocked) > cost_of(spent, costs::k_running)};
+}
+
+/// As the check on wall time shows it, if there is one.
+double added_wall_time(const Evidence& evidence) {
+  for (const Check& check : evidence.checks()) {
+    if (check.budget.metric == "wall_time" && check.budget.scope == Scope{} && check.change) {
+      return *check.current - *check.baseline;
+    }
+  }
+  return unprobed_wall_time(evidence.current()) - unprobed_wall_time(evidence.baseline());
 }
 
 /// The most time that the sites of `cause` may claim.
@@ -170,10 +183,11 @@ double time_to_share(const Cause& cause, std::optional<double> share, const Evid
   if (cause.ranking->by == Ranking::By::gpu_time) {
     return cause.time;
   }
-  const double on_clock = unprobed_wall_time(evidence.current()) - unprobed_wall_time(evidence.baseline());
-  return std::min(cause.time, evidence.alarming_time() > 0 && on_clock > 0
-                                  ? share.value_or(1) * on_clock
-                                  : std::max(evidence.added_time(), evidence.metric("kernel_time").rise()));
+  const double on_clock = added_wall_time(evidence);
+  return std::min(cause.time,
+                  evidence.alarming_time() > 0 && on_clock > 0
+                      ? share.value_or(1) * on_clock
+                      : std::max(evidence.added_time(), evidence.metric("kernel_time").rise()));
 }
 
 std::vector<Site> ranked_sites(const Cause& cause, std::optional<double> share,
@@ -188,7 +202,10 @@ std::vector<Site> ranked_sites(const Cause& cause, std::optional<double> share,
   }
   // Calls share the time that their cause has. Times are their own, as far as that goes.
   const double limit = time_to_share(cause, share, evidence);
-  const double pace = yardstick.is_sampled() ? std::min(1.0, pace_of(diff.current, unprobed_wall_time(evidence.current()))) : 1;
+  const double pace =
+      yardstick.is_sampled()
+          ? std::min(1.0, pace_of(diff.current, unprobed_wall_time(evidence.current())))
+          : 1;
   const bool is_timed = yardstick.counted() == nullptr;
   const double time = is_timed ? std::min(limit, all * pace) : limit;
   if (is_timed && (limit <= 0 || time < k_least_reproduced * limit)) {
@@ -218,9 +235,11 @@ std::vector<Site> few_changes(const Origins& current) {
   }
   std::vector<Site> sites;
   for (auto& [place, site] : changes) {
-    site.summary = changes.size() == 1
-                       ? "is the only change that was seen in the measured functions"
-                       : fmt::format("is one of {} changes that were seen in the measured functions", changes.size());
+    site.summary =
+        changes.size() == 1
+            ? "is the only change that was seen in the measured functions"
+            : fmt::format("is one of {} changes that were seen in the measured functions",
+                          changes.size());
     sites.push_back(std::move(site));
   }
   sites.resize(sites.size() <= k_most_suspects ? sites.size() : 0);
@@ -233,8 +252,10 @@ Site in_tree(Site site, const Measurement& current) {
   if (site.file.starts_with('/')) {
     site.file = Path(site.file).filename();
   }
-  for (const SourceLine& line : current.origins ? current.origins->lines : std::span<const SourceLine>()) {
-    if (!line.file.empty() && (given.ends_with("/" + line.file) || ("/" + line.file).ends_with(given))) {
+  for (const SourceLine& line :
+       current.origins ? current.origins->lines : std::span<const SourceLine>()) {
+    if (!line.file.empty() &&
+        (given.ends_with("/" + line.file) || ("/" + line.file).ends_with(given))) {
       site.file = line.file;
       site.in_library = line.in_library;
       if (line.line == site.line) {
@@ -278,11 +299,10 @@ void report_origins(WorkloadReport& report, const Evidence& evidence) {
                                         pace_of(diff->current, typical_of(current, "wall_time"))});
   } else if (!current.why_no_origins.empty()) {
     report.why_no_origins =
-        fmt::format("No line is named, since the origin run gave nothing: {}.", current.why_no_origins);
+        fmt::format("No line is named, since there are no origins: {}.", current.why_no_origins);
   } else if (current.origins && !baseline.why_no_origins.empty()) {
-    report.why_no_origins =
-        fmt::format("No line is named, since the origin run of the {} gave nothing: {}.",
-                    is_paired ? "base" : "baseline", baseline.why_no_origins);
+    report.why_no_origins = fmt::format("No line is named, since the {} has no origins: {}.",
+                                        is_paired ? "base" : "baseline", baseline.why_no_origins);
   } else if (current.origins) {
     report.why_no_origins =
         is_paired ? "No line is named, since the base has no origins."

@@ -19,6 +19,7 @@
 #include "framework/sampling/sampler.hpp"
 #include "framework/trace/steps.hpp"
 #include "framework/trace/validity.hpp"
+#include "probes/wire/markers.hpp"
 
 namespace perfgate {
 namespace {
@@ -65,6 +66,13 @@ std::jthread start_nvml(const Workload& workload) {
                                                             : std::jthread();
 }
 
+/// The hook leaves a mark in every Python.
+bool ran_hook(const Trace& trace) {
+  return std::ranges::any_of(spans_of(trace, SpanKind::mark), [&](const Span& mark) {
+    return trace.names[mark.domain] == wire::k_own_domain;
+  });
+}
+
 class ProcessSource final : public SampleSource {
  public:
   explicit ProcessSource(Launcher launcher)
@@ -96,7 +104,8 @@ class ProcessSource final : public SampleSource {
     Sample sample = sampler_.sample(
         kind, take_undisturbed(fmt::format("{}-{}", logs.of(kind), number), capture_for(kind)));
     for (const Budget& budget : workload_.budgets) {
-      if (budget.scope.kind == Scope::Kind::figure && (kind == RunKind::traced || kind == RunKind::light)) {
+      if (budget.scope.kind == Scope::Kind::figure &&
+          (kind == RunKind::traced || kind == RunKind::light)) {
         sample.subjects[subject_of(budget.scope)].figures[budget.metric] =
             printed_figure(budget, launcher_.read_last_log());
       }
@@ -112,6 +121,9 @@ class ProcessSource final : public SampleSource {
   std::optional<Origins> locate() override {
     if (workload_.source == Source::file) {
       return std::nullopt;
+    }
+    if (workload_.source == Source::host && !ran_python_) {
+      throw InvalidRun({"on the host only Python has stacks, and none ran with perfgate's hook"});
     }
     launcher_.announce("origin run");
     return take(RunKind::origins, 1).origins;
@@ -192,7 +204,8 @@ class ProcessSource final : public SampleSource {
       return with_window({.counters = request_for_budgets(workload_)});
     }
     const auto cuda = kind == RunKind::light ? Capture::Cuda::light : Capture::Cuda::work;
-    return with_window({.cuda = workload_.source == Source::probe ? cuda : Capture::Cuda::none, .stacks = kind == RunKind::origins});
+    return with_window({.cuda = workload_.source == Source::probe ? cuda : Capture::Cuda::none,
+                        .stacks = kind == RunKind::origins});
   }
 
   Capture with_window(Capture capture) const {
@@ -216,6 +229,7 @@ class ProcessSource final : public SampleSource {
           fmt::format("it ended with {} still running", counted(left, "background job")));
     }
     unfinished_ = std::min(unfinished_.value_or(left), left);
+    ran_python_ = ran_python_ || ran_hook(recording.trace);
     recording.trace = launcher_.without_secrets(std::move(recording.trace));
     return recording;
   }
@@ -252,6 +266,7 @@ class ProcessSource final : public SampleSource {
   /// The fewest that any run left.
   std::optional<int> unfinished_;
   bool told_of_lock_failure_ = false;
+  bool ran_python_ = false;
 };
 
 }  // namespace

@@ -355,6 +355,12 @@ TEST_F(LiveSites, AGateThatPassesTakesNoOriginRun) {
   EXPECT_EQ(box.read("count"), "\n\n\n");
 }
 
+TEST_F(LiveSites, AHostWorkloadWithoutPythonIsNotRunForOrigins) {
+  host_suite("runs = 1\ncommand = 'echo >> count'");
+  EXPECT_THAT(box.sh("perfgate bless s.toml").out, HasSubstr("has no origins"));
+  EXPECT_EQ(box.read("count"), "\n");
+}
+
 TEST_F(LiveSites, AnOriginRunThatFailsSpoilsNeitherABlessingNorAVerdict) {
   suite("command = 'echo >> count; [ $(($(wc -l < count) % 4)) != 0 ] && python3 app/main.py'");
   const Outcome blessed = box.sh("perfgate bless s.toml");
