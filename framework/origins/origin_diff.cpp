@@ -51,26 +51,16 @@ void share_out(const Costs& gone, const std::vector<LinePair*>& successors) {
   }
 }
 
-}  // namespace
-
-OriginDiff::OriginDiff(const Origins& before, const Origins& after, Basis basis)
-    : baseline(before),
-      current(after),
-      ids(pair_lines(before.lines, after.lines)),
-      scale(basis == Basis::per_step && before.steps > 0 && after.steps > 0
-                ? static_cast<double>(*after.steps) / *before.steps
-                : 1),
-      in_baseline_(ids.baseline.begin(), ids.baseline.end()) {
+/// By the id of the line that answers for them.
+std::map<std::uint32_t, LinePair> pair_stacks(const OriginDiff& diff) {
   std::map<PathKey, PathPair> paths;
-  for (const Stack& stack : before.stacks) {
-    add_costs(total.before, stack.costs, scale);
-    if (const std::optional<PathKey> key = path_key(stack, before, ids.baseline)) {
-      add_costs(paths[*key].before, stack.costs, scale);
+  for (const Stack& stack : diff.baseline.stacks) {
+    if (const std::optional<PathKey> key = path_key(stack, diff.baseline, diff.ids.baseline)) {
+      add_costs(paths[*key].before, stack.costs, diff.scale);
     }
   }
-  for (const Stack& stack : after.stacks) {
-    add_costs(total.after, stack.costs);
-    if (const std::optional<PathKey> key = path_key(stack, after, ids.current)) {
+  for (const Stack& stack : diff.current.stacks) {
+    if (const std::optional<PathKey> key = path_key(stack, diff.current, diff.ids.current)) {
       add_costs(paths[*key].after, stack.costs);
       paths[*key].stacks.push_back(&stack);
     }
@@ -84,6 +74,26 @@ OriginDiff::OriginDiff(const Origins& before, const Origins& after, Basis basis)
       line.paths.push_back(std::move(path));
     }
   }
+  return by_line;
+}
+
+}  // namespace
+
+OriginDiff::OriginDiff(const Origins& before, const Origins& after, Basis basis)
+    : baseline(before),
+      current(after),
+      ids(pair_lines(before.lines, after.lines)),
+      scale(basis == Basis::per_step && before.steps > 0 && after.steps > 0
+                ? static_cast<double>(*after.steps) / *before.steps
+                : 1),
+      in_baseline_(ids.baseline.begin(), ids.baseline.end()) {
+  for (const Stack& stack : before.stacks) {
+    add_costs(total.before, stack.costs, scale);
+  }
+  for (const Stack& stack : after.stacks) {
+    add_costs(total.after, stack.costs);
+  }
+  std::map<std::uint32_t, LinePair> by_line = pair_stacks(*this);
   Costs gone;
   std::vector<LinePair*> successors;
   for (auto& [id, line] : by_line) {

@@ -23,7 +23,8 @@ bool matches_any(const std::array<std::string_view, Size>& globs, std::string_vi
 
 /// "torch/optim/adam.py" for a file of an installed package or of Python itself.
 std::optional<std::string> path_in_package(const std::string& file) {
-  for (const char* folder : {"/site-packages/", "/dist-packages/", "/lib/python3", "/lib64/python3"}) {
+  for (const char* folder :
+       {"/site-packages/", "/dist-packages/", "/lib/python3", "/lib64/python3"}) {
     if (const std::size_t at = file.rfind(folder); at != std::string::npos) {
       return file.substr(file.find('/', at + std::string_view(folder).size() - 1) + 1);
     }
@@ -52,6 +53,12 @@ bool is_plumbing(const SourceLine& line) {
   constexpr auto functions = std::to_array<std::string_view>({"*wrapper", "*wrapped", "*.inner"});
   return line.in_library &&
          (matches_any(files, line.file) || matches_any(functions, line.function));
+}
+
+/// Python collects garbage as it enters a function, and the cost is then the caller's.
+bool is_entering(const SourceLine& line) {
+  return line.text.starts_with("def " + line.function.substr(line.function.rfind('.') + 1) + "(") &&
+         (line.text.ends_with(':') || line.text.ends_with('(') || line.text.ends_with(','));
 }
 
 /// The way from `root` to the user's own `file`, as far as that can be told from its path alone.
@@ -96,7 +103,8 @@ Stack SourceStacks::read(ContextId context) {
       // The first is the forward one, under which its backward work lies.
       stack.operator_name = ellipsize(valid_utf8(name), k_longest_name);
       has_own_operator = true;
-    } else if (const auto line = node->kind == Context::Kind::frame ? line_at(*node) : std::nullopt) {
+    } else if (const auto line =
+                   node->kind == Context::Kind::frame ? line_at(*node) : std::nullopt) {
       push(stack, *line);
       has_own_operator &= lines_[*line].in_library;
     }
@@ -129,10 +137,11 @@ std::optional<std::uint32_t> SourceStacks::line_at(const Context& frame) {
   const auto [entry, is_new] = ids_.try_emplace({frame.name, frame.file, frame.line});
   if (is_new) {
     SourceLine line = file_named(frame.file);
-    line.line = static_cast<int>(std::min<std::uint32_t>(frame.line, std::numeric_limits<int>::max()));
+    line.line =
+        static_cast<int>(std::min<std::uint32_t>(frame.line, std::numeric_limits<int>::max()));
     line.function = ellipsize(valid_utf8(trace_->names[frame.name]), k_longest_name);
     line.text = line.in_library ? "" : tree_->text_at(line.file, line.line);
-    if (!is_plumbing(line)) {
+    if (!is_plumbing(line) && !is_entering(line)) {
       entry->second = static_cast<std::uint32_t>(lines_.size());
       lines_.push_back(std::move(line));
     }

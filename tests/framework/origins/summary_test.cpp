@@ -58,11 +58,20 @@ TEST_F(OriginSummary, HoldsNoSecretAndNoHomeFolder) {
       .running(0ms, 1ms);
   std::vector<std::string> lines;
   for (const SourceLine& line : summarise({{"API_TOKEN", "hunter2hunter2"}}).lines) {
-    lines.push_back(place_of(line) + (line.in_library ? "" : " own " + line.text));
+    lines.push_back(
+        fmt::format("{}{}{}", place_of(line), line.in_library ? "" : " own ", line.text));
   }
   EXPECT_THAT(lines, ::testing::ElementsAre(
                          "src/a.py:1 own get('~/data', '${API_TOKEN}', 'https://u:***@h/')",
                          "key.pem:1 own ", "torch/x.py:5", "json/__init__.py:6", "b.py:7"));
+}
+
+TEST_F(OriginSummary, ChargesTheEntryOfAFunctionToItsCaller) {
+  const std::string file = own("a.py", "def make(n):\n    pass\nmake(1)\n");
+  builder.stack({in_frame("<module>", file, 3), in_frame("make", file, 1)}).running(0ms, 1ms);
+  const Origins origins = summarise();
+  ASSERT_EQ(origins.lines.size(), 1);
+  EXPECT_EQ(origins.lines[0].text, "make(1)");
 }
 
 TEST_F(OriginSummary, KeepsWaitsForTheGpuAndForOtherThreadsOutOfHostTime) {
