@@ -146,7 +146,11 @@ Steps launch_steps(const LaunchSequences& sequences, const std::optional<StepMar
       }
     }
   }
-  return steps;
+  // A source may give many launches one time, which tells no step from the next.
+  const auto has_empty = [](const auto& own) {
+    return std::ranges::count(own.second, Nanos{}, &Interval::duration) > 0;
+  };
+  return std::ranges::any_of(steps.times, has_empty) ? Steps{} : steps;
 }
 
 }  // namespace perfgate

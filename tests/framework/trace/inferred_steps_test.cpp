@@ -61,6 +61,14 @@ TEST(StepsFromKernels, AreNeverAGuess) {
   EXPECT_EQ(found_in(repeated("ab", 30) + repeated("cd", 30) + repeated("ef", 30)), "none");
 }
 
+TEST(StepsFromKernels, AreNoneAmongKernelsThatAllHaveOneTime) {
+  TraceBuilder trace;
+  for (int i = 0; i < 99; ++i) {
+    trace.kernel("k", 1ms, 2ms);
+  }
+  EXPECT_EQ(steps_found(trace.build()), 0);
+}
+
 TEST(StepsFromKernels, LeaveOutWhatAnAutotunerLaunches) {
   EXPECT_EQ(found_in("{triton.autotune|" + repeated("zk", 500) + "}" + repeated("akb", 20)),
             by_kernels(20, 3));
