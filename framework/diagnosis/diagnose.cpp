@@ -4,9 +4,9 @@
 #include <map>
 
 #include "framework/diagnosis/alarms.hpp"
+#include "framework/diagnosis/sites/sites.hpp"
 #include "framework/diagnosis/weigh.hpp"
 #include "framework/stats/summary.hpp"
-#include "framework/diagnosis/sites/sites.hpp"
 
 namespace perfgate {
 namespace {

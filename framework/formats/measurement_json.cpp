@@ -7,9 +7,9 @@
 #include "framework/formats/document.hpp"
 #include "framework/formats/illustration_json.hpp"
 #include "framework/formats/migrations/measurement_1.hpp"
+#include "framework/formats/origins_json.hpp"
 #include "framework/formats/series_json.hpp"
 #include "framework/formats/shared_fields.hpp"
-#include "framework/formats/origins_json.hpp"
 
 namespace perfgate {
 

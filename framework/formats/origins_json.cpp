@@ -33,7 +33,8 @@ class OriginsReader {
  public:
   explicit OriginsReader(const JsonField& field) {
     read_into(field["names"], names_);
-    if (std::ranges::any_of(names_, [](const auto& name) { return name.size() > k_most_name_bytes; })) {
+    if (std::ranges::any_of(names_,
+                            [](const auto& name) { return name.size() > k_most_name_bytes; })) {
       field["names"].reject("a list of short names");
     }
   }
@@ -118,8 +119,9 @@ Json to_json(const Origins& origins) {
   std::span<const std::uint32_t> before;
   for (const Stack& stack : origins.stacks) {
     const auto own = std::ranges::mismatch(stack.lines, before).in1;
-    stacks.push_back(Json::array({own - stack.lines.begin(), std::vector(own, stack.lines.end()),
-                                  names.intern(stack.operator_name), cost_row(stack.costs, names)}));
+    stacks.push_back(
+        Json::array({own - stack.lines.begin(), std::vector(own, stack.lines.end()),
+                     names.intern(stack.operator_name), cost_row(stack.costs, names)}));
     before = stack.lines;
   }
   Json modules = Json::array();

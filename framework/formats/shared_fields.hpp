@@ -3,8 +3,8 @@
 #include "framework/formats/json_fields.hpp"
 #include "framework/model/environment.hpp"
 #include "framework/model/problem.hpp"
-#include "framework/system/git.hpp"
 #include "framework/model/step_marker.hpp"
+#include "framework/system/git.hpp"
 
 namespace perfgate {
 

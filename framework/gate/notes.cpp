@@ -114,8 +114,8 @@ void note_unwatched(WorkloadReport& report, const Measurement& current) {
     const auto is_on_it = [&](const Check& check) { return check.budget.metric == metric.name; };
     // Most programs have no steps.
     if (metric.default_budget && metric.name != "step_time" &&
-        metric.name != "tensor_memory_growth" && series != nullptr &&
-        !series->missing.empty() && std::ranges::none_of(report.checks, is_on_it)) {
+        metric.name != "tensor_memory_growth" && series != nullptr && !series->missing.empty() &&
+        std::ranges::none_of(report.checks, is_on_it)) {
       by_cause[series->missing].push_back(metric.name);
     }
   }

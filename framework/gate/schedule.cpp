@@ -39,9 +39,10 @@ std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check
 
 RunLimits limits_for(RunKind kind, const RunLimits& limits) {
   constexpr int most_costly_runs = 6;
-  return kind == RunKind::counters || kind == RunKind::origins ? RunLimits{std::min(limits.min, most_costly_runs),
-                                               std::min(limits.max, most_costly_runs)}
-                                   : limits;
+  return kind == RunKind::counters || kind == RunKind::origins
+             ? RunLimits{std::min(limits.min, most_costly_runs),
+                         std::min(limits.max, most_costly_runs)}
+             : limits;
 }
 
 int count_looks(const RunLimits& limits, Stop stop) {

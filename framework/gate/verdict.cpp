@@ -75,7 +75,8 @@ struct Hearing {
 
   Ruling rule_on(Check& check, const Sides& sides) const {
     const std::optional<Series>& current = sides.current;
-    const bool is_awaited = current && current->missing.empty() && (check.kind == RunKind::counters || check.kind == RunKind::origins);
+    const bool is_awaited = current && current->missing.empty() &&
+                            (check.kind == RunKind::counters || check.kind == RunKind::origins);
     if (!current || (current->samples.empty() && !is_awaited)) {
       return rule_on_unmeasured(applied, diff, policy);
     }

@@ -83,7 +83,9 @@ std::vector<Metric> count_metrics() {
        .unit = Unit::bytes,
        .needs = {Activity::memory},
        .default_budget = DefaultBudget{.allowance = {0.05}, .least = 32e6},
-       .measure = peak_gpu_memory, .caveat = reserved_by_xla, .is_level = true},
+       .measure = peak_gpu_memory,
+       .caveat = reserved_by_xla,
+       .is_level = true},
   };
 }
 

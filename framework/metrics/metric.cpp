@@ -92,8 +92,11 @@ std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name) {
     return benchmark_metric(name);
   }
   if (scope == Scope::Kind::figure) {
-    return Metric{
-        .name = name, .unit = Unit::number, .noise = Noise::host, .needs = {Activity::process}, .sources = k_running_sources};
+    return Metric{.name = name,
+                  .unit = Unit::number,
+                  .noise = Noise::host,
+                  .needs = {Activity::process},
+                  .sources = k_running_sources};
   }
   if (const std::optional<Counter> counter = find_counter(name)) {
     return counter->metric();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -9,7 +10,6 @@
 #include "framework/model/budget.hpp"
 #include "framework/model/suite.hpp"
 #include "framework/model/trace.hpp"
-#include <array>
 
 namespace perfgate {
 
@@ -84,7 +84,8 @@ const Metric* find_metric(std::string_view name);
 inline constexpr auto k_per_call_metrics = std::to_array<std::string_view>(
     {"kernel_time", "gpu_busy_time", "memcpy_time", "kernel_count", "sync_count"});
 
-/// One of those, or a time or counter of a benchmark's result. Counters can have any name, which must outlive this.
+/// One of those, or a time or counter of a benchmark's result. Counters can have any name, which
+/// must outlive this.
 Metric benchmark_metric(std::string_view name);
 
 /// The metric that `name` means in that kind of scope, if any. `name` must outlive it.

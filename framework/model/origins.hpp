@@ -42,7 +42,8 @@ struct Origins {
   std::map<std::string, Costs> modules;
   /// By file, a digest of each of its lines, which tells what changed where git cannot.
   std::map<std::string, std::string> digests;
-  /// For some of `lines`, by index, the change since the baseline that bears most on it. Not stored.
+  /// For some of `lines`, by index, the change since the baseline that bears most on it. Not
+  /// stored.
   std::map<std::uint32_t, SourceLine> changes;
 
   bool operator==(const Origins&) const = default;

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "framework/model/environment.hpp"
-#include "framework/system/git.hpp"
-#include <optional>
 #include "framework/model/step_marker.hpp"
+#include "framework/system/git.hpp"
 
 namespace perfgate {
 

@@ -12,8 +12,8 @@
 #include "framework/model/problem.hpp"
 #include "framework/model/seat.hpp"
 #include "framework/model/site.hpp"
-#include "framework/system/git.hpp"
 #include "framework/model/step_marker.hpp"
+#include "framework/system/git.hpp"
 
 namespace perfgate {
 

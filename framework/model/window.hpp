@@ -1,8 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
-#include <optional>
+
 #include "framework/model/step_marker.hpp"
 
 namespace perfgate {

@@ -27,9 +27,9 @@ double likeness(std::string_view one, std::string_view other) {
   const std::vector<std::string_view> others = words_of(other);
   const auto shared = std::ranges::count_if(
       words, [&](std::string_view word) { return std::ranges::count(others, word) > 0; });
-  return shared == 0 ? 0
-                     : 2 * static_cast<double>(shared) /
-                           static_cast<double>(words.size() + others.size());
+  return shared == 0
+             ? 0
+             : 2 * static_cast<double>(shared) / static_cast<double>(words.size() + others.size());
 }
 
 class LinePairer {
@@ -77,7 +77,8 @@ class LinePairer {
     if (before.size() < after.size() && !std::ranges::all_of(after, is_changed)) {
       std::erase_if(after, is_changed);
     }
-    if (before.empty() || after.empty() || (before.size() != after.size() && by_number(before, after))) {
+    if (before.empty() || after.empty() ||
+        (before.size() != after.size() && by_number(before, after))) {
       return;
     }
     if (before.size() != after.size()) {

@@ -32,7 +32,8 @@ class TreeBuilder {
         descend(ids[line], side.lines[line]);
       }
       if (!stack.operator_name.empty() || stack.lines.empty()) {
-        descend(k_no_line, {.function = stack.operator_name.empty() ? "other" : stack.operator_name});
+        descend(k_no_line,
+                {.function = stack.operator_name.empty() ? "other" : stack.operator_name});
       }
     }
   }

@@ -7,11 +7,11 @@
 #include "framework/diagnosis/bottleneck.hpp"
 #include "framework/gate/schedule.hpp"
 #include "framework/model/masking.hpp"
+#include "framework/origins/changes.hpp"
 #include "framework/runner/process/interrupt.hpp"
 #include "framework/runner/sources/sources.hpp"
 #include "framework/sampling/counter_sample.hpp"
 #include "framework/sampling/sampler.hpp"
-#include "framework/origins/changes.hpp"
 
 namespace perfgate {
 namespace {

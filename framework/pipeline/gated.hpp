@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+
+#include "framework/diagnosis/alarms.hpp"
 #include "framework/diagnosis/diagnose.hpp"
 #include "framework/gate/cut_traces.hpp"
 #include "framework/gate/judge.hpp"
@@ -7,8 +10,6 @@
 #include "framework/gate/schedule.hpp"
 #include "framework/model/report.hpp"
 #include "framework/pipeline/collector.hpp"
-#include <algorithm>
-#include "framework/diagnosis/alarms.hpp"
 
 namespace perfgate {
 

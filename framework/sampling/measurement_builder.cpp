@@ -99,8 +99,8 @@ void MeasurementBuilder::add_origins(Measurement& all) const {
     }
     return;
   }
-  const auto first = all.records.insert(all.records.end(), located_.records.begin(),
-                                        located_.records.end());
+  const auto first =
+      all.records.insert(all.records.end(), located_.records.begin(), located_.records.end());
   std::ranges::inplace_merge(all.records, first, {}, &Record::subject);
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "probes/wire/markers.hpp"
 #include "framework/trace/steps/optimizer_steps.hpp"
+#include "probes/wire/markers.hpp"
 
 namespace perfgate {
 namespace {

@@ -99,7 +99,8 @@ void read_scope(const Entry& table, const Scope& scope, std::vector<WrittenBudge
   bool each = false;
   if (const auto key = std::ranges::find(entries, "each", &Entry::key);
       key != entries.end() &&
-      (scope.kind == Scope::Kind::range || scope.kind == Scope::Kind::kernel || scope.kind == Scope::Kind::module)) {
+      (scope.kind == Scope::Kind::range || scope.kind == Scope::Kind::kernel ||
+       scope.kind == Scope::Kind::module)) {
     each = key->boolean("write each = true, without quotes");
     entries.erase(key);
   }

@@ -10,8 +10,8 @@
 
 namespace perfgate::suite_file {
 
-inline constexpr auto k_budget_keys =
-    std::to_array<std::string_view>({"max", "min", "max_increase", "max_decrease", "min_change", "gate"});
+inline constexpr auto k_budget_keys = std::to_array<std::string_view>(
+    {"max", "min", "max_increase", "max_decrease", "min_change", "gate"});
 
 /// Reads `METRIC = { max = ... }` for a metric in `unit`, as a budget on the whole workload. It
 /// passes over the keys in `others`.

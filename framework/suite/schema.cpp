@@ -162,7 +162,7 @@ std::string suite_schema() {
                            {"kernel_budgets", budgets_schema(Scope::Kind::kernel)},
                            {"range_budgets", budgets_schema(Scope::Kind::range)},
                            {"module_budgets", budgets_schema(Scope::Kind::module)},
-{"benchmark_budgets", benchmark_budgets_schema()}};
+                           {"benchmark_budgets", benchmark_budgets_schema()}};
   return format_json(schema);
 }
 

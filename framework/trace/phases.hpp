@@ -2,11 +2,11 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "framework/trace/timeline.hpp"
 #include "framework/trace/trace_view.hpp"
-#include <string_view>
 
 namespace perfgate {
 

@@ -143,7 +143,10 @@ void close_after(TraceView& window, std::size_t last) {
   const Interval whole = window.extent.hull().value();
   for (const auto& [process, steps] : all) {
     const Nanos end = steps.size() > last ? steps[last - 1].end : whole.end;
-    open[process] = window.while_open(process, IntervalSet({{steps.empty() ? whole.start : std::min(whole.start, steps.front().start), end}}));
+    open[process] = window.while_open(
+        process,
+        IntervalSet(
+            {{steps.empty() ? whole.start : std::min(whole.start, steps.front().start), end}}));
   }
   TraceView part = select_times(*window.trace, std::move(open));
   std::ranges::copy_if(window.occurrences, std::back_inserter(part.occurrences),

@@ -29,7 +29,8 @@ std::optional<Cause> host_growth(const Evidence& evidence) {
       .evidence = {fmt::format("The largest process's resident set went {}.",
                                from_to(resident, Unit::bytes))},
       .next_step = "Look for a new cache, or for results that are collected and never dropped.",
-      .as_symptom = size_text(resident.rise()) + " more of host memory", .ranking = Ranking{Ranking::By::memory}};
+      .as_symptom = size_text(resident.rise()) + " more of host memory",
+      .ranking = Ranking{Ranking::By::memory}};
 }
 
 /// Says nothing where that is a pool which was reserved ahead.

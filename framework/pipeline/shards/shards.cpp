@@ -9,9 +9,9 @@
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
+#include "framework/metrics/metric.hpp"
 #include "framework/pipeline/selection.hpp"
 #include "framework/system/git.hpp"
-#include "framework/metrics/metric.hpp"
 
 namespace perfgate {
 namespace {
@@ -31,7 +31,8 @@ std::string budgets_in_words(const Workload& workload) {
                                  : fmt::format(" {} {}", key, change->amount);
       }
     }
-    budgets.insert(text + manner_of(budget, metric_of(budget).unit) + (budget.gate ? "" : " without gating"));
+    budgets.insert(text + manner_of(budget, metric_of(budget).unit) +
+                   (budget.gate ? "" : " without gating"));
   }
   return budgets.empty() ? "the defaults" : fmt::format("{}", fmt::join(budgets, ", "));
 }

@@ -36,7 +36,8 @@ const Rhythm* steadiest(std::span<const Rhythm* const> rivals) {
   const std::int64_t usual = lower_median(std::move(reaches));
   return std::ranges::min(rivals, {}, [&](const Rhythm* one) {
     // One that lies across two turns has a beat less, and that is no fault.
-    const std::size_t missed = std::max<std::int64_t>(1, std::abs(usual - reach_of(one)) / one->period) - 1;
+    const std::size_t missed =
+        std::max<std::int64_t>(1, std::abs(usual - reach_of(one)) / one->period) - 1;
     return std::tuple(one->regular < k_rival_share * most, one->odd + missed,
                       -std::ssize(one->beats));
   });

@@ -17,7 +17,8 @@ namespace {
 using namespace chrome_export;
 
 /// These have no place on a timeline.
-constexpr Activities k_left_out{Activity::counters, Activity::benchmarks, Activity::stacks, Activity::tensors};
+constexpr Activities k_left_out{Activity::counters, Activity::benchmarks, Activity::stacks,
+                                Activity::tensors};
 
 /// Writes the member `key`, with the JSON that `json_of` makes of each item.
 void write_list(Writer& out, std::string_view key, const auto& items, auto json_of) {

@@ -17,7 +17,8 @@ void write_description(const sqlite::Database& database, const Trace& trace, Nan
   const auto usage = [&](auto value) {
     return trace.captured.has(Activity::process) ? std::optional(value) : std::nullopt;
   };
-  const std::uint32_t captured = trace.captured.bits() & ~Activities{Activity::stacks, Activity::tensors}.bits();
+  const std::uint32_t captured =
+      trace.captured.bits() & ~Activities{Activity::stacks, Activity::tensors}.bits();
   insert_into(database, "PERFGATE_TRACE",
               "formatVersion, timeOrigin, captured, command, gpu, driver, cuda, cpu, cpuCount, "
               "machine, processStart, processEnd, cpuTime, peakRss")

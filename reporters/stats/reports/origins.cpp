@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <utility>
 
@@ -6,7 +7,6 @@
 #include "framework/origins/modules.hpp"
 #include "framework/origins/source_stacks.hpp"
 #include "reporters/stats/reports.hpp"
-#include <cmath>
 
 namespace perfgate::tables {
 namespace {

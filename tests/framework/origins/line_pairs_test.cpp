@@ -30,8 +30,9 @@ TEST(LinePairs, FollowAnEditedLineButNotAnUnlikeOne) {
 
 TEST(LinePairs, LeaveTheChangedOneOfTwoLikeLinesNew) {
   const Lines before{{"a.py", 3, "step", "sync()"}};
-  const Lines after{{.file = "a.py", .line = 3, .function = "step", .text = "sync()", .in_diff = true},
-                    {.file = "a.py", .line = 8, .function = "step", .text = "sync()", .in_diff = false}};
+  const Lines after{
+      {.file = "a.py", .line = 3, .function = "step", .text = "sync()", .in_diff = true},
+      {.file = "a.py", .line = 8, .function = "step", .text = "sync()", .in_diff = false}};
   EXPECT_THAT(pair_lines(before, after).baseline, ElementsAre(1));
 }
 
