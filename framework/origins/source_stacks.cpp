@@ -61,6 +61,12 @@ bool is_entering(const SourceLine& line) {
          (line.text.ends_with(':') || line.text.ends_with('(') || line.text.ends_with(','));
 }
 
+/// nvcc links CUDA's runtime into the program's own binary, without debug information.
+bool is_cuda_runtime(const SourceLine& line) {
+  constexpr auto functions = std::to_array<std::string_view>({"cuda*", "__cuda*", "libcudart_*"});
+  return line.line == 0 && matches_any(functions, line.function);
+}
+
 /// The way from `root` to the user's own `file`, as far as that can be told from its path alone.
 std::optional<Path> way_to(const std::string& file, const Path& root) {
   if (!file.starts_with('/') || path_in_package(file)) {
@@ -140,6 +146,7 @@ std::optional<std::uint32_t> SourceStacks::line_at(const Context& frame) {
     line.line =
         static_cast<int>(std::min<std::uint32_t>(frame.line, std::numeric_limits<int>::max()));
     line.function = ellipsize(valid_utf8(trace_->names[frame.name]), k_longest_name);
+    line.in_library |= is_cuda_runtime(line);
     line.text = line.in_library ? "" : tree_->text_at(line.file, line.line);
     if (!is_plumbing(line) && !is_entering(line)) {
       entry->second = static_cast<std::uint32_t>(lines_.size());
@@ -169,12 +176,14 @@ void SourceStacks::push(Stack& stack, std::uint32_t line) const {
 }
 
 std::optional<std::size_t> answering_frame(const Stack& stack, std::span<const SourceLine> lines) {
-  for (std::size_t frame = stack.lines.size(); frame-- > 0;) {
-    if (!lines[stack.lines[frame]].in_library) {
-      return frame;
-    }
+  if (stack.lines.empty()) {
+    return std::nullopt;
   }
-  return stack.lines.empty() ? std::nullopt : std::optional(stack.lines.size() - 1);
+  const auto merit = [&](std::size_t frame) {
+    const SourceLine& line = lines[stack.lines[frame]];
+    return std::tuple(!line.in_library, !line.in_library && line.line > 0, frame);
+  };
+  return std::ranges::max(std::views::iota(std::size_t{0}, stack.lines.size()), {}, merit);
 }
 
 }  // namespace perfgate

@@ -43,8 +43,8 @@ class SourceStacks {
   std::vector<SourceLine> lines_;
 };
 
-/// The position in `stack` of the line that answers for it: the innermost of the user's, or else
-/// the innermost. Nothing for a stack without lines.
+/// The position in `stack` of the line that answers for it: the innermost of the user's that has a
+/// number, or else of the user's, or else of all. Nothing for a stack without lines.
 std::optional<std::size_t> answering_frame(const Stack& stack, std::span<const SourceLine> lines);
 
 }  // namespace perfgate

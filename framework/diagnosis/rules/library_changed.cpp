@@ -53,6 +53,7 @@ std::optional<Cause> find_library_changed(const Evidence& evidence) {
   std::stable_partition(changes.begin(), idle.begin(),
                         [](const Difference& one) { return !one.what.starts_with("nvidia_"); });
   std::vector<std::string> phrases;
+  phrases.reserve(changes.size());
   for (const auto& [name, before, after] : changes) {
     phrases.push_back(fmt::format("{} went from {} to {}", name, before, after));
   }

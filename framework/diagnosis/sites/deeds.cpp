@@ -19,6 +19,9 @@ std::string how_often(const Conduct& conduct) {
   if (each < 1.5) {
     return conduct.is_new ? "in each step" : "once more in each step";
   }
+  if (each < 2.5) {
+    return conduct.is_new ? "twice a step" : "twice more in each step";
+  }
   return fmt::format("{} {}times a step", count_text(each), conduct.is_new ? "" : "more ");
 }
 

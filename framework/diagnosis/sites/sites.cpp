@@ -40,10 +40,19 @@ double pace_of(const Origins& origins, double wall_time) {
   return origins.wall_time > 0 && wall_time > 0 ? wall_time / origins.wall_time : 1;
 }
 
+/// The line that answers for `stack`. A pause may call back into the user's code, so the line that
+/// began it, if the cause has `given` that, answers for all below.
+std::size_t answering_for(const Stack& stack, std::span<const Site> given, const Origins& current) {
+  const auto began = std::ranges::find_if(stack.lines, [&](std::uint32_t line) {
+    return std::ranges::count(given, place_of(current.lines[line]), place_of) > 0;
+  });
+  return began != stack.lines.end() ? began - stack.lines.begin()
+                                    : *answering_frame(stack, current.lines);
+}
+
 /// The line of `stack` to blame: the one that answers for it, unless a changed line leads there. An
 /// edited caller is passed over for a change in a function further down, but a new call is not.
-std::size_t blamed_frame(const Stack& stack, const OriginDiff& diff) {
-  const std::size_t answering = *answering_frame(stack, diff.current.lines);
+std::size_t blamed_frame(const Stack& stack, std::size_t answering, const OriginDiff& diff) {
   bool passed_change = false;
   for (std::size_t frame = answering + 1; frame-- > 0;) {
     const std::uint32_t line = stack.lines[frame];
@@ -66,13 +75,15 @@ struct Blame {
   std::set<std::string> modules;
 };
 
-std::vector<Blame> blame_lines(const Ranking& ranking, const OriginDiff& diff) {
+std::vector<Blame> blame_lines(const Ranking& ranking, std::span<const Site> given,
+                               const OriginDiff& diff) {
   const Yardstick yardstick(ranking, diff);
   std::map<std::uint32_t, Blame> by_line;
   for (const Growth& growth : find_growth(ranking, diff)) {
     const Stack* stack = std::ranges::max(
         growth.path->stacks, {}, [&](const Stack* one) { return yardstick.of(one->costs); });
-    const std::size_t frame = blamed_frame(*stack, diff);
+    const std::size_t frame =
+        blamed_frame(*stack, answering_for(*stack, given, diff.current), diff);
     Blame& blame = by_line[stack->lines[frame]];
     blame.amount += growth.amount;
     blame.calls += growth.calls;
@@ -195,7 +206,7 @@ std::vector<Site> ranked_sites(const Cause& cause, std::optional<double> share,
   const OriginDiff& diff = *evidence.origins();
   const Ranking& ranking = *cause.ranking;
   const Yardstick yardstick(ranking, diff);
-  const std::vector<Blame> blames = blame_lines(ranking, diff);
+  const std::vector<Blame> blames = blame_lines(ranking, cause.sites, diff);
   double all = 0;
   for (const Blame& blame : blames) {
     all += blame.amount;
@@ -269,8 +280,10 @@ Site in_tree(Site site, const Measurement& current) {
 
 }  // namespace
 
-std::vector<Site> sites_of(const Cause& cause, std::optional<double> share,
-                           const Evidence& evidence) {
+std::vector<Site> sites_of(Cause cause, std::optional<double> share, const Evidence& evidence) {
+  for (Site& given : cause.sites) {
+    given = in_tree(given, evidence.current());
+  }
   std::vector<Site> sites;
   if (cause.ranking && evidence.origins() != nullptr) {
     if (cause.ranking->by == Ranking::By::memory) {
@@ -280,8 +293,7 @@ std::vector<Site> sites_of(const Cause& cause, std::optional<double> share,
       sites = ranked_sites(cause, share, evidence);
     }
   }
-  for (const Site& given : cause.sites) {
-    Site site = in_tree(given, evidence.current());
+  for (Site& site : cause.sites) {
     if (std::ranges::count(sites, place_of(site), place_of) == 0) {
       sites.push_back(std::move(site));
     }

@@ -1,5 +1,7 @@
 #include "framework/suite/starter/figure_offers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ranges>
 #include <regex>
@@ -77,7 +79,7 @@ void offer_numbers(std::vector<FigureOffer>& offers, const std::string& line) {
     }
     const std::string pattern = (label.empty() ? "" : R"(\b)") + label + "([0-9][0-9.e+]*)" +
                                 (unit.empty() ? "" : " " + unit);
-    consider(offers, label + " " + unit,
+    consider(offers, fmt::format("{} {}", label, unit),
              {.regex = std::regex_replace(pattern, spaces, " *"), .value = match->str(2)});
   }
 }

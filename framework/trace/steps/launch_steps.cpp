@@ -83,8 +83,8 @@ void drop_doubtful(std::vector<Rhythm>& rhythms, const LaunchSequence& sequence)
       return false;
     }
     return rhythm.regular < k_trusted_share || turns - rhythm.odd < 3 ||
-           !(host_takes_part(rhythm, sequence) ||
-             marker_of(rhythm, sequence).kind == StepMarker::Kind::graph);
+           (!host_takes_part(rhythm, sequence) &&
+            marker_of(rhythm, sequence).kind != StepMarker::Kind::graph);
   });
 }
 

@@ -98,8 +98,10 @@ const Rhythm* main_loop(std::span<const Rhythm* const> loops, const LaunchSequen
   const Rhythm* outer = loops.front();
   for (const Rhythm* inner : loops.subspan(1)) {
     const bool turns_far_more = outer->period / inner->period >= 5 * outer->beats.size();
-    if (inner->exact >= k_rival_share * outer->regular &&
-        (turns_far_more || host_takes_part(*inner, sequence))) {
+    // A request's first turn reads its prompt, and may have much of its work.
+    const bool is_even =
+        inner->exact >= k_rival_share * outer->regular || 10 * inner->odd <= inner->beats.size();
+    if (is_even && (turns_far_more || host_takes_part(*inner, sequence))) {
       outer = inner;
     }
   }

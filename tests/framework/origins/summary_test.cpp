@@ -5,6 +5,7 @@
 
 #include "framework/formats/measurement_json.hpp"
 #include "framework/origins/costs.hpp"
+#include "framework/origins/source_stacks.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/measurements.hpp"
@@ -72,6 +73,20 @@ TEST_F(OriginSummary, ChargesTheEntryOfAFunctionToItsCaller) {
   const Origins origins = summarise();
   ASSERT_EQ(origins.lines.size(), 1);
   EXPECT_EQ(origins.lines[0].text, "make(1)");
+}
+
+TEST_F(OriginSummary, PassesOverWhatIsLinkedIntoTheProgramsOwnBinary) {
+  const std::string binary = own("solve", "");
+  const auto answering = [&](const StackNode& caller, const char* callee) {
+    builder = {};
+    builder.stack({caller, in_frame(callee, binary, 0)}).running(0ms, 1ms);
+    const Origins origins = summarise();
+    const Stack& stack = origins.stacks.at(0);
+    return origins.lines[stack.lines[answering_frame(stack, origins.lines).value()]].function;
+  };
+  EXPECT_EQ(answering(in_frame("main", own("solve.cu", "go();\n"), 1), "cufftExecC2C"), "main");
+  EXPECT_EQ(answering(in_frame("main", binary, 0), "cudaLaunchKernel"), "main");
+  EXPECT_EQ(answering(in_frame("main", binary, 0), "iterate"), "iterate");
 }
 
 TEST_F(OriginSummary, KeepsWaitsForTheGpuAndForOtherThreadsOutOfHostTime) {

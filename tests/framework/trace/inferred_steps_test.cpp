@@ -38,6 +38,11 @@ TEST(StepsFromKernels, AreTokensAndNotRequestsIfTheHostTakesPartInEach) {
   EXPECT_EQ(found_in(repeated(request, 10)), by_kernels(160, 32));
 }
 
+TEST(StepsFromKernels, AreTokensThoughThePromptTakesMuchOfTheWork) {
+  const std::string request = "E" + repeated("RC", 50) + "hm." + repeated("ercrchm.", 39);
+  EXPECT_EQ(found_in(repeated(request, 12)), by_kernels(480, 7));
+}
+
 TEST(StepsFromKernels, AreIterationsAndNotTrialsOfWhichThereAreFew) {
   EXPECT_EQ(found_in(repeated("z" + repeated("abc", 100) + "r.", 4)), by_kernels(400, 3));
 }

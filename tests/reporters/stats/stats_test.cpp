@@ -69,10 +69,10 @@ std::string refusal_of(const Trace& trace, const StatsRequest& request) {
 
 TEST(StatsOutput, MatchesItsGoldenFiles) {
   const Trace trace = trace_for_every_report();
-  // The metrics stay out, so that a new one changes no golden file.
+  // The metrics stay out, so that a new one changes no golden file. Origins need a source tree.
   StatsRequest request;
   for (const StatsReport& report : all_stats_reports()) {
-    if (report.name != "metrics") {
+    if (report.name != "metrics" && !report.needs.has(Activity::stacks)) {
       request.reports.emplace_back(report.name);
     }
   }
