@@ -1,6 +1,7 @@
 add_subdirectory(wire)
 add_subdirectory(spool)
 add_subdirectory(counters)
+add_subdirectory(cues)
 add_subdirectory(stacks)
 add_subdirectory(nvml)
 add_subdirectory(osrt)

@@ -104,6 +104,10 @@ std::vector<std::string_view> split_at_any(std::string_view text, std::string_vi
   return parts;
 }
 
+std::string for_fnmatch(std::string_view glob) {
+  return replace_all(replace_all(glob, "\\", "\\\\"), "[", "\\[");
+}
+
 bool glob_match(std::string_view pattern, std::string_view text) {
   // Only the latest star is ever revisited, so no pattern takes exponential time.
   std::size_t p = 0;

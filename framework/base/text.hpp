@@ -29,6 +29,8 @@ std::vector<std::string_view> split_at_any(std::string_view text, std::string_vi
 /// Whether all of `text` matches `pattern`. `*` is any run of bytes and `?` any one. Everything
 /// else stands for itself, because kernel and benchmark names are full of brackets and slashes.
 bool glob_match(std::string_view pattern, std::string_view text);
+/// Such a pattern as fnmatch needs it.
+std::string for_fnmatch(std::string_view glob);
 
 /// Lower-case letters and digits joined by single hyphens: "nvidia-h100-80gb-hbm3".
 std::string slug(std::string_view text);

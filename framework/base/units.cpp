@@ -147,6 +147,17 @@ Quantity parse_quantity(std::string_view text) {
   return {is_rate ? Kind::rate : suffix->kind, value};
 }
 
+Nanos parse_duration(std::string_view text) {
+  // Three years, which can be added to any clock.
+  constexpr double longest = 1e17;
+  const auto [kind, value] = parse_quantity(text);
+  if (value == 0 || (kind != Kind::plain && kind != Kind::time)) {
+    throw Error("", fmt::format("'{}' is no length of time", text),
+                "write seconds, or a time such as 10min");
+  }
+  return Nanos(std::llround(std::min(kind == Kind::plain ? value * 1e9 : value, longest)));
+}
+
 std::string format_value(double value, Unit unit) {
   static constexpr auto times = std::to_array<std::string_view>({"ns", "\u00b5s", "ms", "s"});
   static constexpr auto sizes = std::to_array<std::string_view>({"B", "kB", "MB", "GB", "TB"});

@@ -31,6 +31,10 @@ struct Quantity {
 /// things.
 Quantity parse_quantity(std::string_view text);
 
+/// Reads a length of time above zero, in seconds if it has no unit. Throws as `parse_quantity`
+/// does.
+Nanos parse_duration(std::string_view text);
+
 /// A value for people: "1.20 ms", "134 MB", "250 J", "41,250", "41.2%". Counts are exact.
 std::string format_value(double value, Unit unit);
 

@@ -17,6 +17,7 @@ namespace {
 struct RunFlags : SuiteFlags {
   bool strict = false;
   bool full = false;
+  std::optional<std::string> max_time;
   std::string against;
   std::string baselines_from;
   bool accept_changes = false;
@@ -32,6 +33,10 @@ int run_suites(const RunFlags& flags) {
       .out = flags.out,
       .strict = flags.strict,
       .stop = flags.full ? Stop::at_max : Stop::when_decided,
+      .max_time = flags.max_time
+                      ? std::optional(
+                            at_place("--max-time", [&] { return parse_duration(*flags.max_time); }))
+                      : std::nullopt,
       .against = flags.against,
       .baselines_from = flags.baselines_from,
       .accept_changes = flags.accept_changes,
@@ -58,6 +63,9 @@ Action define_run(CLI::App& app) {
   app.get_option("SUITE")->required();
   app.add_flag("--strict", flags->strict, "Fail if a check is inconclusive");
   app.add_flag("--full", flags->full, "Take runs.max runs even when fewer would decide");
+  app.add_option("--max-time", flags->max_time,
+                 "End the whole gate within this time, such as 10min")
+      ->type_name("TIME");
   add_path_flag(app, "--against", "REF_OR_DIR", flags->against,
                 "Measure this git ref or folder in turns, in place of stored baselines");
   add_path_flag(app, "--baselines-from", "REF", flags->baselines_from,

@@ -19,6 +19,36 @@ std::vector<double> on_scale(std::span<const double> samples, bool logarithmic) 
   return values;
 }
 
+struct Sets {
+  std::vector<double> before;
+  std::vector<double> after;
+};
+
+std::vector<double> differences(const Sets& pairs) {
+  std::vector<double> values(pairs.after.size());
+  std::ranges::transform(pairs.after, pairs.before, values.begin(), std::minus<>());
+  return values;
+}
+
+Sets usual_runs(const Sets& all) {
+  return {stats::without_outliers(all.before, all.after),
+          stats::without_outliers(all.after, all.before)};
+}
+
+/// What happens to both runs of a pair makes no outlier.
+Sets usual_pairs(const Sets& all) {
+  const std::vector<double> each = differences(all);
+  const std::vector<double> usual = stats::without_outliers(each);
+  Sets kept;
+  for (std::size_t i = 0; i < each.size(); ++i) {
+    if (std::ranges::count(usual, each[i]) > 0) {
+      kept.before.push_back(all.before[i]);
+      kept.after.push_back(all.after[i]);
+    }
+  }
+  return kept;
+}
+
 /// Even outliers take only about twice as long. Beyond that, it is no news that the slower side
 /// is also the noisier, and no cause to doubt it.
 bool far_apart(std::span<const double> baseline, std::span<const double> current) {
@@ -30,7 +60,7 @@ bool far_apart(std::span<const double> baseline, std::span<const double> current
 }  // namespace
 
 Comparison::Comparison(std::span<const double> baseline, std::span<const double> current,
-                       Noise noise, bool relative, Outliers outliers) {
+                       Noise noise, bool relative, Outliers outliers, Samples samples) {
   const bool counts = noise == Noise::exact;
   const bool repeats = stats::constant(baseline) && stats::constant(current);
   exact_ = counts && repeats;
@@ -42,8 +72,11 @@ Comparison::Comparison(std::span<const double> baseline, std::span<const double>
 
   const std::vector<double> all_before = on_scale(baseline, logarithmic_);
   const std::vector<double> all_after = on_scale(current, logarithmic_);
-  const auto before = keeps_all ? all_before : stats::without_outliers(all_before, all_after);
-  const auto after = keeps_all ? all_after : stats::without_outliers(all_after, all_before);
+  in_pairs_ = samples == Samples::in_pairs && !counts && baseline.size() == current.size() &&
+              baseline.size() > 1;
+  const auto [before, after] =
+      keeps_all ? Sets{all_before, all_after}
+                : (in_pairs_ ? usual_pairs : usual_runs)({all_before, all_after});
   runs_ = {static_cast<double>(before.size()), static_cast<double>(after.size())};
   outliers_ = all_after.size() - after.size();
   noise_ = stats::standard_deviation(before).value_or(0);
@@ -51,9 +84,14 @@ Comparison::Comparison(std::span<const double> baseline, std::span<const double>
   baseline_ = logarithmic_ ? std::exp(*stats::mean(before)) : *stats::mean(before);
   current_ = logarithmic_ ? std::exp(*stats::mean(after)) : *stats::mean(after);
   relative_ = relative && baseline_ > 0;
-  shift_ = exact_ ? stats::Estimate{.value = current_ - baseline_}
-                  : (far_apart(baseline, current) ? stats::pooled_shift : stats::estimate_shift)(
-                        before, after);
+  if (exact_) {
+    shift_ = {.value = current_ - baseline_};
+  } else if (in_pairs_) {
+    shift_ = stats::estimate_mean(differences({before, after}));
+  } else {
+    shift_ =
+        (far_apart(baseline, current) ? stats::pooled_shift : stats::estimate_shift)(before, after);
+  }
   if (counts && before.size() > 1 && stats::constant(before)) {
     observed_ = {std::ranges::min(after) - baseline_, std::ranges::max(after) - baseline_};
   }
@@ -112,7 +150,7 @@ Comparison Comparison::with_runs(int baseline, int current) const {
   if (shift_) {
     const auto width = [](const auto& runs) { return std::sqrt(1 / runs[0] + 1 / runs[1]); };
     projected.shift_->error *= width(projected.runs_) / width(runs_);
-    projected.shift_->freedom = baseline + current - 2;
+    projected.shift_->freedom = in_pairs_ ? current - 1 : baseline + current - 2;
   }
   return projected;
 }

@@ -20,13 +20,17 @@ inline constexpr double k_passing_tail = 0.05;
 /// Kept, they count by their size, as they do in the time that users wait.
 enum class Outliers { set_aside, kept };
 
+/// In pairs, the Nth samples of the two sides took turns, so that only their difference is noise.
+enum class Samples { apart, in_pairs };
+
 /// The change between two sets of samples, neither empty, and how sure it is.
 class Comparison {
  public:
   /// The change is a fraction of the baseline if `relative` is asked for and the baseline is not
   /// zero, and otherwise a difference.
   Comparison(std::span<const double> baseline, std::span<const double> current, Noise noise,
-             bool relative, Outliers outliers = Outliers::set_aside);
+             bool relative, Outliers outliers = Outliers::set_aside,
+             Samples samples = Samples::apart);
 
   double baseline() const { return baseline_; }
   double current() const { return current_; }
@@ -66,6 +70,7 @@ class Comparison {
   bool relative_ = false;
   bool logarithmic_ = false;
   bool exact_ = false;
+  bool in_pairs_ = false;
   std::array<double, 2> runs_{};
   std::size_t outliers_ = 0;
 

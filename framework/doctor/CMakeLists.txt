@@ -1,5 +1,5 @@
 perfgate_library(doctor
-  SOURCES cpu_quota.cpp examine.cpp opinion.cpp
+  SOURCES examine.cpp opinion.cpp
   USES runner)
 
 add_executable(perfgate-selftest selftest.cpp)

@@ -7,12 +7,12 @@
 #include <map>
 
 #include "framework/base/text.hpp"
-#include "framework/doctor/cpu_quota.hpp"
 #include "framework/runner/gpu/counter_access.hpp"
 #include "framework/runner/installation.hpp"
 #include "framework/runner/machine.hpp"
 #include "framework/runner/process/interrupt.hpp"
 #include "framework/runner/sources/record.hpp"
+#include "framework/system/cgroup.hpp"
 #include "framework/system/secrets.hpp"
 #include "probes/wire/cupti_wheels.hpp"
 

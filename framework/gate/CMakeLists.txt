@@ -3,5 +3,5 @@ perfgate_library(gate
           case_budgets.cpp case_kernels.cpp change_limits.cpp counter_checks.cpp
           cut_traces.cpp default_budgets.cpp false_changes.cpp implausible_gain.cpp judge.cpp
           kernel_diff.cpp kernel_scopes.cpp limits.cpp lost_work.cpp missing_figures.cpp notes.cpp
-          ranks.cpp recurring_outliers.cpp schedule.cpp verdict.cpp
+          other_machine.cpp ranks.cpp recurring_outliers.cpp schedule.cpp verdict.cpp
   USES compare sampling)

@@ -51,7 +51,11 @@ Ruling rule_on_limits(const Check& check, const Comparison& comparison, const Po
 
 }  // namespace
 
-ChangeRuling rule_on_change(const Check& check, const Policy& policy, const Drift& drift) {
+ChangeRuling rule_on_change(const Check& check, const Policy& policy, const Drift& drift,
+                            const Diff& diff) {
+  const Samples samples = diff.is_paired() && diff.current.turns.contains(check.kind)
+                              ? Samples::in_pairs
+                              : Samples::apart;
   const Budget& budget = check.budget;
   const Noise noise = metric_of(budget).noise;
   // A change is shown in the terms of its limit, and otherwise as is natural for its unit.
@@ -62,7 +66,7 @@ ChangeRuling rule_on_change(const Check& check, const Policy& policy, const Drif
   };
   const std::vector<double>& before = check.baseline_samples;
   const std::vector<double>& after = check.current_samples;
-  const Comparison plain(before, after, noise, relative);
+  const Comparison plain(before, after, noise, relative, Outliers::set_aside, samples);
   ChangeRuling result =
       rule_by(plain, plain.outliers() > 0 ? "without " + counted(plain.outliers(), "outlier") : "");
   if (noise == Noise::exact || result.ruling.verdict == Verdict::regressed) {
@@ -76,7 +80,7 @@ ChangeRuling rule_on_change(const Check& check, const Policy& policy, const Drif
     if (const std::size_t far = count_recurring(after, usual, side);
         far > 0 && plain.outliers() > 0) {
       result = rule_by(
-          {before, after, noise, relative, Outliers::kept},
+          {before, after, noise, relative, Outliers::kept, samples},
           fmt::format("{} of {} runs were far beyond any of the baseline's", far, after.size()));
       result.ruling.note = joined(result.note, result.ruling.note);
       return result;
@@ -84,7 +88,7 @@ ChangeRuling rule_on_change(const Check& check, const Policy& policy, const Drif
     result.ruling.wants_runs |= has_extreme(after, usual, side);
   }
   // Only once all runs are in, since they are what shows a change in the modes' shares.
-  if (const auto levelled = policy.last_look && result.ruling.undecided
+  if (const auto levelled = policy.last_look && samples == Samples::apart && result.ruling.undecided
                                 ? stats::level_modes(before, after)
                                 : std::nullopt) {
     return rule_by({levelled->before, levelled->after, noise, relative},

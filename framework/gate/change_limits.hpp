@@ -3,6 +3,7 @@
 #include <string>
 
 #include "framework/compare/comparison.hpp"
+#include "framework/compare/diff.hpp"
 #include "framework/gate/policy.hpp"
 #include "framework/gate/ruling.hpp"
 
@@ -18,6 +19,7 @@ struct ChangeRuling {
 
 /// Judges the `max_increase` and `max_decrease` of a check that has samples on both sides.
 /// docs/verdicts.md gives the method.
-ChangeRuling rule_on_change(const Check& check, const Policy& policy, const Drift& drift);
+ChangeRuling rule_on_change(const Check& check, const Policy& policy, const Drift& drift,
+                            const Diff& diff);
 
 }  // namespace perfgate

@@ -60,7 +60,7 @@ Ruling without_false_change(const Ruling& ruling, const Check& check, const Diff
   const bool idle_rose = is_idle && budget.max_increase && check.change->estimate > 0 &&
                          (ruling.verdict == Verdict::regressed || ruling.undecided);
   const std::optional<Check> fair = idle_rose ? with_old_work(check, diff) : std::nullopt;
-  Ruling excused = fair ? rule_on_change(*fair, policy, drift).ruling : ruling;
+  Ruling excused = fair ? rule_on_change(*fair, policy, drift, diff).ruling : ruling;
   if (!fair || excused.verdict == Verdict::regressed) {
     return ruling;
   }

@@ -9,7 +9,7 @@
 
 #include "framework/base/text.hpp"
 #include "framework/compare/comparison.hpp"
-#include "framework/compare/drift.hpp"
+#include "framework/gate/other_machine.hpp"
 #include "framework/metrics/metric.hpp"
 
 namespace perfgate {
@@ -88,17 +88,31 @@ void note_overhead(WorkloadReport& report, const Measurement* baseline,
 }
 
 void note_other_machine(WorkloadReport& report, const Diff& diff) {
-  const auto leans_on_host = [&](const Check& check) {
-    const Budget& budget = check.budget;
-    return budget.gate && budget.needs_baseline() && check.change &&
-           drift_of(budget.metric, budget.scope, {check.baseline_samples}, *diff.baseline,
-                    diff.separation)
-               .between_hosts;
+  const auto leans = [&](const Check& check) {
+    return check.change && leans_on_machine(check, diff);
   };
-  if (std::ranges::any_of(report.checks, leans_on_host)) {
+  if (std::ranges::any_of(report.checks, leans)) {
     report.notes.emplace_back(
         "The baseline is from another machine, so only large changes in host times show. To see "
         "smaller ones, measure both sides here with --against REF.");
+  }
+}
+
+void note_turns(WorkloadReport& report, const Measurement& current) {
+  if (!current.turns.empty()) {
+    report.notes.push_back(
+        fmt::format("The sides took turns of about {}, and are compared pair by pair.",
+                    counted(current.turns.begin()->second, "step")));
+  } else if (!current.why_no_turns.empty()) {
+    report.notes.push_back(
+        fmt::format("The sides ran as whole processes, not in turns by steps, since {}.",
+                    current.why_no_turns));
+  }
+  if (!current.why_alone.empty()) {
+    report.notes.push_back(fmt::format(
+        "Runs that were alive together were discarded, and taken again one by one: {}. 'turns = "
+        "false' saves the attempt.",
+        current.why_alone));
   }
 }
 
@@ -177,6 +191,7 @@ void add_notes(WorkloadReport& report, const Diff& diff) {
   note_skipped(report, current);
   note_tolerated(report, current, "These");
   note_discards(report, current);
+  note_turns(report, current);
   note_overhead(report, baseline, current);
 }
 

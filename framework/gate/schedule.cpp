@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "framework/metrics/metric.hpp"
+
 namespace perfgate {
 
 std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check> checks,
@@ -35,6 +37,32 @@ std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check
     }
   }
   return std::nullopt;
+}
+
+std::vector<RunOrder> runs_to_come(const Measurement& so_far, std::span<const Check> checks,
+                                   const RunLimits& limits, Stop stop, bool is_paired) {
+  const auto gives_host_times = [&](RunKind kind) {
+    return std::ranges::any_of(checks, [&](const Check& check) {
+      return check.kind == kind && check.budget.needs_baseline() &&
+             check.verdict != Verdict::invalid && metric_of(check.budget).noise == Noise::host;
+    });
+  };
+  Measurement counts{.runs = so_far.runs,
+                     .light_runs = so_far.light_runs,
+                     .counter_runs = so_far.counter_runs,
+                     .origin_runs = so_far.origin_runs};
+  std::vector<RunOrder> orders;
+  for (std::optional<RunKind> kind;
+       (kind = next_run(counts, checks, limits, stop)) && kind != RunKind::counters;) {
+    orders.push_back(
+        {*kind, stop != Stop::when_decided || counts.count(*kind) < limits_for(*kind, limits).min,
+         is_paired && gives_host_times(*kind)});
+    counts.runs += kind == RunKind::traced ? 1 : 0;
+    counts.light_runs += kind == RunKind::light ? 1 : 0;
+    counts.origin_runs += kind == RunKind::origins ? 1 : 0;
+  }
+  std::ranges::stable_partition(orders, &RunOrder::is_certain);
+  return orders;
 }
 
 RunLimits limits_for(RunKind kind, const RunLimits& limits) {

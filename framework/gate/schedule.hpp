@@ -3,10 +3,12 @@
 #include <optional>
 #include <random>
 #include <span>
+#include <vector>
 
 #include "framework/model/check.hpp"
 #include "framework/model/measurement.hpp"
 #include "framework/model/suite.hpp"
+#include "framework/sampling/sample_source.hpp"
 
 namespace perfgate {
 
@@ -24,6 +26,11 @@ enum class Stop {
 /// alike.
 std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check> checks,
                                 const RunLimits& limits, Stop stop);
+
+/// The runs that `next_run` would give one after another if the checks stayed as they are, up to
+/// any counter run. Only for a `is_paired` gate are any to be in turns.
+std::vector<RunOrder> runs_to_come(const Measurement& so_far, std::span<const Check> checks,
+                                   const RunLimits& limits, Stop stop, bool is_paired);
 
 /// `limits`, but fewer for counter and origin runs, which cost much and vary little.
 RunLimits limits_for(RunKind kind, const RunLimits& limits);

@@ -10,6 +10,7 @@
 #include "framework/gate/kernel_scopes.hpp"
 #include "framework/gate/limits.hpp"
 #include "framework/gate/missing_figures.hpp"
+#include "framework/gate/other_machine.hpp"
 #include "framework/stats/outliers.hpp"
 
 namespace perfgate {
@@ -64,12 +65,13 @@ struct Hearing {
     const Budget& budget = applied.budget;
     const Drift drift =
         drift_of(budget.metric, budget.scope, baseline, *diff.baseline, diff.separation);
-    const auto [comparison, note, ruling] = rule_on_change(check, policy, drift);
+    const auto [comparison, note, ruling] = rule_on_change(check, policy, drift, diff);
     check.baseline = comparison.baseline();
     check.current = comparison.current();
     check.change = comparison.change();
     check.note = note;
-    return worse(without_false_change(ruling, check, diff, policy, drift),
+    return worse(by_yardstick(without_false_change(ruling, check, diff, policy, drift), check,
+                              comparison, drift, diff),
                  rule_on_uncounted(check, diff));
   }
 

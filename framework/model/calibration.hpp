@@ -19,6 +19,8 @@ struct Resolution {
   double detects_elsewhere = 0;
   /// A limit that unchanged code passes in few runs.
   Allowance suggested;
+  /// The same for a paired run whose sides take turns, if they can.
+  std::optional<Allowance> suggested_in_turns;
   /// Whether the suite's own limit is so tight that unchanged code will often be inconclusive.
   bool too_tight = false;
 };

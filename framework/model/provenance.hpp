@@ -55,6 +55,10 @@ struct Provenance {
   std::vector<std::string> discards;
   /// What disturbed a run that was kept all the same. Only exact figures then compare.
   std::string tolerated;
+  /// Why runs that were to take turns did not, and why none could be alive beside another after
+  /// all: a phrase each, or empty. Not stored.
+  std::string why_no_turns;
+  std::string why_alone;
   /// How many processes every run left running or asleep when it ended.
   int unfinished = 0;
 

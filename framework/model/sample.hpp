@@ -50,6 +50,8 @@ struct Sample {
   Illustration illustration;
   /// Of an origin run.
   std::optional<Origins> origins;
+  /// If it took turns with a run of the other side, the steps of a typical turn; else zero.
+  int turn_steps = 0;
 
   /// Adds `amount` to a figure, which starts at zero.
   void add(const Subject& subject, const std::string& quantity, double amount) {

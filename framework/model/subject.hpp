@@ -51,6 +51,9 @@ inline constexpr const char* k_driver = "driver";
 /// Libraries, settings and graph breaks, as facts: see sampling/software.hpp.
 inline constexpr const char* k_software = "software";
 
+/// The machine, with the `k_time` that it took for a fixed task, which is the subject's name.
+inline constexpr const char* k_yardstick = "yardstick";
+
 /// One of several ranks or devices, with its main metrics. See `Seat`.
 inline constexpr const char* k_rank = "rank";
 /// The DataLoader that was waited for the longest. Its facts are "site" and its settings.

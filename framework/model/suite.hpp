@@ -81,6 +81,8 @@ struct Workload {
   bool explain = false;
   /// Whether origin runs look for the lines behind a check that fails.
   bool locate = true;
+  /// Whether several runs may be alive at once: to start together, and in a pair to take turns.
+  bool turns = true;
   /// How many launches of each kernel and launch shape a counter run profiles.
   int counter_launches = CounterRequest::k_usual_launches;
 

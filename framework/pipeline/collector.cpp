@@ -22,6 +22,16 @@ std::string run_step(RunKind kind, int number, const RunLimits& limits) {
                      limits.min == limits.max ? "" : "at most ", limits.max);
 }
 
+/// Empty if it is not worth a word.
+std::string time_left(Nanos left) {
+  using namespace std::chrono_literals;
+  if (left < 3s) {
+    return "";
+  }
+  return left < 100s ? fmt::format("; about {} s left", left / 1s)
+                     : fmt::format("; about {} min left", (left + 30s) / 1min);
+}
+
 }  // namespace
 
 Announce announcer(const Progress& progress, const Workload& workload, const std::string& side) {
@@ -53,14 +63,36 @@ void Collector::follow(const Measurement& other) {
   }
 }
 
-void Collector::take(RunKind kind) {
+std::vector<RunKind> Collector::take_ahead(std::span<const RunOrder> wanted, Collector* partner,
+                                           Nanos left) {
+  std::vector<RunKind> kinds;
+  attempt([&] {
+    const auto announce = [&](std::string_view step) {
+      announce_(std::string(step) + time_left(left));
+    };
+    kinds = source_->take_ahead(wanted, partner != nullptr ? partner->source_.get() : nullptr,
+                                announce);
+  });
+  ahead_ = kinds.size();
+  if (partner != nullptr) {
+    partner->ahead_ = ahead_;
+  }
+  return kinds;
+}
+
+void Collector::take(RunKind kind, Nanos left) {
   // It would fail again, and the other side of a paired run may go on for many rounds.
   if (builder_.gave_up(kind)) {
     return;
   }
+  const auto began = std::chrono::steady_clock::now();
   attempt([&] {
     const int number = measurement_.count(kind) + 1;
-    announce_(run_step(kind, number, limits_for(kind, limits())));
+    if (ahead_ > 0) {
+      --ahead_;
+    } else {
+      announce_(run_step(kind, number, limits_for(kind, limits())) + time_left(left));
+    }
     const auto add = [&] { builder_.add(kind, source_->take(kind, number)); };
     if (kind == RunKind::counters || kind == RunKind::origins) {
       builder_.give_up(kind, try_run(add));
@@ -72,6 +104,7 @@ void Collector::take(RunKind kind) {
     measurement_.stopped_early =
         measurement_.runs < limits().max || (light_runs > 0 && light_runs < limits().max);
   });
+  last_run_time_ = std::chrono::steady_clock::now() - began;
 }
 
 void Collector::explain(const std::vector<std::string>& kernels) {
@@ -113,7 +146,7 @@ void Collector::locate(const Measurement* baseline) {
   }
   const Secrets secrets = secrets_of(*workload_);
   why = without_home_folders(secrets.masked(why));
-  check_interrupt();
+  check_signals();
   if (origins && baseline != nullptr && baseline->origins) {
     SourceTree tree(workload_->cwd, secrets);
     mark_changes(*origins, *baseline, tree);
@@ -137,6 +170,9 @@ void Collector::attempt(const std::function<void()>& step) {
     if (!problem) {
       step();
     }
+  } catch (const OutOfTime& late) {
+    is_out_of_time_ = true;
+    problem = measurement_.runs == 0 ? std::optional(late.problem()) : std::nullopt;
   } catch (const InvalidRun& invalid) {
     problem = source_->with_origin(invalid.problem());
   } catch (const Error& error) {
@@ -149,7 +185,7 @@ void Collector::attempt(const std::function<void()>& step) {
     mask_secrets(*problem, Secrets());
   }
   static_cast<Provenance&>(measurement_) = source_->provenance();
-  check_interrupt();
+  check_signals();
 }
 
 }  // namespace perfgate

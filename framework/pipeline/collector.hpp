@@ -32,11 +32,18 @@ class Collector {
   RunLimits limits() const { return source_->limits(); }
   /// It stays at one address, but its records do not outlast `take`.
   const Measurement& so_far() const { return measurement_; }
+  /// Whether the deadline came once it had a sample. That is no failure, but no run can follow.
+  bool is_out_of_time() const { return is_out_of_time_; }
+  /// How long the latest `take` took.
+  Nanos last_run_time() const { return last_run_time_; }
   bool failed() const { return measurement_.problem.has_value(); }
 
   /// Has steps be found as in `other`, unless there has been a run.
   void follow(const Measurement& other);
-  void take(RunKind kind);
+  /// `left` is how long this and further runs are expected to take, if that is known.
+  void take(RunKind kind, Nanos left = {});
+  /// As `SampleSource::take_ahead`.
+  std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, Collector* partner, Nanos left);
 
   /// Under `counters = "explain"`, reads what can explain a change in `kernels`, which are raw
   /// names. A failure only leaves its reason in the Measurement.
@@ -57,6 +64,10 @@ class Collector {
   Announce announce_;
   MeasurementBuilder builder_;
   Measurement measurement_;
+  /// The runs that were taken ahead, and not yet added.
+  std::size_t ahead_ = 0;
+  bool is_out_of_time_ = false;
+  Nanos last_run_time_{};
 };
 
 }  // namespace perfgate

@@ -10,6 +10,7 @@
 #include "framework/pipeline/output_folder.hpp"
 #include "framework/pipeline/paired/paired_gate.hpp"
 #include "framework/pipeline/stored_gate.hpp"
+#include "framework/runner/process/interrupt.hpp"
 
 namespace perfgate {
 namespace {
@@ -45,6 +46,9 @@ std::string terms_in_words(const std::optional<BaseTree>& base,
 
 GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
                     const GateOptions& options, const Progress& progress) {
+  const DeadlineScope deadline(options.max_time
+                                   ? Deadline(std::chrono::steady_clock::now() + *options.max_time)
+                                   : std::nullopt);
   const OutputFolder out(options.out,
                          [&](std::string_view step) { progress(workloads.at(0), step); });
   std::optional<BaseTree> base;
@@ -58,7 +62,7 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
                            [&](const Workload& own) { return terms->binding(own); });
   }
   // The shards of a gate share one error rate.
-  const GateContext context{options.out, progress, options.stop, limits_in(workloads)};
+  GateContext context{options.out, progress, options.stop, limits_in(workloads)};
   const std::ptrdiff_t all_gating = count_gating(workloads);
   if (options.shard) {
     keep_own(workloads, *options.shard);
@@ -68,6 +72,7 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
   std::vector<Measurement> measurements;
   for (const Workload& workload : workloads) {
     const auto began = std::chrono::steady_clock::now();
+    context.later_workloads = static_cast<int>(workloads.size() - results.size()) - 1;
     const auto stores = terms ? terms->stores_for(workload) : std::vector{store};
     Gated gated =
         base ? gate_against_base(workload, *base, {stores, options.accept_changes}, context)

@@ -18,6 +18,8 @@ struct GateOptions {
   /// An inconclusive check fails the gate.
   bool strict = false;
   Stop stop = Stop::when_decided;
+  /// For all of the gate.
+  std::optional<Nanos> max_time;
   /// A git ref or a folder to measure in turns, in place of stored baselines; empty for none.
   std::string against;
   /// A git ref or a folder whose baselines and budgets count; empty for none.

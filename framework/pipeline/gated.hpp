@@ -20,6 +20,8 @@ struct GateContext {
   Stop stop = Stop::when_decided;
   /// The limits that gate, in all of them.
   int limits = 1;
+  /// Those that are still to be measured after the current one.
+  int later_workloads = 0;
 
   /// For the last look at one workload.
   Policy policy(const RunLimits& runs) const {

@@ -31,14 +31,17 @@ Trial try_out(const std::vector<std::string>& command, const Echo& echo) {
         read_rest(reader ? *reader : reader.emplace(open_file(log, O_RDONLY)), log);
     output += news;
     echo(news);
-    return false;
   };
   const Window steps{.kind = Window::Kind::steps, .max_steps = k_fewest_max_steps};
   Recording recording =
       profile({.argv = command,
                .variables = without_forge_tokens(current_variables()),
                .log = log,
-               .must_stop = catch_up},
+               .must_stop =
+                   [&](pid_t) {
+                     catch_up();
+                     return false;
+                   }},
               {.goal = StepGoal{steps, k_patience, /*spares_cases=*/true}}, std::nullopt);
   catch_up();
   check_interrupt();

@@ -4,42 +4,113 @@
 #include <map>
 
 #include "framework/gate/judge.hpp"
+#include "framework/gate/other_machine.hpp"
+#include "framework/pipeline/pace.hpp"
 
 namespace perfgate {
+namespace {
 
-void measure(Collector& head, const Reference& reference, Policy policy, Stop stop) {
-  Collector* const base = reference.base;
-  const auto has_failed = [&] { return head.failed() || (base != nullptr && base->failed()); };
-  // Recorded files need not be as many on both sides.
-  const auto can_take = [&](const Collector* side, RunKind kind) {
-    return side != nullptr && !has_failed() && side->so_far().count(kind) < side->limits().max;
-  };
-  policy.last_look = false;
-  const auto next_kind = [&]() -> std::optional<RunKind> {
-    if (head.so_far().runs == 0) {
-      return RunKind::traced;
+class Loop {
+ public:
+  Loop(Collector& head, const Reference& reference, const Policy& policy, Stop stop, int later)
+      : head_(&head),
+        reference_(&reference),
+        policy_(policy),
+        stop_(stop),
+        pace_(head.last_run_time(), later) {
+    policy_.last_look = false;
+  }
+
+  void run() {
+    if (head_->so_far().runs == 0) {
+      take_round(RunKind::traced);
+      pace_.count_rounds(1);
     }
-    const Diff diff = reference.diff_with(head);
-    return next_run(head.so_far(), check_budgets(head.workload().budgets, diff, policy),
-                    head.limits(), stop);
-  };
+    while (can_go_on() && take_next()) {
+    }
+    Collector* const base = reference_->base;
+    while (can_take(base, RunKind::traced) && base->so_far().runs < base->limits().min &&
+           pace_.allows_certain_run()) {
+      base->take(RunKind::traced);
+    }
+  }
 
-  std::map<RunKind, BalancedOrder> orders;
-  for (std::optional<RunKind> kind; !has_failed() && (kind = next_kind());) {
-    BalancedOrder& order = orders.try_emplace(*kind, reference.seed + orders.size()).first->second;
+ private:
+  /// False if there is nothing to take.
+  bool take_next() {
+    const Diff diff = reference_->diff_with(*head_);
+    std::vector<Check> checks = check_budgets(head_->workload().budgets, diff, policy_);
+    if (reference_->defers_host_times) {
+      std::erase_if(checks, [&](const Check& check) { return leans_on_machine(check, diff); });
+    }
+    const Measurement& so_far = head_->so_far();
+    const std::optional<RunKind> next = next_run(so_far, checks, head_->limits(), stop_);
+    std::vector<RunOrder> orders =
+        runs_to_come(so_far, checks, head_->limits(), stop_, reference_->base != nullptr);
+    const bool is_counter_run = orders.empty();
+    pace_.trim(orders);
+    if (!next || (is_counter_run ? !pace_.allows_certain_run() : orders.empty())) {
+      return false;
+    }
+    // A run that may become a baseline will need its origins.
+    if (stop_ != Stop::when_decided && reference_->base == nullptr && !orders.empty() &&
+        head_->workload().locate && so_far.origin_runs == 0) {
+      orders.push_back({RunKind::origins, true});
+    }
+    const Nanos left = pace_.time_for(orders);
+    std::vector<RunKind> kinds = head_->take_ahead(orders, reference_->base, left);
+    if (kinds.empty()) {
+      kinds = {*next};
+    }
+    for (const RunKind kind : kinds) {
+      take_round(kind, left);
+    }
+    pace_.count_rounds(kinds.size());
+    return true;
+  }
+
+  /// One run of each side.
+  void take_round(RunKind kind, Nanos left = {}) {
+    Collector* const base = reference_->base;
+    BalancedOrder& order =
+        orders_.try_emplace(kind, reference_->seed + orders_.size()).first->second;
     for (Collector* side :
-         order.base_goes_first() ? std::array{base, &head} : std::array{&head, base}) {
-      if (can_take(side, *kind)) {
-        if (const Measurement* other = side == base ? &head.so_far() : reference.measurement()) {
+         order.base_goes_first() ? std::array{base, head_} : std::array{head_, base}) {
+      if (can_take(side, kind)) {
+        if (const Measurement* other =
+                side == base ? &head_->so_far() : reference_->measurement()) {
           side->follow(*other);
         }
-        side->take(*kind);
+        side->take(kind, left);
       }
     }
   }
-  while (can_take(base, RunKind::traced) && base->so_far().runs < base->limits().min) {
-    base->take(RunKind::traced);
+
+  bool can_go_on() const {
+    const auto is_done = [](const Collector* side) {
+      return side != nullptr && (side->failed() || side->is_out_of_time());
+    };
+    return !is_done(head_) && !is_done(reference_->base);
   }
+
+  /// Recorded files need not be as many on both sides.
+  bool can_take(const Collector* side, RunKind kind) const {
+    return side != nullptr && can_go_on() && side->so_far().count(kind) < side->limits().max;
+  }
+
+  Collector* head_;
+  const Reference* reference_;
+  Policy policy_;
+  Stop stop_;
+  Pace pace_;
+  std::map<RunKind, BalancedOrder> orders_;
+};
+
+}  // namespace
+
+void measure(Collector& head, const Reference& reference, const Policy& policy, Stop stop,
+             int later_workloads) {
+  Loop(head, reference, policy, stop, later_workloads).run();
 }
 
 }  // namespace perfgate

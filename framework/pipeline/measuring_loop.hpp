@@ -17,6 +17,9 @@ struct Reference {
   Collector* base = nullptr;
   /// Draws which side goes first in each round.
   std::size_t seed = 0;
+  /// Whether checks that lean on the difference between two machines are left to a paired run, and
+  /// so get no runs here.
+  bool defers_host_times = false;
 
   const Measurement* measurement() const { return base != nullptr ? &base->so_far() : baseline; }
   Diff diff_with(const Collector& head) const {
@@ -25,8 +28,9 @@ struct Reference {
   }
 };
 
-/// The one loop: takes samples, judges them, and ends when `stop` says so or a side fails. `policy`
-/// is that of the last look.
-void measure(Collector& head, const Reference& reference, Policy policy, Stop stop);
+/// The one loop: takes samples, judges them, and ends when `stop` says so, a side fails or time
+/// runs out, of which it leaves some for `later_workloads`. `policy` is that of the last look.
+void measure(Collector& head, const Reference& reference, const Policy& policy, Stop stop,
+             int later_workloads = 0);
 
 }  // namespace perfgate

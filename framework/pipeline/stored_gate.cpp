@@ -8,6 +8,7 @@
 #include "framework/diagnosis/bottleneck.hpp"
 #include "framework/pipeline/explained_kernels.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
+#include "framework/pipeline/paired/settlement.hpp"
 
 namespace perfgate {
 namespace {
@@ -63,7 +64,17 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
   const Policy policy = context.policy(collector.limits());
   const bool is_full = context.stop == Stop::at_max;
   // A full run may become a baseline, so it takes light runs even if the old one has none.
-  measure(collector, {is_full ? &current : baseline}, policy, context.stop);
+  Reference reference{is_full ? &current : baseline};
+  Settlement settlement(workload, baseline, current, policy);
+  if (settlement.is_possible()) {
+    reference.defers_host_times = true;
+    measure(collector, reference, policy, context.stop, context.later_workloads);
+    if (std::optional<Gated> settled = settlement.settle({baseline, current}, policy, context)) {
+      return *std::move(settled);
+    }
+    reference.defers_host_times = false;
+  }
+  measure(collector, reference, policy, context.stop, context.later_workloads);
 
   const Diff diff(baseline, current);
   const std::vector<Pair> slower = slower_kernels(workload, diff, policy);
@@ -85,6 +96,7 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
         "The baseline has no counters for the slower kernel. 'perfgate bless' with the suite "
         "stores those of the heaviest kernels, and --against REF reads both sides.");
   }
+  settlement.annotate(report);
   if (report.baseline) {
     report.baseline->file = store.file_for(current).string();
   } else if (std::ranges::count(report.checks, Verdict::no_baseline, &Check::verdict) > 0) {

@@ -59,12 +59,18 @@ void MeasurementBuilder::add(RunKind kind, const Sample& sample) {
     located_.add(sample);
     located_.origins = sample.origins;
   } else {
-    (kind == RunKind::light ? light_ : traced_).add(sample);
+    Measurement& own = kind == RunKind::light ? light_ : traced_;
+    // Whole runs differ far more than those of a pair do, and would drown them.
+    if (sample.turn_steps > 0 && turns_.try_emplace(kind, sample.turn_steps).second) {
+      own = {};
+    }
+    own.add(sample);
   }
 }
 
 Measurement MeasurementBuilder::build() const {
   Measurement all = traced_;
+  all.turns = turns_;
   all.light_runs = light_.runs;
   all.counter_runs = counted_.runs;
   // Only a source that has light runs looks at how its window closes.

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <span>
+#include <vector>
+
 #include "framework/model/counters.hpp"
 #include "framework/model/problem.hpp"
 #include "framework/model/provenance.hpp"
@@ -7,6 +11,18 @@
 #include "framework/model/suite.hpp"
 
 namespace perfgate {
+
+/// Told of a step or a delay: "waiting for another perfgate to finish with the GPU".
+using Announce = std::function<void(std::string_view)>;
+
+/// A run that the loop means to ask each side for.
+struct RunOrder {
+  RunKind kind{};
+  /// Whether it will be, whatever those before it show.
+  bool is_certain = false;
+  /// Whether host times are judged from it, between two sides.
+  bool in_turns = false;
+};
 
 /// Gives one workload's samples, one a run. Each step throws InvalidRun if the workload fails or
 /// its run cannot be trusted, and an Error for bad input.
@@ -21,6 +37,14 @@ class SampleSource {
   /// Run `number` of its kind, from 1. The first is a traced one. Light runs are asked for only if
   /// samples have `subjects::k_close`.
   virtual Sample take(RunKind kind, int number) = 0;
+
+  /// After a first run: takes some of `wanted` at once, with those of `partner`, which may be null,
+  /// so that they start up together or take turns. Returns the kinds that `take` then has ready on
+  /// both, in order; none if runs must be taken one by one.
+  virtual std::vector<RunKind> take_ahead(std::span<const RunOrder> /*wanted*/,
+                                          SampleSource* /*partner*/, const Announce& /*on_start*/) {
+    return {};
+  }
 
   /// Has steps be found as the other side's were, if they can be. It counts before the first run.
   virtual void follow(const StepMarker&) {}

@@ -68,6 +68,8 @@ constexpr auto k_workload_keys = std::to_array<WorkloadKey>({
      }},
     {"locate", Shape::boolean, "Whether separate runs find the lines behind a check that fails",
      [](auto& e, auto& r) { r.base.locate = e.boolean("write locate = false, without quotes"); }},
+    {"turns", Shape::boolean, "Whether runs start together, and paired ones take turns by steps",
+     [](auto& e, auto& r) { r.base.turns = e.boolean("write turns = false, without quotes"); }},
     {"counters", Shape::counters, "With explain, hardware counters say why a kernel got slower",
      [](auto& e, auto& r) { r.base.explain = read_explain(e); }},
     {"counter_launches", Shape::launches, "The launches profiled of each kernel and shape",

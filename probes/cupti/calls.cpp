@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "probes/cues/cues.hpp"
 #include "probes/cupti/arguments.hpp"
 #include "probes/spool/writer.hpp"
 #include "probes/stacks/own_thread.hpp"
@@ -29,9 +30,22 @@ std::array<ArgumentReader, k_id_limit> argument_readers{};
 const CudaApi* readers_api = nullptr;
 /// By the id of a call's name, and set likewise.
 std::array<bool, std::size_t{2} * k_id_limit> takes_stack{};
+std::array<wire::Cue::Kind, std::size_t{2} * k_id_limit> cue_kinds{};
+/// A light run sees launches only if it takes turns by them, and then does not record them.
+bool only_counts_launches = false;
 
 std::uint16_t name_id(CUpti_CallbackDomain domain, CUpti_CallbackId id) {
   return static_cast<std::uint16_t>(domain == CUPTI_CB_DOMAIN_RUNTIME_API ? k_id_limit + id : id);
+}
+
+/// `none` unless the runner counts such calls.
+wire::Cue::Kind cue_of(std::string_view name) {
+  using enum wire::Cue::Kind;
+  const wire::SpanKind kind = wire::classify_call(name);
+  if (kind == wire::SpanKind::graph_launch && counts_cues(graph)) {
+    return graph;
+  }
+  return kind == wire::SpanKind::launch && counts_cues(kernel) ? kernel : none;
 }
 
 template <typename Test>
@@ -45,6 +59,7 @@ void enable_where(const CudaApi& api, CUpti_SubscriberHandle subscriber,
     }
     takes_stack.at(name_id(domain, id)) =
         wants_stacks() && wire::classify_call(name) != wire::SpanKind::call;
+    cue_kinds.at(name_id(domain, id)) = cue_of(name);
     // A CUPTI that is newer than the driver names calls that the driver lacks, and nobody can make.
     if (const CUptiResult result = api.enable_callback(1, subscriber, domain, id);
         result != CUPTI_ERROR_INVALID_PARAMETER && api.check(result, name)) {
@@ -53,9 +68,10 @@ void enable_where(const CudaApi& api, CUpti_SubscriberHandle subscriber,
   }
 }
 
-bool bounds_profiler_window(std::string_view name, CUpti_CallbackId /*id*/) {
+bool matters_to_light_runs(std::string_view name, CUpti_CallbackId /*id*/) {
   const wire::SpanKind kind = wire::classify_call(name);
-  return kind == wire::SpanKind::profiler_start || kind == wire::SpanKind::profiler_stop;
+  return kind == wire::SpanKind::profiler_start || kind == wire::SpanKind::profiler_stop ||
+         cue_of(name) != wire::Cue::Kind::none;
 }
 
 bool feeds_metrics(std::string_view name, CUpti_CallbackId /*id*/) {
@@ -93,8 +109,9 @@ std::uint64_t node_id(const CudaApi& api, CUgraphNode node) {
 }  // namespace
 
 void enable_calls(const CudaApi& api, CUpti_SubscriberHandle subscriber, CallDetail detail) {
+  only_counts_launches = detail == CallDetail::light;
   enable_where(api, subscriber, CUPTI_CB_DOMAIN_DRIVER_API,
-               detail == CallDetail::light ? bounds_profiler_window : feeds_metrics);
+               detail == CallDetail::light ? matters_to_light_runs : feeds_metrics);
   if (detail == CallDetail::counters) {
     enable_where(api, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, [](std::string_view name, auto) {
       return name.starts_with(k_begin_capture) || name.starts_with(k_end_capture);
@@ -114,6 +131,14 @@ void enable_calls(const CudaApi& api, CUpti_SubscriberHandle subscriber, CallDet
 void on_call(CUpti_CallbackDomain domain, CUpti_CallbackId id, const CUpti_CallbackData& data,
              CounterCollector* counters) {
   OpenCall& call = open_call;
+  if (const wire::Cue::Kind cue = cue_kinds[name_id(domain, id)]; cue != wire::Cue::Kind::none) {
+    if (data.callbackSite == CUPTI_API_ENTER && call.depth == 0) {
+      reach_cue(cue);
+    }
+    if (only_counts_launches) {
+      return;
+    }
+  }
   if (data.callbackSite == CUPTI_API_ENTER) {
     if (call.depth++ == 0) {
       call.captured = false;

@@ -8,7 +8,7 @@
 namespace perfgate::probe {
 
 enum class CallDetail {
-  /// The two that open and close the profiler window.
+  /// The two that open and close the profiler window, and any that are cues.
   light,
   /// The driver calls that the metrics need.
   work,

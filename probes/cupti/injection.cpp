@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <future>
 
+#include "probes/cues/cues.hpp"
 #include "probes/cupti/activity.hpp"
 #include "probes/cupti/calls.hpp"
 #include "probes/cupti/contexts.hpp"
@@ -26,7 +27,7 @@ using namespace std::chrono_literals;
 
 /// CUPTI alone delivers only full buffers, and a process may end without running exit handlers.
 constexpr auto k_flush_period = 250ms;
-/// For each of the two steps at exit.
+/// For the GPU to finish, and at exit for the last flush.
 constexpr auto k_exit_deadline = 10s;
 
 /// Never destroyed: the driver may call back while the process exits.
@@ -121,19 +122,31 @@ void flush_until_exit() {
   mark_cuda_libraries();
 }
 
+void await(const std::future<void>& step, const char* name) {
+  if (step.wait_for(k_exit_deadline) == std::future_status::timeout) {
+    report_loss(wire::Loss::Kind::stuck, name);
+  }
+}
+
+/// On another thread, so that the caller's current context stays as it is.
+void await_gpu() noexcept {
+  try {
+    if (::getpid() == active->process) {
+      await(in_background([] { active->contexts.drain(); }), "GPU work was still running");
+    }
+  } catch (const std::exception& error) {
+    report_loss(wire::Loss::Kind::stuck, error.what());
+  }
+}
+
 void on_exit() noexcept {
   // A forked child inherits this handler, but none of CUPTI's threads: a flush there would hang.
   if (::getpid() != active->process || active->finishing.test_and_set()) {
     return;
   }
-  const auto await = [](const std::future<void>& step, const char* name) {
-    if (step.wait_for(k_exit_deadline) == std::future_status::timeout) {
-      report_loss(wire::Loss::Kind::stuck, name);
-    }
-  };
+  // A flush does not wait for the GPU.
+  await_gpu();
   try {
-    // A flush does not wait for the GPU.
-    await(in_background([] { active->contexts.drain(); }), "GPU work was still running");
     active->exiting.set_value();
     await(active->flushed, "CUPTI did not hand over its records");
   } catch (const std::exception& error) {
@@ -172,6 +185,7 @@ void start_recording(CallDetail detail) {
                         CUPTI_CBID_RESOURCE_GRAPHNODE_CLONED);
   }
   enable_calls(api, active->subscriber, detail);
+  drain_before_pauses(await_gpu);
   if (traces_work) {
     api.check(api.enable_callback(1, active->subscriber, CUPTI_CB_DOMAIN_RESOURCE,
                                   CUPTI_CBID_RESOURCE_MODULE_LOADED),
@@ -199,6 +213,7 @@ extern "C" int InitializeInjection() {
   const char* wanted = std::getenv(wire::k_cuda_variable);
   if (recording() && wanted != nullptr && active == nullptr) {
     show_presence();
+    reach_cue(wire::Cue::Kind::cuda);
     try {
       start_recording(detail_named(wanted));
     } catch (const std::exception& error) {

@@ -161,6 +161,11 @@ DeviceSample Gpu::sample() const {
   return sample;
 }
 
+std::optional<std::uint64_t> Gpu::free_memory() const {
+  const auto memory = query<Memory>("nvmlDeviceGetMemoryInfo", handle_);
+  return memory ? std::optional(memory->free) : std::nullopt;
+}
+
 std::optional<std::vector<ProcessId>> Gpu::processes() const {
   const auto listed = query_processes("nvmlDeviceGetComputeRunningProcesses", handle_);
   if (!listed) {

@@ -36,6 +36,9 @@ class Gpu {
   /// One of its readings, without the milliseconds that the energy counter takes.
   std::optional<unsigned> utilization_percent() const;
 
+  /// In bytes, if the driver tells.
+  std::optional<std::uint64_t> free_memory() const;
+
   /// The processes that hold a CUDA context on it, or nothing if the driver does not tell. In a
   /// container the ids may be the host's or 0, and those of other containers may be left out.
   std::optional<std::vector<ProcessId>> processes() const;

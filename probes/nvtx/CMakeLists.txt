@@ -1,1 +1,1 @@
-perfgate_library(nvtx SOURCES handlers.cpp USES counter_choice spool PRIVATE deps::nvtx)
+perfgate_library(nvtx SOURCES handlers.cpp USES counter_choice cues spool PRIVATE deps::nvtx)

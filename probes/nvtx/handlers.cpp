@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "probes/counters/plan.hpp"
+#include "probes/cues/cues.hpp"
 #include "probes/spool/utf8.hpp"
 #include "probes/spool/writer.hpp"
 
@@ -63,24 +64,28 @@ void mark(nvtxDomainHandle_t domain, const Text& name) noexcept {
 
 // Without a tool attached these return the same, so the workload sees no difference.
 int push(nvtxDomainHandle_t domain, const Text& name) noexcept {
+  cue_push(domain, name.view());
   record(Edge::push, domain, name.view());
   return NVTX_NO_PUSH_POP_TRACKING;
 }
 
 int pop(nvtxDomainHandle_t domain) noexcept {
   record(Edge::pop, domain, {});
+  cue_pop(domain);
   return NVTX_NO_PUSH_POP_TRACKING;
 }
 
 nvtxRangeId_t start(nvtxDomainHandle_t domain, const Text& name) noexcept {
   static std::atomic<std::uint32_t> last_id{0};
   const std::uint32_t id = last_id.fetch_add(1, std::memory_order_relaxed) + 1;
+  cue_start(id, name.view());
   record(Edge::start, domain, name.view(), id);
   return id;
 }
 
 void end(nvtxRangeId_t id) noexcept {
   record(Edge::end, nullptr, {}, static_cast<std::uint32_t>(id));
+  cue_end(static_cast<std::uint32_t>(id));
 }
 
 nvtxDomainHandle_t create_domain(const Text& name) noexcept {

@@ -19,6 +19,10 @@ if(TARGET deps::nvtx)
   add_executable(nvtx_cost nvtx_cost.cpp)
   target_link_libraries(nvtx_cost PRIVATE perfgate_system perfgate_spool deps::nvtx benchmark::benchmark)
   perfgate_ship(nvtx_cost checks COMPONENT checks)
+
+  add_executable(wandering_steps wandering_steps.cpp)
+  target_link_libraries(wandering_steps PRIVATE perfgate_settings deps::nvtx ${CMAKE_DL_LIBS})
+  perfgate_ship(wandering_steps checks COMPONENT checks)
 endif()
 
 if(TARGET deps::cupti AND PERFGATE_HAVE_NVCC)

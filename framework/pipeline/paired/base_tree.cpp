@@ -75,6 +75,7 @@ Counterpart BaseTree::counterpart_of(const Workload& head) {
   base.budgets = head.budgets;
   base.runs = head.runs;
   base.explain = head.explain;
+  base.turns &= head.turns;
   base.counter_launches = head.counter_launches;
   return found;
 }

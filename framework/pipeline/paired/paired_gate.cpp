@@ -10,6 +10,7 @@
 #include "framework/pipeline/measuring_loop.hpp"
 #include "framework/pipeline/paired/watched_source.hpp"
 #include "framework/pipeline/stored_gate.hpp"
+#include "framework/runner/process/interrupt.hpp"
 
 namespace perfgate {
 namespace {
@@ -110,13 +111,14 @@ bool is_blessed(const Workload& workload, const Measurement& head,
 /// For a base that ran, or should have.
 WorkloadReport report_on_pair(const Workload& workload, const Measurement& before,
                               const Measurement& after, const SideWatch& watch,
-                              const BaseTree& base, const Policy& policy) {
+                              const BaseTree& base, const PairedTerms& terms,
+                              const Policy& policy) {
   WorkloadReport report = report_against(base, workload, &before, after, policy);
   if (report.problem) {
     return report;
   }
   // A failure stands: it shows that the sides differ in something that git does not know of.
-  if (base.is_heads_commit() && !watch.saw_uncommitted_difference() &&
+  if (!terms.base_was_blessed && base.is_heads_commit() && !watch.saw_uncommitted_difference() &&
       report.outcome != Verdict::regressed) {
     const std::optional<BaselineInfo> paired_with = report.baseline;
     report = report_against(base, workload, nullptr, after, policy);
@@ -136,6 +138,7 @@ WorkloadReport report_on_pair(const Workload& workload, const Measurement& befor
 /// Runs the head's setup again, or what the base's installed would outlast the base's tree.
 void restore_install(Workload workload, const GateContext& context, WorkloadReport& report) {
   workload.warmup = 0;
+  const DeadlineScope however_late(std::nullopt);
   if (const Collector again(workload, context.out, context.progress, "restore"); again.failed()) {
     report.notes.push_back(fmt::format(
         "The base's setup installed code outside its tree, and yours could not replace it: {}.",
@@ -157,7 +160,7 @@ Gated gate_against_base(const Workload& workload, BaseTree& base, const PairedTe
   }
   Collector old = start(Side::base, counterpart.workload, watch, context);
   const Reference in_turns{.base = &old, .seed = std::random_device()()};
-  measure(head, in_turns, policy, context.stop);
+  measure(head, in_turns, policy, context.stop, context.later_workloads);
   if (!old.failed()) {
     const std::vector<Pair> slower = slower_kernels(workload, in_turns.diff_with(head), policy);
     old.explain(names_on(&Pair::baseline, slower));
@@ -184,7 +187,7 @@ Gated gate_against_base(const Workload& workload, BaseTree& base, const PairedTe
   } else {
     gated.measurement = finish(head, Side::head, watch);
     policy.accepted = terms.accepted || is_blessed(workload, gated.measurement, terms.stores);
-    gated.report = report_on_pair(workload, before, gated.measurement, watch, base, policy);
+    gated.report = report_on_pair(workload, before, gated.measurement, watch, base, terms, policy);
   }
   std::ranges::copy(counterpart.notes, std::back_inserter(gated.report.notes));
   if (watch.base_replaced_install() && workload.setup) {

@@ -14,6 +14,8 @@ struct PairedTerms {
   std::span<const BaselineStore> stores;
   /// Whether the user has said that such changes are intended.
   bool accepted = false;
+  /// Whether the base stands for a stored baseline, so that the head may well be the same code.
+  bool base_was_blessed = false;
 };
 
 /// Measures `workload` and its counterpart in `base` in turns, until its checks are decided. It is

@@ -215,6 +215,9 @@ void SideWatch::note_written(const Path& file) {
     return;
   }
   const std::size_t digest = sides_[turn.side].wrote[file] = digest_of(file);
+  if (!turn.is_setup && !is_cached(file)) {
+    built_in_a_run_ = file;
+  }
   if (turn.side == Side::base && turn.is_setup && trees_->owner(file) != Side::base &&
       !is_cached(file)) {
     const auto heads = sides_.head.wrote.find(file);

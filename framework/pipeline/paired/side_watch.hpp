@@ -34,6 +34,10 @@ class SideWatch {
   /// Whether the base's setup installed code where the head's had, or may have.
   bool base_replaced_install() const { return base_replaced_install_; }
 
+  /// Shared code that a run wrote, if any. Were both sides alive, they would overwrite each
+  /// other's.
+  const std::optional<Path>& built_in_a_run() const { return built_in_a_run_; }
+
   /// Whether any side used a file of its own tree.
   bool saw_own_files() const;
 
@@ -87,6 +91,7 @@ class SideWatch {
   std::map<Path, Path> real_folders_;
   mutable std::map<Path, bool> shared_folders_;
   bool base_replaced_install_ = false;
+  std::optional<Path> built_in_a_run_;
 };
 
 }  // namespace perfgate

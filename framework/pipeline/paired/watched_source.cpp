@@ -1,5 +1,7 @@
 #include "framework/pipeline/paired/watched_source.hpp"
 
+#include <fmt/format.h>
+
 #include "framework/runner/sources/sources.hpp"
 
 namespace perfgate {
@@ -26,6 +28,17 @@ class WatchedSource final : public SampleSource {
     return sample;
   }
 
+  std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, SampleSource* partner,
+                                  const Announce& on_start) override {
+    if (const std::optional<Path>& built = watch_->built_in_a_run()) {
+      why_no_turns_ =
+          fmt::format("its runs write code outside their trees, such as {}", built->string());
+      return {};
+    }
+    auto* const other = dynamic_cast<WatchedSource*>(partner);
+    return inner_->take_ahead(wanted, other != nullptr ? other->inner_.get() : nullptr, on_start);
+  }
+
   void follow(const StepMarker& marker) override { inner_->follow(marker); }
   Sample explain(const CounterRequest& request) override { return inner_->explain(request); }
   std::optional<Origins> locate() override { return inner_->locate(); }
@@ -37,6 +50,7 @@ class WatchedSource final : public SampleSource {
     Provenance provenance = inner_->provenance();
     std::erase_if(provenance.env,
                   [&](const auto& set) { return !defined_->env.contains(set.first); });
+    provenance.why_no_turns = why_no_turns_.empty() ? provenance.why_no_turns : why_no_turns_;
     return provenance;
   }
 
@@ -59,6 +73,7 @@ class WatchedSource final : public SampleSource {
   const Workload* defined_;
   Side side_;
   SideWatch* watch_;
+  std::string why_no_turns_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "framework/runner/gpu/device_watch.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <iterator>
@@ -37,6 +38,12 @@ std::set<ProcessId> working_among(const std::vector<ProcessId>& processes, const
   return working;
 }
 
+void add_owners(ContextOwners& all, const ContextOwners& more) {
+  for (const auto& [device, processes] : more) {
+    all[device].insert(processes.begin(), processes.end());
+  }
+}
+
 /// The probe lists the devices with a context. Other tools may list all, or name only a model.
 std::vector<Device> devices_used(const Recording& recording) {
   std::vector<Device> devices = recording.trace.devices;
@@ -65,30 +72,37 @@ DeviceWatch::DeviceWatch(std::vector<Device> expected, bool judge)
   sampler_.emplace(k_watch_period, [this] { look_at_processes(); });
 }
 
-std::optional<Problem> DeviceWatch::finish(Recording& recording) {
+std::optional<Problem> DeviceWatch::finish(std::span<Recording> recordings) {
   const std::vector<DeviceSample> samples = sampler_.value().stop();
-  Trace& trace = recording.trace;
-  if (recording.owners && !trace.devices.empty()) {
-    nvml::add_samples(trace, samples);
+  Interval run = recordings.front().exit.usage.lifetime;
+  std::optional<ContextOwners> owners;
+  for (Recording& recording : recordings) {
+    const Interval& lifetime = recording.exit.usage.lifetime;
+    run = {std::min(run.start, lifetime.start), std::max(run.end, lifetime.end)};
+    if (recording.owners) {
+      add_owners(owners ? *owners : owners.emplace(), *recording.owners);
+      if (!recording.trace.devices.empty()) {
+        nvml::add_samples(recording.trace, samples);
+      }
+    }
   }
   std::set<ProcessId> descendants;
   for (Watched& watched : watched_) {
     descendants.insert(watched.seen.descendants.begin(), watched.seen.descendants.end());
-    watched.seen.run = recording.exit.usage.lifetime;
+    watched.seen.run = run;
     std::ranges::copy_if(samples, std::back_inserter(watched.seen.samples),
                          [&](const DeviceSample& s) { return s.device == watched.gpu->index(); });
   }
-  if (auto loss =
-          recording.owners ? unrecorded_among(descendants, *recording.owners) : std::nullopt) {
-    trace.losses.push_back(*std::move(loss));
+  if (auto loss = owners ? unrecorded_among(descendants, *owners) : std::nullopt) {
+    recordings.front().trace.losses.push_back(*std::move(loss));
   }
   if (!judge_) {
     return std::nullopt;
   }
-  for (const Device& device : devices_used(recording)) {
+  for (const Device& device : devices_used(recordings.front())) {
     for (Watched* watched : used_as(device)) {
-      if (recording.owners) {
-        watched->seen.ours = (*recording.owners)[device.id];
+      if (owners) {
+        watched->seen.ours = (*owners)[device.id];
       }
       if (auto disturbance = await_disturbance(*watched)) {
         return disturbance;
@@ -134,7 +148,7 @@ void DeviceWatch::look_at_processes() {
     }
     if (seen.listings.empty() || seen.listings.back().processes != *processes) {
       std::ranges::copy_if(*processes, std::inserter(seen.descendants, seen.descendants.end()),
-                           descends_from_us);
+                           [](ProcessId process) { return descends_from(::getpid(), process); });
     }
     seen.listings.push_back({now, *processes});
     // Only residents are judged by their work, and each call holds a lock in the driver.

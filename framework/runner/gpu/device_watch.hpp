@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "framework/runner/gpu/disturbance.hpp"
@@ -9,18 +10,18 @@
 
 namespace perfgate {
 
-/// Watches the GPUs through NVML around one run, which is launched right after its construction.
-/// It watches them all, since a command can choose its own.
+/// Watches the GPUs through NVML around one run, or several that are alive together, launched right
+/// after its construction. It watches them all, since a command can choose its own.
 class DeviceWatch {
  public:
   /// `expected` are the GPUs that the run is meant to use. If `judge` is set, it waits a bounded
   /// time for an earlier run's utilisation to fade from them. Throws Interrupted.
   DeviceWatch(std::vector<Device> expected, bool judge);
 
-  /// Stops watching, and gives a trace from the probe the samples of the devices that it used,
+  /// Stops watching, and gives each trace from the probe the samples of the devices that it used,
   /// and a loss for a process that escaped. If `judge` is set, returns what disturbed a device,
   /// which takes a moment if another process holds a context there. Throws Interrupted.
-  std::optional<Problem> finish(Recording& recording);
+  std::optional<Problem> finish(std::span<Recording> recordings);
 
  private:
   struct Watched {

@@ -1,7 +1,6 @@
 #include "framework/runner/gpu/process_watch.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -55,12 +54,12 @@ Problem escape_of(std::string_view process) {
 
 }  // namespace
 
-bool descends_from_us(ProcessId process) {
-  auto ancestor = static_cast<pid_t>(process);
-  while (ancestor != 0 && ancestor != ::getpid()) {
-    ancestor = supervisor::state_of(ancestor).parent;
+bool descends_from(pid_t ancestor, ProcessId process) {
+  pid_t parent = supervisor::state_of(static_cast<pid_t>(process)).parent;
+  while (parent != 0 && parent != ancestor) {
+    parent = supervisor::state_of(parent).parent;
   }
-  return ancestor != 0;
+  return parent != 0;
 }
 
 std::optional<Problem> unrecorded_among(const std::set<ProcessId>& listed,
@@ -77,7 +76,7 @@ std::optional<Problem> unrecorded_among(const std::set<ProcessId>& listed,
 ProcessWatch::ProcessWatch(const Path& spool)
     : presence_(spool.filename() / wire::k_presence_file) {}
 
-void ProcessWatch::look() {
+void ProcessWatch::look(pid_t supervisor) {
   std::error_code error;
   for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end;
        entry.increment(error)) {
@@ -87,7 +86,7 @@ void ProcessWatch::look() {
     }
     const auto [known, is_new] = processes_.try_emplace(id);
     Process& process = known->second;
-    if (is_new && descends_from_us(id) && std::cmp_not_equal(id, ::getpid())) {
+    if (is_new && descends_from(supervisor, id)) {
       process.standing = Standing::undecided;
     }
     if (process.standing == Standing::stranger || process.standing == Standing::traced) {

@@ -10,8 +10,8 @@
 
 namespace perfgate {
 
-/// The supervisor adopts orphans, so this holds for all of a workload's processes.
-bool descends_from_us(ProcessId process);
+/// A supervisor adopts orphans, so all of a workload's processes descend from it, and from us.
+bool descends_from(pid_t ancestor, ProcessId process);
 
 /// A loss if the driver's list of the workload's processes that had a context is longer than the
 /// probe's. It shows those that /proc hides from us, as another user's are.
@@ -25,7 +25,7 @@ class ProcessWatch {
   explicit ProcessWatch(const Path& spool);
 
   /// A process that has its context only between two looks is missed.
-  void look();
+  void look(pid_t supervisor);
 
   std::optional<Problem> loss(const ContextOwners& owners) const;
 

@@ -1,23 +1,19 @@
 #include "framework/runner/process/interrupt.hpp"
 
 #include <atomic>
-#include <cerrno>
 #include <csignal>
 #include <thread>
+#include <utility>
 
 namespace perfgate {
 namespace {
 
 std::atomic<int> pending_signal{0};
-std::atomic<pid_t> relay_target{0};
+/// It changes only while no program runs.
+Deadline the_deadline;
 
 void on_interrupt(int signal) {
-  const int saved_errno = errno;
   pending_signal = signal;
-  if (const pid_t child = relay_target; child != 0) {
-    ::kill(child, SIGTERM);
-  }
-  errno = saved_errno;
 }
 
 }  // namespace
@@ -31,9 +27,31 @@ void defer_interrupts() {
   }
 }
 
-void check_interrupt() {
+void check_signals() {
   if (const int signal = pending_signal; signal != 0) {
     throw Interrupted(signal);
+  }
+}
+
+DeadlineScope::DeadlineScope(Deadline deadline) : outer_(std::exchange(the_deadline, deadline)) {}
+
+DeadlineScope::~DeadlineScope() {
+  the_deadline = outer_;
+}
+
+Deadline current_deadline() {
+  return the_deadline;
+}
+
+bool is_interrupted() {
+  return pending_signal != 0 || (the_deadline && std::chrono::steady_clock::now() >= *the_deadline);
+}
+
+void check_interrupt() {
+  if (is_interrupted()) {
+    check_signals();
+    throw OutOfTime(
+        {"--max-time ran out", "allow more time, or share the suites out with --shard"});
   }
 }
 
@@ -42,17 +60,6 @@ void pause_for(std::chrono::milliseconds time) {
   for (check_interrupt(); std::chrono::steady_clock::now() < end; check_interrupt()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
-}
-
-InterruptRelay::InterruptRelay(pid_t child) {
-  relay_target = child;
-  if (pending_signal != 0) {
-    ::kill(child, SIGTERM);
-  }
-}
-
-InterruptRelay::~InterruptRelay() {
-  relay_target = 0;
 }
 
 }  // namespace perfgate

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <exception>
+#include <optional>
+
+#include "framework/model/problem.hpp"
 
 namespace perfgate {
 
@@ -19,18 +20,36 @@ struct Interrupted : std::exception {
 void defer_interrupts();
 
 /// Throws Interrupted if one of those signals has come.
+void check_signals();
+
+/// The time that `--max-time` allows is over.
+struct OutOfTime : InvalidRun {
+  using InvalidRun::InvalidRun;
+};
+
+using Deadline = std::optional<std::chrono::steady_clock::time_point>;
+
+/// While it lives, running programs are ended at `deadline`, or without one, at no time.
+class DeadlineScope {
+ public:
+  explicit DeadlineScope(Deadline deadline);
+  DeadlineScope(const DeadlineScope&) = delete;
+  DeadlineScope& operator=(const DeadlineScope&) = delete;
+  ~DeadlineScope();
+
+ private:
+  Deadline outer_;
+};
+
+Deadline current_deadline();
+
+/// Whether a signal or the deadline has come. Any thread may ask.
+bool is_interrupted();
+
+/// Throws Interrupted or OutOfTime if so.
 void check_interrupt();
 
-/// Sleeps, but throws Interrupted soon after one of those signals comes.
+/// Sleeps, but throws soon after an interrupt.
 void pause_for(std::chrono::milliseconds time);
-
-/// While it lives, such a signal is passed on to `child`.
-class InterruptRelay {
- public:
-  explicit InterruptRelay(pid_t child);
-  InterruptRelay(const InterruptRelay&) = delete;
-  InterruptRelay& operator=(const InterruptRelay&) = delete;
-  ~InterruptRelay();
-};
 
 }  // namespace perfgate

@@ -32,20 +32,27 @@ Secrets secrets_within_reach(const Launch& launch) {
   return secrets;
 }
 
-/// Keeps any `output` flowing and asks `must_stop`, until the supervisor has `results`.
+/// Keeps any `output` flowing, passes on an interrupt and asks `must_stop`, until the supervisor
+/// has `results`.
 void attend(pid_t supervisor, const Descriptor& results, OutputPipe* output,
-            std::function<bool()> must_stop) {
+            const std::function<bool(pid_t)>& must_stop) {
   using std::chrono::steady_clock;
   auto asked = steady_clock::now();
+  const auto is_told_to_stop = [&] {
+    if (!must_stop || steady_clock::now() - asked < k_stop_period) {
+      return false;
+    }
+    const bool answer = must_stop(supervisor);
+    asked = steady_clock::now();
+    return answer;
+  };
+  bool is_stopping = false;
   for (pollfd ready{results.get(), POLLIN}; ready.revents == 0;) {
     const std::chrono::milliseconds pause = output != nullptr ? output->drain() : k_stop_period;
-    if (::poll(&ready, 1, static_cast<int>(pause.count())) <= 0 && must_stop &&
-        steady_clock::now() - asked >= k_stop_period) {
-      if (must_stop()) {
-        ::kill(supervisor, SIGTERM);
-        must_stop = nullptr;
-      }
-      asked = steady_clock::now();
+    if (::poll(&ready, 1, static_cast<int>(pause.count())) <= 0 && !is_stopping &&
+        (is_interrupted() || is_told_to_stop())) {
+      ::kill(supervisor, SIGTERM);
+      is_stopping = true;
     }
   }
 }
@@ -81,12 +88,9 @@ Exit run_supervised(const Launch& launch) {
   const pid_t child = spawn(argv, variables, redirects);
   results.writer = Descriptor();
   supervisor::Result result;
-  std::size_t size = 0;
-  {
-    const InterruptRelay relay(child);
-    attend(child, results.reader, output ? &*output : nullptr, launch.must_stop);
-    size = read_some(results.reader, reinterpret_cast<char*>(&result), sizeof result, argv[0]);
-  }
+  attend(child, results.reader, output ? &*output : nullptr, launch.must_stop);
+  const std::size_t size =
+      read_some(results.reader, reinterpret_cast<char*>(&result), sizeof result, argv[0]);
   wait_for(child);
   if (log) {
     output->drain();

@@ -24,7 +24,7 @@ struct Launch {
   /// Without a log: whether its standard output goes to our standard error.
   bool keep_stdout_free = false;
   /// Asked ten times a second while it runs, if given. True ends the program.
-  std::function<bool()> must_stop;
+  std::function<bool(pid_t supervisor)> must_stop;
 };
 
 /// How a program ended.

@@ -29,23 +29,12 @@ std::string telltale_of(std::string_view glob) {
   return std::string(longest.substr(0, longest.find_last_not_of("0123456789_") + 1));
 }
 
-/// Our globs have no brackets and no escapes.
-std::string for_fnmatch(std::string_view glob) {
-  return replace_all(replace_all(glob, "\\", "\\\\"), "[", "\\[");
-}
-
 std::chrono::duration<double> replay_deadline() {
   const char* chosen = std::getenv(k_counter_deadline_variable);
   if (chosen == nullptr || *chosen == 0) {
     return std::chrono::seconds(120);
   }
-  const auto [kind, value] =
-      at_place(k_counter_deadline_variable, [&] { return parse_quantity(chosen); });
-  if (value == 0 || (kind != Quantity::Kind::plain && kind != Quantity::Kind::time)) {
-    throw Error(k_counter_deadline_variable, fmt::format("'{}' is no length of time", chosen),
-                "write seconds, or a time such as 10min");
-  }
-  return std::chrono::duration<double>(kind == Quantity::Kind::time ? value / 1e9 : value);
+  return at_place(k_counter_deadline_variable, [&] { return parse_duration(chosen); });
 }
 
 std::vector<Path> busy_files(const Path& spool) {

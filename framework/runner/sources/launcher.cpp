@@ -72,10 +72,10 @@ Launch Launcher::launch(const Command& command, const std::string& label) {
   return {command.argv, workload_->cwd, std::move(variables), workload_->timeout, out_ / last_log_};
 }
 
-void Launcher::rename_last_log(const std::string& label) {
+void Launcher::rename_log(const Launch& launch, const std::string& label) {
   // The workload may have removed its log, which is no reason to stop.
   std::error_code ignored;
-  std::filesystem::rename(out_ / last_log_, out_ / add_log(label), ignored);
+  std::filesystem::rename(launch.log.value(), out_ / add_log(label), ignored);
 }
 
 Trace Launcher::without_secrets(Trace trace) const {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 
@@ -9,12 +8,10 @@
 #include "framework/model/trace.hpp"
 #include "framework/runner/process/launch.hpp"
 #include "framework/runner/process/logs.hpp"
+#include "framework/sampling/sample_source.hpp"
 #include "framework/system/secrets.hpp"
 
 namespace perfgate {
-
-/// Told of a step or a delay: "waiting for another perfgate to finish with the GPU".
-using Announce = std::function<void(std::string_view)>;
 
 /// Starts one workload's commands, keeps their logs, and keeps its secrets out of what they give.
 class Launcher {
@@ -35,7 +32,7 @@ class Launcher {
 
   /// `command` in the workload's folder and environment, with a log named `label`.
   Launch launch(const Command& command, const std::string& label);
-  void rename_last_log(const std::string& label);
+  void rename_log(const Launch& launch, const std::string& label);
   std::string read_last_log() const { return read_file(out_ / last_log_); }
 
   Trace without_secrets(Trace trace) const;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <thread>
 #include <utility>
 
@@ -15,6 +16,8 @@
 #include "framework/runner/sources/record.hpp"
 #include "framework/runner/sources/results_file.hpp"
 #include "framework/runner/sources/sources.hpp"
+#include "framework/runner/turns/company.hpp"
+#include "framework/runner/yardstick.hpp"
 #include "framework/sampling/counter_sample.hpp"
 #include "framework/sampling/sampler.hpp"
 #include "framework/trace/steps.hpp"
@@ -73,7 +76,7 @@ bool ran_hook(const Trace& trace) {
   });
 }
 
-class ProcessSource final : public SampleSource {
+class ProcessSource final : public SampleSource, private Company::Member {
  public:
   explicit ProcessSource(Launcher launcher)
       : launcher_(std::move(launcher)),
@@ -99,10 +102,12 @@ class ProcessSource final : public SampleSource {
     }
   }
 
-  Sample take(RunKind kind, int number) override {
-    constexpr EnumNames<RunKind, 4> logs{{"run", "light", "counters", "origins"}};
-    Sample sample = sampler_.sample(
-        kind, take_undisturbed(fmt::format("{}-{}", logs.of(kind), number), capture_for(kind)));
+  Sample take(RunKind kind, int /*number*/) override {
+    if (std::optional<Sample> ready = company_.hand_out(kind)) {
+      return *std::move(ready);
+    }
+    const Trace trace = take_undisturbed(next_label(kind), capture_for(kind));
+    Sample sample = sample_trace(kind, trace);
     for (const Budget& budget : workload_.budgets) {
       if (budget.scope.kind == Scope::Kind::figure &&
           (kind == RunKind::traced || kind == RunKind::light)) {
@@ -110,7 +115,25 @@ class ProcessSource final : public SampleSource {
             printed_figure(budget, launcher_.read_last_log());
       }
     }
+    if (!company_.knows_first_run() && workload_.turns && workload_.source != Source::file) {
+      const Window& window = sampler_.window();
+      company_.learn(learn_from(valid_window(trace, window), window, workload_, sample));
+    }
     return sample;
+  }
+
+  std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, SampleSource* partner,
+                                  const Announce& on_start) override {
+    auto* const other = dynamic_cast<ProcessSource*>(partner);
+    if (partner != other) {
+      return {};
+    }
+    std::vector<RunOrder> possible;
+    std::ranges::copy_if(wanted, std::back_inserter(possible), [&](const RunOrder& order) {
+      return order.kind != RunKind::origins || has_stacks();
+    });
+    return company_.take_ahead(std::move(possible), other != nullptr ? &other->company_ : nullptr,
+                               on_start);
   }
 
   Sample explain(const CounterRequest& request) override {
@@ -122,7 +145,7 @@ class ProcessSource final : public SampleSource {
     if (workload_.source == Source::file) {
       return std::nullopt;
     }
-    if (workload_.source == Source::host && !ran_python_) {
+    if (!has_stacks()) {
       throw InvalidRun({"on the host only Python has stacks, and none ran with perfgate's hook"});
     }
     launcher_.announce("origin run");
@@ -136,6 +159,8 @@ class ProcessSource final : public SampleSource {
     Provenance provenance = sampler_.provenance();
     provenance.discards = discards_;
     provenance.tolerated = tolerated_;
+    provenance.why_no_turns = company_.why_no_turns();
+    provenance.why_alone = company_.why_alone();
     provenance.unfinished = unfinished_.value_or(0);
     return provenance;
   }
@@ -145,6 +170,36 @@ class ProcessSource final : public SampleSource {
   }
 
  private:
+  const Launcher& launcher() const override { return launcher_; }
+
+  Job prepare(RunKind kind) override {
+    return {kind, launcher_.launch(workload_.command, next_label(kind)), capture_for(kind)};
+  }
+
+  Sample sample(const Job& job, Recording recording) override {
+    return sample_trace(job.kind, trace_of(noted(std::move(recording)), job.launch, job.capture));
+  }
+
+  void set_aside(const Job& job) override {
+    --labels_[job.kind];
+    launcher_.rename_log(job.launch, fmt::format("together-discarded-{}", ++logs_set_aside_));
+  }
+
+  bool has_stacks() const { return workload_.source != Source::host || ran_python_; }
+
+  std::string next_label(RunKind kind) {
+    constexpr EnumNames<RunKind, 4> logs{{"run", "light", "counters", "origins"}};
+    return fmt::format("{}-{}", logs.of(kind), ++labels_[kind]);
+  }
+
+  Sample sample_trace(RunKind kind, const Trace& trace) {
+    Sample sample = sampler_.sample(kind, trace);
+    if (kind == RunKind::traced) {
+      sample_yardstick(sample);
+    }
+    return sample;
+  }
+
   Trace take_undisturbed(const std::string& label, const Capture& capture) {
     const Launch program = launcher_.launch(workload_.command, label);
     if (workload_.source == Source::host || nvml::installed_gpus().empty()) {
@@ -155,7 +210,7 @@ class ProcessSource final : public SampleSource {
       const GpuLock lock = wait_for_gpu(gpus);
       DeviceWatch watch(gpus, workload_.watch_device);
       Recording recording = run(program, capture);
-      std::optional<Problem> disturbance = watch.finish(recording);
+      std::optional<Problem> disturbance = watch.finish({&recording, 1});
       // A neighbour may have made it fail, but a hang costs too much to try again.
       const Exit::Ending ending = recording.exit.ending;
       const bool hung = ending == Exit::Ending::timed_out || ending == Exit::Ending::interrupted;
@@ -167,22 +222,22 @@ class ProcessSource final : public SampleSource {
         disturbance->cause +=
             ", and " + describe_failure(recording.exit, program, "the workload").cause;
       }
-      discard(*disturbance, label);
+      discard(*disturbance, program, label);
     }
   }
 
-  void discard(const Problem& disturbance, const std::string& label) {
+  void discard(const Problem& disturbance, const Launch& program, const std::string& label) {
     if (discards_.size() == k_most_discards) {
       throw InvalidRun({fmt::format("{}, after {} disturbed runs had been discarded",
                                     disturbance.cause, discards_.size()),
                         disturbance.remedy + "; or set watch_device = false to keep such runs"});
     }
     discards_.push_back(disturbance.cause);
-    launcher_.rename_last_log(fmt::format("{}-discarded-{}", label, discards_.size()));
+    launcher_.rename_log(program, fmt::format("{}-discarded-{}", label, discards_.size()));
     launcher_.announce("discarding the run: " + disturbance.cause);
   }
 
-  GpuLock wait_for_gpu(const std::vector<Device>& gpus) {
+  GpuLock wait_for_gpu(const std::vector<Device>& gpus) override {
     GpuLock lock(
         gpus, [&] { launcher_.announce("waiting for another perfgate to finish with the GPU"); });
     if (!lock.failure().empty() && !std::exchange(told_of_lock_failure_, true)) {
@@ -193,7 +248,7 @@ class ProcessSource final : public SampleSource {
     return lock;
   }
 
-  std::vector<Device> gpus_for(const Launch& program) const {
+  std::vector<Device> gpus_for(const Launch& program) const override {
     return workload_.source == Source::host
                ? std::vector<Device>()
                : visible_gpus(nvml::installed_gpus(), program.variables);
@@ -223,6 +278,11 @@ class ProcessSource final : public SampleSource {
     Recording recording =
         workload_.source == Source::file ? run_for_results(program) : record(program, capture);
     check_interrupt();
+    return noted(std::move(recording));
+  }
+
+  /// Keeps what is to be known of all runs, and leaves out secrets.
+  Recording noted(Recording recording) {
     const int left = recording.exit.leftovers.unfinished;
     if (left > 0 && !unfinished_) {
       launcher_.announce(
@@ -261,6 +321,9 @@ class ProcessSource final : public SampleSource {
   const Workload& workload_;
   std::jthread starting_nvml_;
   Sampler sampler_;
+  Company company_{*this};
+  std::map<RunKind, int> labels_;
+  int logs_set_aside_ = 0;
   std::vector<std::string> discards_;
   std::string tolerated_;
   /// The fewest that any run left.

@@ -9,6 +9,7 @@
 #include "framework/runner/process/python_hook.hpp"
 #include "framework/runner/sources/counter_run.hpp"
 #include "probes/nvml/sampler.hpp"
+#include "probes/wire/cues.hpp"
 #include "probes/wire/records.hpp"
 #include "probes/wire/stack_records.hpp"
 
@@ -115,21 +116,27 @@ std::optional<Problem> clock_jump(Nanos step) {
 
 Recording record(Launch launch, const Capture& capture) {
   const TemporaryFolder spool;
-  inject_probe(launch.variables, capture, spool.path());
-  launch.scratch = spool.path();
-  ProcessWatch processes(spool.path());
+  launch.variables.erase(wire::k_cues_variable);
+  return record(std::move(launch), capture, spool.path(), [](bool) { return true; });
+}
+
+Recording record(Launch launch, const Capture& capture, const Path& spool,
+                 const std::function<bool(bool for_goal)>& may_look) {
+  inject_probe(launch.variables, capture, spool);
+  launch.scratch = spool;
+  ProcessWatch processes(spool);
   std::optional<StepWatch> steps;
   if (capture.goal) {
-    steps.emplace(spool.path(), *capture.goal);
+    steps.emplace(spool, *capture.goal);
     // What Python holds back would be lost with it.
     launch.variables.try_emplace("PYTHONUNBUFFERED", "1");
   }
-  launch.must_stop = [&, also = launch.must_stop] {
-    if (capture.cuda != Capture::Cuda::none) {
-      processes.look();
+  launch.must_stop = [&, also = launch.must_stop](pid_t supervisor) {
+    if (capture.cuda != Capture::Cuda::none && may_look(false)) {
+      processes.look(supervisor);
     }
-    return (also && also()) || (capture.counters && replay_is_overdue(spool.path())) ||
-           (steps && steps->look());
+    return (also && also(supervisor)) || (capture.counters && replay_is_overdue(spool)) ||
+           (steps && may_look(true) && steps->look());
   };
   std::optional<nvml::Sampler> sampler;
   if (capture.sample_period) {
@@ -147,7 +154,7 @@ Recording record(Launch launch, const Capture& capture) {
     exit = {.usage = {.lifetime = exit.usage.lifetime, .peak_rss = exit.usage.peak_rss}};
   } else {
     snapshot.emplace();
-    snapshot->trace = collect(spool.path(), exit.usage.lifetime.end, snapshot->owners);
+    snapshot->trace = collect(spool, exit.usage.lifetime.end, snapshot->owners);
   }
   auto& [trace, owners, whole_until] = *snapshot;
   for (const auto& loss : {processes.loss(owners), work_cut_short(trace, exit), clock_jump(step)}) {
@@ -176,7 +183,7 @@ Recording record(Launch launch, const Capture& capture) {
     nvml::add_samples(trace, samples);
   }
   if (capture.counters) {
-    finish_counter_run(trace, *capture.counters, spool.path());
+    finish_counter_run(trace, *capture.counters, spool);
   }
   describe_machine(trace.environment);
   return {exit, std::move(trace), std::move(owners), was_ended};

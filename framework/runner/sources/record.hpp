@@ -49,4 +49,9 @@ struct Recording {
 /// Runs a program once with the probe injected into it and its children.
 Recording record(Launch launch, const Capture& capture);
 
+/// The same into `spool`, an empty folder but for any cues. What watches the program rests unless
+/// `may_look` agrees, which is given whether the look is for the goal.
+Recording record(Launch launch, const Capture& capture, const Path& spool,
+                 const std::function<bool(bool for_goal)>& may_look);
+
 }  // namespace perfgate

@@ -45,7 +45,8 @@ pid_t start(const Job& job, const sigset_t& original_mask, Result& result) {
   if (child == 0) {
     ::sigprocmask(SIG_SETMASK, &original_mask, nullptr);
     if (job.detached) {
-      ::setsid();
+      // In our session, so that the system continues it if we are killed while it is stopped.
+      ::setpgid(0, 0);
       // Some CI runners ignore it, and `yes | head` would then fail.
       std::signal(SIGPIPE, SIG_DFL);
     }

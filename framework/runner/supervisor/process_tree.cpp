@@ -126,6 +126,7 @@ Leftovers end_descendants(Patience patience) {
     return left;
   }
   signal_descendants(SIGTERM);
+  signal_descendants(SIGCONT);
   // Repeated, since a process may fork while we look. Bounded, since one that is stuck in a driver
   // may never die.
   bool ended = reap_all(2s);

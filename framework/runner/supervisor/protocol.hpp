@@ -14,7 +14,8 @@ namespace perfgate::supervisor {
 /// The descriptor to which it writes one `Result`.
 inline constexpr int k_result_descriptor = 3;
 
-/// An attached workload stays in the terminal's process group; a detached one gets a session.
+/// An attached workload stays in the terminal's process group; a detached one gets a group in a
+/// new session, which the supervisor leads.
 inline constexpr const char* k_attached = "attached";
 inline constexpr const char* k_detached = "detached";
 

@@ -3,9 +3,9 @@
 #include <limits>
 #include <map>
 
-#include "framework/doctor/cpu_quota.hpp"
 #include "framework/runner/gpu/counter_access.hpp"
 #include "framework/system/atomic_file.hpp"
+#include "framework/system/cgroup.hpp"
 
 namespace perfgate {
 namespace {
@@ -27,7 +27,7 @@ std::optional<double> quota_with(const std::string& groups, const Files& in_moun
   for (const auto& [name, contents] : in_mount) {
     files["sys/fs/cgroup/" + name] = contents;
   }
-  return with_files(files, doctor::cpu_quota);
+  return with_files(files, cpu_quota);
 }
 
 TEST(CpuQuota, IsTheTightestOnTheWayUp) {

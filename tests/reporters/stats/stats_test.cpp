@@ -72,7 +72,7 @@ TEST(StatsOutput, MatchesItsGoldenFiles) {
   // The metrics stay out, so that a new one changes no golden file. Origins need a source tree.
   StatsRequest request;
   for (const StatsReport& report : all_stats_reports()) {
-    if (report.name != "metrics" && !report.needs.has(Activity::stacks)) {
+    if (report.name != "metrics" && report.name != "sites" && report.name != "modules") {
       request.reports.emplace_back(report.name);
     }
   }

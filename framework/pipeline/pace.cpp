@@ -1,0 +1,37 @@
+#include "framework/pipeline/pace.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace perfgate {
+
+void Pace::count_rounds(std::size_t rounds) {
+  const Clock::time_point now = Clock::now();
+  round_ = (now - std::exchange(counted_, now)) / rounds;
+}
+
+Nanos Pace::time_for(std::span<const RunOrder> orders) const {
+  return round_ *
+         std::max<std::ptrdiff_t>(std::ranges::count(orders, true, &RunOrder::is_certain), 1);
+}
+
+bool Pace::allows_certain_run() const {
+  const Deadline deadline = current_deadline();
+  return !deadline || Clock::now() + round_ <= *deadline;
+}
+
+void Pace::trim(std::vector<RunOrder>& orders) {
+  Deadline end = current_deadline();
+  if (!end || orders.empty()) {
+    return;
+  }
+  const Clock::time_point now = Clock::now();
+  if (!orders.front().is_certain && later_workloads_ > 0) {
+    const auto spare = *end - now - later_workloads_ * (now - began_);
+    end = end_of_extra_runs_ = end_of_extra_runs_.value_or(now + spare / 2);
+  }
+  orders.resize(
+      std::clamp<std::ptrdiff_t>((*end - now) / std::max(round_, Nanos{1}), 0, std::ssize(orders)));
+}
+
+}  // namespace perfgate

@@ -1,0 +1,129 @@
+#include "framework/pipeline/paired/settlement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "framework/gate/other_machine.hpp"
+#include "framework/pipeline/paired/paired_gate.hpp"
+#include "framework/sampling/software.hpp"
+
+namespace perfgate {
+namespace {
+
+constexpr std::size_t k_short_commit = 7;
+
+bool has_same_libraries(const Diff& diff) {
+  return std::ranges::none_of(diff.pairs(subjects::k_software), [](const Pair& pair) {
+    if (!pair.on_both_sides() || pair.current->subject.name != software::k_libraries) {
+      return false;
+    }
+    return std::ranges::any_of(pair.baseline->facts, [&](const auto& was) {
+      const std::string is = pair.current->fact(was.first);
+      return !is.empty() && is != was.second;
+    });
+  });
+}
+
+/// Empty if its commit is what was blessed. Whatever has changed outside git would be on both
+/// sides.
+std::string why_commit_cannot_stand_in(const Workload& workload, const Diff& diff) {
+  const Revision& revision = diff.baseline->revision;
+  if (revision.commit.empty() || revision.dirty) {
+    return "it was blessed with edits that were not committed, or outside git";
+  }
+  if (!has_same_libraries(diff)) {
+    return "it was blessed with other versions of its libraries";
+  }
+  if (!ask_git(workload.folder,
+               {"cat-file", "-e", "--end-of-options", revision.commit + "^{commit}"})
+           .output) {
+    return fmt::format("this clone lacks it; 'git fetch origin {}' gets it", revision.commit);
+  }
+  return "";
+}
+
+bool runs_as_blessed(const Workload& base, const Measurement& baseline) {
+  std::map<std::string, std::string> env;
+  for (const auto& [name, setting] : base.env) {
+    env[name] = setting.shown;
+  }
+  return base.command.shown == baseline.command && env == baseline.env;
+}
+
+bool stops_gate(const Check& check) {
+  return check.budget.gate && exit_code(check, false) != ExitCode::passed;
+}
+
+}  // namespace
+
+Settlement::Settlement(const Workload& workload, const Measurement* baseline,
+                       const Measurement& current, const Policy& policy)
+    : workload_(&workload), baseline_(baseline) {
+  const Diff diff(baseline, current);
+  const auto leans = [&](const Check& check) { return leans_on_machine(check, diff); };
+  if (diff.separation != Separation::other_machine || workload.source == Source::traces ||
+      diff.current.problem ||
+      std::ranges::none_of(check_budgets(workload.budgets, diff, policy), leans)) {
+    return;
+  }
+  why_not_ = why_commit_cannot_stand_in(workload, diff);
+  if (!why_not_.empty()) {
+    return;
+  }
+  try {
+    const Counterpart counterpart =
+        base_.emplace("the baseline", baseline_->revision.commit, std::vector{workload})
+            .counterpart_of(workload);
+    if (counterpart.is_new || !runs_as_blessed(counterpart.workload, *baseline_)) {
+      why_not_ = "here it would run with another command or variables than were blessed";
+    }
+  } catch (const Error& error) {
+    why_not_ = error.cause();
+  }
+  if (!why_not_.empty()) {
+    base_.reset();
+  }
+}
+
+std::optional<Gated> Settlement::settle(const Diff& diff, const Policy& policy,
+                                        const GateContext& context) {
+  if (!base_ || diff.current.problem ||
+      std::ranges::any_of(check_budgets(workload_->budgets, diff, policy), [&](const Check& check) {
+        return stops_gate(check) && !leans_on_machine(check, diff);
+      })) {
+    return std::nullopt;
+  }
+  context.progress(*workload_,
+                   "the baseline is from another machine, so its commit is measured here");
+  Gated paired = gate_against_base(*workload_, *base_, {.base_was_blessed = true}, context);
+  if (paired.report.problem) {
+    why_not_ = paired.report.problem->cause;
+    return std::nullopt;
+  }
+  // More than any machine explains, with both sides slow, comes from outside git.
+  const std::vector<Check> stored =
+      check_budgets(workload_->budgets, {baseline_, paired.measurement}, policy);
+  if (exit_code(paired.report, false) == ExitCode::passed &&
+      std::ranges::any_of(stored, [](const Check& check) {
+        return check.budget.gate && check.verdict == Verdict::regressed;
+      })) {
+    why_not_ = "it is itself far slower here than when it was blessed";
+    return std::nullopt;
+  }
+  paired.report.notes.insert(
+      paired.report.notes.begin(),
+      fmt::format("The baseline is from another machine, so its commit, {}, was measured here, and "
+                  "these figures are against that.",
+                  baseline_->revision.commit.substr(0, k_short_commit)));
+  return paired;
+}
+
+void Settlement::annotate(WorkloadReport& report) const {
+  if (!why_not_.empty()) {
+    report.notes.push_back(
+        fmt::format("The baseline's commit could not settle the host times: {}.", why_not_));
+  }
+}
+
+}  // namespace perfgate

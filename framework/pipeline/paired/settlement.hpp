@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "framework/pipeline/gated.hpp"
+#include "framework/pipeline/paired/base_tree.hpp"
+
+namespace perfgate {
+
+/// A baseline from another machine can make a change in host time or hide one. Such checks are
+/// settled by measuring the baseline's commit on this machine, paired.
+class Settlement {
+ public:
+  /// Checks that commit out, if the first run, in `current`, has such checks and it can stand for
+  /// the baseline. `workload` and `baseline`, which may be null, must outlive this.
+  Settlement(const Workload& workload, const Measurement* baseline, const Measurement& current,
+             const Policy& policy);
+
+  bool is_possible() const { return base_.has_value(); }
+
+  /// The paired gate, if it is possible and the other checks of `diff` pass. Nothing if the stored
+  /// baseline has to serve after all.
+  std::optional<Gated> settle(const Diff& diff, const Policy& policy, const GateContext& context);
+
+  /// Says in `report` why checks that needed settling were not.
+  void annotate(WorkloadReport& report) const;
+
+ private:
+  const Workload* workload_;
+  const Measurement* baseline_;
+  std::optional<BaseTree> base_;
+  std::string why_not_;
+};
+
+}  // namespace perfgate

@@ -1,0 +1,75 @@
+#include "framework/runner/turns/batch.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "framework/runner/turns/room.hpp"
+
+namespace perfgate {
+namespace {
+
+/// Of a turn's length, by which each end is moved at most.
+constexpr double k_most_shift = 0.25;
+
+std::string why_no_turns(std::span<const FirstRun* const> sides, const Room& room) {
+  for (const FirstRun* side : sides) {
+    if (!side->steps) {
+      return side->why_no_turns;
+    }
+  }
+  return room.rounds == 0 ? "both sides do not fit in " + room.limit : "";
+}
+
+/// So many that starting them takes no longer than measuring them.
+std::size_t worth_a_start_up(std::span<const FirstRun* const> sides) {
+  std::chrono::duration<double> windows{};
+  for (const FirstRun* side : sides) {
+    windows += side->window;
+  }
+  return static_cast<std::size_t>(
+      std::min(std::ceil(sides.front()->hold->start_up / windows), 1e3));
+}
+
+}  // namespace
+
+Batch plan_batch(std::span<const RunOrder> wanted, std::span<const FirstRun* const> sides) {
+  const Room room = room_for(sides);
+  Batch batch{.orders = {wanted.begin(), wanted.end()}};
+  if (std::ranges::any_of(wanted, &RunOrder::in_turns)) {
+    batch.why_no_turns = why_no_turns(sides, room);
+  }
+  for (RunOrder& order : batch.orders) {
+    order.in_turns &= batch.why_no_turns.empty();
+  }
+  std::size_t count = 1;
+  if (std::ranges::all_of(sides, [](const FirstRun* side) { return side->hold.has_value(); })) {
+    const std::size_t certain = std::ranges::count(wanted, true, &RunOrder::is_certain);
+    count = certain > 0 ? certain : std::min(wanted.size(), worth_a_start_up(sides));
+    // Batches of one size, so that no run is left over to start up alone.
+    const std::size_t batches = room.rounds > 0 ? (count + room.rounds - 1) / room.rounds : 1;
+    count = std::min((count + batches - 1) / batches, room.rounds);
+    count = count * sides.size() > 1 ? count : 0;
+  } else if (!batch.orders.front().in_turns) {
+    count = 0;
+  }
+  batch.orders.resize(count);
+  return batch;
+}
+
+Turns draw_turns(std::span<const FirstRun* const> sides, std::mt19937& random) {
+  const auto count_of = [](const FirstRun* side) { return side->steps->turns(); };
+  const std::size_t count = count_of(std::ranges::min(sides, {}, count_of));
+  std::uniform_real_distribution shift(-k_most_shift, k_most_shift);
+  Turns turns(sides.size());
+  for (std::size_t turn = 0; turn <= count; ++turn) {
+    const double done = (static_cast<double>(turn) + (turn % count == 0 ? 0 : shift(random))) /
+                        static_cast<double>(count);
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      turns[side].push_back(
+          std::lround(done * static_cast<double>(sides[side]->steps->bounds.size() - 1)));
+    }
+  }
+  return turns;
+}
+
+}  // namespace perfgate

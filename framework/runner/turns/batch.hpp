@@ -1,0 +1,31 @@
+#pragma once
+
+#include <random>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "framework/runner/turns/first_run.hpp"
+#include "framework/sampling/sample_source.hpp"
+
+namespace perfgate {
+
+/// The runs that are to be alive together: one of each side for each of `orders`.
+struct Batch {
+  /// Empty if they are better taken one by one.
+  std::vector<RunOrder> orders;
+  /// If turns were wanted in vain, a phrase.
+  std::string why_no_turns;
+};
+
+/// The first few of `wanted`: as many as fit the machine, but of those that may not be needed, only
+/// enough to be worth a start-up.
+Batch plan_batch(std::span<const RunOrder> wanted, std::span<const FirstRun* const> sides);
+
+/// For each side, the indices into its bounds at which it hands over to the other.
+using Turns = std::vector<std::vector<std::size_t>>;
+
+/// All have as many. Their lengths vary, so that no rhythm of the program keeps step with them.
+Turns draw_turns(std::span<const FirstRun* const> sides, std::mt19937& random);
+
+}  // namespace perfgate

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "framework/model/sample.hpp"
+
+namespace perfgate {
+
+/// Gives `sample` the time that this machine now takes for a fixed task of a few milliseconds, as
+/// `subjects::k_yardstick`. Two machines' times for the same task say how their hosts compare.
+void sample_yardstick(Sample& sample);
+
+}  // namespace perfgate

@@ -1,0 +1,108 @@
+#include "framework/trace/without_pauses.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace perfgate {
+namespace {
+
+/// A clock that runs at another rate in some stretches, which are added in order.
+class Retiming {
+ public:
+  void add(const Interval& time, double rate) {
+    stretches_.push_back({time, (*this)(time.start), rate});
+  }
+
+  Nanos operator()(Nanos time) const {
+    const auto later = std::ranges::upper_bound(stretches_, time, {},
+                                                [](const Stretch& one) { return one.was.start; });
+    if (later == stretches_.begin()) {
+      return time;
+    }
+    const auto& [was, start, rate] = *std::prev(later);
+    const Nanos inside = std::min(time, was.end) - was.start;
+    return start + Nanos(std::llround(rate * static_cast<double>(inside.count()))) +
+           (time - was.start - inside);
+  }
+
+ private:
+  struct Stretch {
+    Interval was;
+    Nanos start;
+    double rate;
+  };
+
+  std::vector<Stretch> stretches_;
+};
+
+IntervalSet idle_times(const Trace& trace) {
+  std::vector<Interval> work;
+  for_each_operation(trace, [&](const Operation& one) { work.push_back(one.time); });
+  const IntervalSet busy(std::move(work));
+  std::vector<Interval> idle{{Nanos::min(), Nanos::max()}};
+  for (const Interval& part : busy.parts()) {
+    idle.back().end = part.start;
+    idle.push_back({part.end, Nanos::max()});
+  }
+  return IntervalSet(std::move(idle));
+}
+
+/// The parts of `idle` within `time`.
+IntervalSet clipped(const IntervalSet& idle, const Interval& time) {
+  std::vector<Interval> parts;
+  for (auto part = std::ranges::upper_bound(idle.parts(), time.start, {}, &Interval::end);
+       part != idle.parts().end() && part->start < time.end; ++part) {
+    parts.push_back({std::max(part->start, time.start), std::min(part->end, time.end)});
+  }
+  return IntervalSet(std::move(parts));
+}
+
+Retiming retiming_for(const Trace& trace, std::span<const Pause> pauses) {
+  const IntervalSet idle = idle_times(trace);
+  Retiming retiming;
+  for (std::size_t i = 0; i < pauses.size(); ++i) {
+    const Pause& pause = pauses[i];
+    // The GPU's clock is not quite the host's, so a kernel may seem to reach into the pause.
+    const IntervalSet stopped = clipped(idle, pause.time);
+    for (const Interval& part : stopped.parts()) {
+      retiming.add(part, 0);
+    }
+    if (const auto turn =
+            i + 1 < pauses.size() ? times_of_turn(pause, pauses[i + 1]) : std::nullopt) {
+      const IntervalSet gaps = clipped(idle, {pause.time.end, pause.first_step_end});
+      const std::chrono::duration<double> missing = turn->usual - turn->first;
+      for (const double rate = std::max(0.0, 1 + missing / gaps.length());
+           const Interval& part : gaps.parts()) {
+        retiming.add(part, rate);
+      }
+    }
+  }
+  return retiming;
+}
+
+}  // namespace
+
+std::optional<TurnTimes> times_of_turn(const Pause& pause, const Pause& next) {
+  if (pause.steps < 2 || pause.first_step_end <= pause.time.end ||
+      pause.first_step_end >= next.time.start) {
+    return std::nullopt;
+  }
+  return TurnTimes{pause.first_step_end - pause.time.end,
+                   (next.time.start - pause.first_step_end) / (pause.steps - 1)};
+}
+
+void remove_pauses(Trace& trace, std::span<const Pause> pauses) {
+  std::erase_if(trace.device_samples, [&](const DeviceSample& sample) {
+    const auto pause = std::ranges::upper_bound(pauses, sample.time, {},
+                                                [](const Pause& one) { return one.time.end; });
+    return pause != pauses.end() && pause->time.start <= sample.time;
+  });
+  const Retiming retimed = retiming_for(trace, pauses);
+  const auto retime = [&](Interval& time) { time = {retimed(time.start), retimed(time.end)}; };
+  for_each_time(trace, retime, [&](Nanos& time) { time = retimed(time); });
+  retime(trace.usage.lifetime);
+  finish(trace);
+}
+
+}  // namespace perfgate

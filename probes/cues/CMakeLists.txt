@@ -1,0 +1,1 @@
+perfgate_library(cues SOURCES cues.cpp USES spool)
