@@ -65,6 +65,14 @@ runs:
         GITHUB_TOKEN: ${{ github.token }}
       run: '"$GITHUB_ACTION_PATH/action/fetch-base"'
 
+    - name: Fetch the blessed commits
+      if: inputs.command == 'run'
+      shell: bash
+      env:
+        BASE_REF: ${{ steps.base.outputs.ref }}
+        GITHUB_TOKEN: ${{ github.token }}
+      run: '"$GITHUB_ACTION_PATH/action/fetch-blessed"'
+
     - name: Download the shards
       if: inputs.command == 'merge'
       uses: actions/download-artifact@v7

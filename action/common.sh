@@ -15,3 +15,15 @@ die() {
 }
 
 output() { echo "$1=$2" >>"$GITHUB_OUTPUT"; }
+
+# Fetches a commit unless the clone has it. The helper is asked only if the checkout kept no
+# credentials, and puts the token on no command line.
+fetch_commit() {
+  git cat-file -e "$1" 2>/dev/null && return
+  # shellcheck disable=SC2016
+  local helper='!f() { echo username=x-access-token; echo "password=$GITHUB_TOKEN"; }; f'
+  local depth=()
+  [[ $(git rev-parse --is-shallow-repository) == false ]] || depth=(--depth=1)
+  GIT_TERMINAL_PROMPT=0 git -c credential.helper= -c "credential.$GITHUB_SERVER_URL.helper=$helper" \
+    fetch --quiet --no-tags --no-recurse-submodules "${depth[@]}" origin "$1"
+}

@@ -15,6 +15,11 @@ perfgate:
     - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}
     - git cat-file -e "$base" || git fetch --quiet --depth=1 origin "$base"
     - git update-ref "refs/base/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME" "$base"
+    # The commits of its baselines, which a gate on another machine measures.
+    - |
+      for blessed in $(git grep -h -A1 '^  "revision": {$' "$base" -- '*.json' | grep -oE '[0-9a-f]{40,64}' | sort -u); do
+        git cat-file -e "$blessed" || git fetch --quiet --depth=1 origin "$blessed" || true
+      done
     - |
       case ",$CI_MERGE_REQUEST_LABELS," in
         *",$PERFGATE_ACCEPT_LABEL,"*) accept=--accept-changes ;;

@@ -26,6 +26,25 @@ double round_limit(double value) {
   return 10 * power;
 }
 
+/// What a verdict needs, and as much again as one measurement in 20 falls short of the truth.
+double reliably(const Comparison& at, double tail, const Drift& allowed, const Drift& real) {
+  const Change change = at.change();
+  const double needed = at.bounds(tail, allowed)->high - change.estimate;
+  const double slack = at.bounds(0.05, real)->high - change.estimate;
+  return needed + slack + (change.relative ? needed * slack : 0);
+}
+
+std::optional<Allowance> suggest_in_turns(const Check& alone, std::span<const Check> in_turns) {
+  const auto pairs = std::ranges::find(in_turns, alone.budget, &Check::budget);
+  if (pairs == in_turns.end() || metric_of(alone.budget).noise != Noise::host ||
+      std::min(pairs->baseline_samples.size(), pairs->current_samples.size()) < 2) {
+    return std::nullopt;
+  }
+  const Comparison itself(pairs->baseline_samples, pairs->current_samples, Noise::host,
+                          alone.unit != Unit::fraction, Outliers::set_aside, Samples::in_pairs);
+  return Allowance{round_limit(reliably(itself, k_passing_tail, {}, {})), itself.change().relative};
+}
+
 /// Projects from the run compared with itself, in which the change is zero and the noise is real.
 Resolution resolve(const Check& check, const Measurement& measurement, const RunLimits& limits,
                    const Policy& policy) {
@@ -40,14 +59,7 @@ Resolution resolve(const Check& check, const Measurement& measurement, const Run
   const Comparison longest = itself.with_runs(limits.max, limits.max);
   const Comparison shortest = itself.with_runs(limits.max, limits.min);
 
-  // What a verdict needs, and as much again as one measurement in 20 falls short of the truth.
   const bool relative = itself.change().relative;
-  const auto reliably = [&](const Comparison& at, double tail, const Drift& allowed,
-                            const Drift& real) {
-    const double needed = at.bounds(tail, allowed)->high;
-    const double slack = at.bounds(0.05, real)->high;
-    return needed + slack + (relative ? needed * slack : 0);
-  };
   const std::optional<Allowance> written = budget.allowance();
   return {
       .check = check,
@@ -61,13 +73,14 @@ Resolution resolve(const Check& check, const Measurement& measurement, const Run
 }  // namespace
 
 Calibration calibrate(const Workload& workload, const Measurement& measurement,
-                      const Policy& policy) {
+                      const Policy& policy, std::span<const Check> in_turns) {
   Calibration calibration{.summary = judge(workload.budgets, {nullptr, measurement}, policy)};
   for (const Check& check : std::exchange(calibration.summary.checks, {})) {
     const auto runs = static_cast<int>(check.current_samples.size());
     if (runs > 1) {
       calibration.resolutions.push_back(
           resolve(check, measurement, {std::min(workload.runs.min, runs), runs}, policy));
+      calibration.resolutions.back().suggested_in_turns = suggest_in_turns(check, in_turns);
     } else {
       const std::string scope = to_string(check.budget.scope);
       calibration.summary.notes.push_back(fmt::format(

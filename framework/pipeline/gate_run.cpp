@@ -7,6 +7,7 @@
 #include "framework/gate/judge.hpp"
 #include "framework/pipeline/base_terms.hpp"
 #include "framework/pipeline/bless.hpp"
+#include "framework/pipeline/noise_in_turns.hpp"
 #include "framework/pipeline/output_folder.hpp"
 #include "framework/pipeline/paired/paired_gate.hpp"
 #include "framework/pipeline/stored_gate.hpp"
@@ -111,7 +112,9 @@ std::vector<Calibration> calibrate_gate(const std::vector<Workload>& workloads, 
   for (std::size_t i = 0; i < measurements.size(); ++i) {
     Policy policy = context.policy(workloads[i].runs);
     policy.last_look = false;
-    calibrations.push_back(calibrate(workloads[i], measurements[i], policy));
+    calibrations.push_back(
+        calibrate(workloads[i], measurements[i], policy,
+                  checks_in_turns(workloads[i], measurements[i], out, progress)));
   }
   return calibrations;
 }

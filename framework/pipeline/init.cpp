@@ -9,10 +9,13 @@
 #include "framework/base/text.hpp"
 #include "framework/pipeline/profile.hpp"
 #include "framework/runner/process/interrupt.hpp"
+#include "framework/runner/turns/first_run.hpp"
+#include "framework/sampling/sample_window.hpp"
 #include "framework/suite/load.hpp"
 #include "framework/suite/starter/window_choice.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "framework/system/secrets.hpp"
+#include "framework/trace/validity.hpp"
 
 namespace perfgate {
 
@@ -54,6 +57,11 @@ Trial try_out(const std::vector<std::string>& command, const Echo& echo) {
           .was_ended = recording.was_ended};
 }
 
+std::optional<std::size_t> steps_in_turn(const TraceView& view, const Window& window) {
+  const FirstRun first = learn_from(view, settled_by(view, window), {}, sample_metrics(view, {}));
+  return first.steps ? std::optional(first.steps->in_turn) : std::nullopt;
+}
+
 }  // namespace
 
 Starter init_suite(const std::vector<std::string>& command, const Path& file, const Echo& echo) {
@@ -67,7 +75,7 @@ Starter init_suite(const std::vector<std::string>& command, const Path& file, co
   check_writable(file);
   Trial trial = try_out(command, echo);
   trial.cwd = std::filesystem::proximate(".", std::filesystem::absolute(file).parent_path());
-  Starter starter = starter_for(trial);
+  Starter starter = starter_for(trial, steps_in_turn);
   // The suite will be committed, so a secret in the command goes back into its variable.
   starter.suite = Secrets().masked(starter.suite);
   // The file's own name becomes the suite's, and may not be allowed.

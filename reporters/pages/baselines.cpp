@@ -58,8 +58,8 @@ std::string plain_amount(double amount, const Resolution& resolution) {
   return format_allowance({amount, resolution.suggested.relative}, resolution.check.unit);
 }
 
-std::string suggestion(const Resolution& resolution) {
-  const auto [amount, relative] = resolution.suggested;
+std::string suggestion(const Allowance& allowance, const Resolution& resolution) {
+  const auto [amount, relative] = allowance;
   if (relative || amount == 0) {
     return fmt::format("{:g}%", amount * 100);
   }
@@ -70,17 +70,19 @@ std::string suggestion(const Resolution& resolution) {
 Table resolutions_table(const std::vector<Resolution>& resolutions) {
   Table table{{text_column("check"), figure_column("typical"), figure_column("noise"),
                figure_column("detects"), figure_column("elsewhere"), figure_column("use"),
-               text_column("limit now"), text_column("")}};
+               figure_column("paired"), text_column("limit now"), text_column("")}};
   for (const Resolution& resolution : resolutions) {
     const CheckText text = check_text(resolution.check);
+    const std::optional<Allowance>& in_turns = resolution.suggested_in_turns;
     const auto or_else = [&](double amount, const char* zero) {
       return amount == 0 ? zero : plain_amount(amount, resolution);
     };
-    table.rows.push_back({code(check_name(resolution.check)), text.current,
-                          or_else(resolution.noise, "none"), or_else(resolution.detects, "any"),
-                          or_else(resolution.detects_elsewhere, "any"),
-                          Text(suggestion(resolution), Tone::strong), text.limits,
-                          Text(resolution.too_tight ? "too tight" : "", Tone::warning)});
+    table.rows.push_back(
+        {code(check_name(resolution.check)), text.current, or_else(resolution.noise, "none"),
+         or_else(resolution.detects, "any"), or_else(resolution.detects_elsewhere, "any"),
+         Text(suggestion(resolution.suggested, resolution), Tone::strong),
+         Text(in_turns ? suggestion(*in_turns, resolution) : "", Tone::strong), text.limits,
+         Text(resolution.too_tight ? "too tight" : "", Tone::warning)});
   }
   return table;
 }
@@ -114,7 +116,8 @@ Blocks calibration_page(std::span<const Calibration> calibrations) {
         List{{{"noise", "the standard deviation between runs"},
               {"detects", "the smallest change that a gate tells from noise 19 times in 20"},
               {"elsewhere", "the same, when the baseline is from another machine"},
-              {"use", "a limit that unchanged code passes in few runs"}}});
+              {"use", "a limit that unchanged code passes in few runs"},
+              {"paired", "the same under --against, where the sides can take turns by steps"}}});
   }
   return page;
 }

@@ -145,7 +145,7 @@ class PullRequest(Project):
         self.assertEqual(outputs["exit-code"], "1")
         self.assertEqual(self.read(outputs["folder"] + "/report.json")["outcome"], "regressed")
         with_token = [step["name"] for step in self.read("steps.json") if step["has_token"]]
-        self.assertEqual(with_token, ["Fetch the base", "Comment"])
+        self.assertEqual(with_token, ["Fetch the base", "Fetch the blessed commits", "Comment"])
 
     def test_a_looser_budget_counts_only_in_the_run_that_the_label_starts(self):
         self.write("b.time", "150")
@@ -169,6 +169,17 @@ class PullRequest(Project):
         self.bless()
         self.sh("git commit -am faster && git push ../net.git main")
         self.gate(0)
+
+    def test_measures_the_blessed_commit_if_its_baseline_is_from_another_machine(self):
+        self.sh("git checkout main")
+        self.bless()
+        self.sh("""sed -i 's/"machine": "[^"]*"/"machine": "other"/' baselines/s/*/*.json""")
+        self.sh("git commit -am blessed && git commit --allow-empty -m later")
+        self.sh("git checkout change && git rebase main")
+        self.write("b.time", "110")
+        self.push()
+        self.gate(1)
+        self.expect_comment("was measured here")
 
     def test_warns_if_the_checkout_is_not_the_merge_commit(self):
         warning = "::warning title=perfgate::the checkout is not the pull request's merge commit"

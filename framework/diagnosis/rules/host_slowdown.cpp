@@ -101,8 +101,14 @@ bool has_failed_on_the_clock(const Evidence& evidence) {
   });
 }
 
-/// Tracing's own noise can hide a small change that light runs show clearly.
+/// The noise of tracing or of the machine can hide a small change that light runs or pairs show
+/// clearly.
 std::optional<Cause> nowhere_else(const Evidence& evidence) {
+  if (!evidence.has_gpu()) {
+    return evidence.alarming_time() > 0
+               ? std::optional(slower_without_gpu(evidence, evidence.alarming_time()))
+               : std::nullopt;
+  }
   const Delta busy = evidence.metric("gpu_busy_time");
   const double time = evidence.alarming_time() - std::max(0.0, busy.change());
   if (busy.before == 0 || time < 0.75 * evidence.alarming_time() || time <= 0) {

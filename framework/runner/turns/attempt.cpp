@@ -63,7 +63,7 @@ std::optional<Problem> Attempt::run(std::span<const RunOrder> orders, std::mt199
     }
   }
   for (const Side& side : sides_) {
-    require_like_first(side.samples, *side.first);
+    require_like_first(side.samples, *side.first, sides_.size() > 1);
   }
   return std::nullopt;
 }

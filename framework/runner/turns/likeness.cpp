@@ -14,6 +14,8 @@ namespace {
 /// Factors by which figures may differ from those of a run alone.
 constexpr double k_like_count = 1.02;
 constexpr double k_like_time = 1.6;
+/// What slows both sides does no harm, and a noisy machine is where pairs are needed most.
+constexpr double k_like_time_in_pairs = 4;
 /// A turn's first step is usually its slowest.
 constexpr double k_quickest_first_step = 0.7;
 
@@ -45,13 +47,14 @@ void require_like(const char* metric, std::optional<double> value, const FirstRu
 
 }  // namespace
 
-void require_like_first(std::span<const Sample> samples, const FirstRun& first) {
+void require_like_first(std::span<const Sample> samples, const FirstRun& first, bool is_paired) {
   for (const char* metric : {"step_count", "kernel_count", "peak_gpu_memory"}) {
     for (const double value : values_in(samples, metric)) {
       require_like(metric, value, first, k_like_count);
     }
   }
-  require_like("wall_time", stats::median(values_in(samples, "wall_time")), first, k_like_time);
+  require_like("wall_time", stats::median(values_in(samples, "wall_time")), first,
+               is_paired ? k_like_time_in_pairs : k_like_time);
 }
 
 void require_no_gain_from(std::span<const Pause> pauses) {

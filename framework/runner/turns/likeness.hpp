@@ -11,7 +11,7 @@
 namespace perfgate {
 
 /// `samples` are of one side's runs that were alive together.
-void require_like_first(std::span<const Sample> samples, const FirstRun& first);
+void require_like_first(std::span<const Sample> samples, const FirstRun& first, bool is_paired);
 
 /// Reads and sleeps go on in a pause, and so would hide a wait for them.
 void require_no_gain_from(std::span<const Pause> pauses);

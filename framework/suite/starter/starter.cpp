@@ -13,6 +13,7 @@
 #include "framework/metrics/metric.hpp"
 #include "framework/sampling/sample_window.hpp"
 #include "framework/suite/starter/figure_offers.hpp"
+#include "framework/suite/starter/limit_in_turns.hpp"
 #include "framework/suite/starter/window_choice.hpp"
 #include "framework/trace/test_cases.hpp"
 #include "framework/trace/trace_view.hpp"
@@ -151,7 +152,8 @@ std::string case_budget_text(const Budget& budget) {
                      budget.each ? "each = true\n" : "", budget_line(budget));
 }
 
-std::string budgets_text(const TraceView& view, const Window& window, bool on_gpu) {
+std::string budgets_text(const TraceView& view, const Window& window, bool on_gpu,
+                         std::optional<std::size_t> in_turn) {
   Measurement run;
   add_window(run, view, {}, window);
   std::erase_if(run[subject_of(Scope{})].figures, [&](const auto& figure) {
@@ -166,6 +168,13 @@ std::string budgets_text(const TraceView& view, const Window& window, bool on_gp
       "\n# 'perfgate calibrate' measures how tight these can be; 'perfgate list' has more "
       "metrics.\n" +
       workload_budgets_text({budgets.begin(), of_cases.begin()}, run, is_autotuned);
+  if (const std::optional<double> limit = in_turn ? limit_in_turns(view, *in_turn) : std::nullopt) {
+    text += fmt::format(
+        "# With 'run --against REF' the sides take turns by steps, and wall_time and step_time "
+        "can\n"
+        "# have \"{:g}%\".\n",
+        100 * *limit);
+  }
   if (window.kind == Window::Kind::steps && !window.max_steps) {
     text +=
         "# Sums compare per step. If more steps are a slowdown, as in a solver, add this:\n"
@@ -223,7 +232,7 @@ std::string runs_text(const TraceView& view, const WindowChoice& choice) {
 
 }  // namespace
 
-Starter starter_for(const Trial& trial) {
+Starter starter_for(const Trial& trial, const StepsInTurn& steps_in_turn) {
   const bool on_gpu = trial.trace.work.span.has_value();
   const WindowChoice choice = choose_window(trial.trace, trial.was_ended);
   const TraceView view = select_window(trial.trace, choice.window).value();
@@ -239,7 +248,9 @@ Starter starter_for(const Trial& trial) {
     text +=
         "# No GPU work was seen. Remove this line if there should be some.\nsource = \"host\"\n";
   }
-  text += window_text(choice) + runs_text(view, choice) + budgets_text(view, choice.window, on_gpu);
+  text += window_text(choice) + runs_text(view, choice) +
+          budgets_text(view, choice.window, on_gpu,
+                       steps_in_turn ? steps_in_turn(view, choice.window) : std::nullopt);
   for (const FigureOffer& offer :
        figures_printed_in(is_of_cases(trial.trace) ? "" : trial.output)) {
     text += figure_text(offer, trial.was_ended);

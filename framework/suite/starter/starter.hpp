@@ -1,11 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "framework/model/trace.hpp"
 #include "framework/system/files.hpp"
+#include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
 
@@ -28,6 +30,9 @@ struct Starter {
   std::optional<double> small_share;
 };
 
-Starter starter_for(const Trial& trial);
+/// The steps of a turn, if the sides of a paired run could take turns in that window of a trial.
+using StepsInTurn = std::function<std::optional<std::size_t>(const TraceView&, const Window&)>;
+
+Starter starter_for(const Trial& trial, const StepsInTurn& steps_in_turn = {});
 
 }  // namespace perfgate

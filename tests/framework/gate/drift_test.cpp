@@ -36,6 +36,45 @@ TEST(AnotherMachine, IsNoCauseForPraiseAndIsNamedBesideAPass) {
   EXPECT_THAT(report.notes, testing::Contains(testing::HasSubstr("another machine")));
 }
 
+/// A wall time of 100 became `time`, and the yardstick's of 100 became `yardstick`.
+Check by_yardstick_of(double yardstick, double time, double idle = 0.5) {
+  const auto side = [&](double own_yardstick, double own_time, const char* machine) {
+    Measurement measurement = with(steady({{"wall_time", own_time}, {"gpu_idle_fraction", idle}}),
+                                   {{{subjects::k_yardstick, "y"}, {{k_time, {{own_yardstick}}}}}});
+    measurement.environment.machine = machine;
+    return measurement;
+  };
+  const Measurement baseline = side(100, 100, "a");
+  return judge({{k_wall}}, {&baseline, side(yardstick, time, "b")}, {}).checks.at(0);
+}
+
+TEST(AnotherMachine, ThatIsSlowerAtAFixedTaskExcusesAsMuchAndNoMore) {
+  EXPECT_FALSE(by_yardstick_of(120, 125).undecided);
+  EXPECT_TRUE(by_yardstick_of(120, 140).undecided);
+  EXPECT_TRUE(by_yardstick_of(100, 113).undecided);
+  EXPECT_TRUE(by_yardstick_of(120, 125, /*idle=*/0.01).undecided);
+}
+
+TEST(AnotherMachine, ThatIsFasterAtAFixedTaskHidesNoSlowdown) {
+  EXPECT_TRUE(by_yardstick_of(80, 100).undecided);
+  EXPECT_EQ(by_yardstick_of(80, 82).verdict, Verdict::passed);
+}
+
+TEST(Pairs, AreJudgedByTheirDifferencesOnlyIfTheyTookTurns) {
+  Measurement base = steady({});
+  Measurement head = base;
+  series_in(base, "wall_time").samples = {100, 130, 90, 160, 110, 85};
+  series_in(head, "wall_time").samples = {103.1, 133.8, 92.8, 164.7, 113.2, 87.6};
+  const auto outcome = [&] {
+    return judge({{{.metric = "wall_time", .max_increase = Allowance{0.01}}}},
+                 {&base, head, Diff::Taken::in_turns}, {})
+        .outcome;
+  };
+  EXPECT_EQ(outcome(), Verdict::inconclusive);
+  head.turns = {{RunKind::traced, 6}};
+  EXPECT_EQ(outcome(), Verdict::regressed);
+}
+
 TEST(AnotherMachine, DoesNotExcuseAStallThatTriplesTheStep) {
   EXPECT_EQ(across("b", {{"wall_time", 100}}, {{"wall_time", 300}}, k_wall).outcome,
             Verdict::regressed);

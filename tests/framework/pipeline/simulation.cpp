@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numbers>
+#include <utility>
 
 #include "framework/pipeline/gated.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
@@ -19,7 +21,10 @@ Scope scope_of(const Scenario& scenario, std::size_t index) {
 class Machine {
  public:
   Machine(const Scenario& scenario, std::mt19937& random, double offset)
-      : scenario_(&scenario), random_(&random) {
+      : scenario_(&scenario), random_(&random), yardstick_(offset) {
+    if (scenario.yardstick_error) {
+      yardstick_ += *scenario.yardstick_error / std::numbers::sqrt2 * draw_normal(random);
+    }
     // A slow machine is slow for everything that is sensitive to it.
     const double slowness = draw_normal(random);
     for (const NoiseModel& noise : scenario.series) {
@@ -29,8 +34,9 @@ class Machine {
   }
 
   /// A run in which the series `changed` is slower by `change`.
-  Sample run(std::size_t changed, double change) {
-    wandered_ += scenario_->wander * draw_normal(*random_);
+  /// It takes turns if it is given the noise that it `shares` with the other side.
+  Sample run(std::size_t changed, double change, std::optional<double> shares = std::nullopt) {
+    wandered_ += shares ? 0 : scenario_->wander * draw_normal(*random_);
     const bool is_outlier = draw_uniform(*random_) < scenario_->outliers;
     const double slowdown =
         is_outlier ? std::log(1.05) * std::pow(std::log(2) / std::log(1.05), draw_uniform(*random_))
@@ -39,17 +45,27 @@ class Machine {
         draw_uniform(*random_) < scenario_->second_mode ? std::log1p(scenario_->mode_gap) : 0;
     Sample sample;
     for (std::size_t i = 0; i < levels_.size(); ++i) {
-      const double noise =
-          levels_[i] + wandered_ + slowdown + mode + scenario_->series[i].draw(*random_);
+      const double own = shares ? *shares + scenario_->noise_in_turns * draw_normal(*random_)
+                                : scenario_->series[i].draw(*random_);
+      const double noise = levels_[i] + wandered_ + slowdown + mode + own;
       sample.add(subject_of(scope_of(*scenario_, i)), scenario_->metric,
                  1e8 * std::exp(noise) * (i == changed ? 1 + change : 1));
     }
+    if (scenario_->yardstick_error) {
+      sample.add({subjects::k_yardstick}, k_time,
+                 1e6 * std::exp(yardstick_ + wandered_ + draw_noise()));
+    }
+    sample.turn_steps = shares ? 6 : 0;
     return sample;
   }
+
+  double draw_noise() { return scenario_->series.front().draw(*random_); }
+  bool allows_turns() const { return scenario_->noise_in_turns > 0; }
 
  private:
   const Scenario* scenario_;
   std::mt19937* random_;
+  double yardstick_;
   std::vector<double> levels_;
   double wandered_ = 0;
 };
@@ -60,8 +76,20 @@ struct SimulatedSource final : SampleSource {
   std::string machine_name;
   std::size_t changed = 0;
   double change = 0;
+  /// What the next run shares with the other side's.
+  std::optional<double> shared_noise;
 
-  Sample take(RunKind, int) override { return machine->run(changed, change); }
+  Sample take(RunKind, int) override {
+    return machine->run(changed, change, std::exchange(shared_noise, std::nullopt));
+  }
+  std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, SampleSource* partner,
+                                  const Announce&) override {
+    if (!wanted.front().in_turns || !machine->allows_turns()) {
+      return {};
+    }
+    shared_noise = dynamic_cast<SimulatedSource&>(*partner).shared_noise = machine->draw_noise();
+    return {wanted.front().kind};
+  }
   RunLimits limits() const override { return {}; }
   Provenance provenance() const override { return {.environment = {.machine = machine_name}}; }
 };
@@ -85,13 +113,24 @@ WorkloadReport gate_once(const Scenario& scenario, const Workload& workload, std
   }
   Machine machine(scenario, random, scenario.between_machines * draw_normal(random));
   const std::size_t seed = random();
-  Collector base = collect(workload, machine, "a");
-  Collector head = collect(workload, machine, scenario.between_machines > 0 ? "b" : "a",
-                           random() % scenario.series.size(), scenario.change);
-  const Reference reference{&stored, scenario.paired ? &base : nullptr, seed};
-  const GateContext context{.limits = count_limits(workload.budgets)};
-  measure(head, reference, context.policy(workload.runs), context.stop);
-  return judge(workload.budgets, reference.diff_with(head), context.policy(workload.runs));
+  const std::size_t changed = random() % scenario.series.size();
+  const char* const here = scenario.between_machines > 0 ? "b" : "a";
+  const Policy policy = GateContext{.limits = count_limits(workload.budgets)}.policy(workload.runs);
+  const auto gate = [&](bool is_paired, bool defers_host_times) {
+    Collector base = collect(workload, machine, here);
+    Collector head = collect(workload, machine, here, changed, scenario.change);
+    const Reference reference{&stored, is_paired ? &base : nullptr, seed, defers_host_times};
+    measure(head, reference, policy, Stop::when_decided);
+    return judge(workload.budgets, reference.diff_with(head), policy);
+  };
+  WorkloadReport report = gate(scenario.paired, scenario.can_run_base);
+  // As a Settlement does, which needs git.
+  if (scenario.can_run_base) {
+    const int stored_runs = report.runs;
+    report = gate(true, false);
+    report.runs += stored_runs;
+  }
+  return report;
 }
 
 }  // namespace

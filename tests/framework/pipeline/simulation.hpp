@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -21,6 +22,13 @@ struct Scenario {
   double change = 0;
 
   bool paired = false;
+  /// If not zero, paired sides take turns, which leaves each process this much noise of its own.
+  double noise_in_turns = 0;
+  /// Whether the commit of a baseline from another machine can be run.
+  bool can_run_base = false;
+  /// If set, runs have a yardstick, whose ratio between two machines differs from the program's
+  /// with this deviation.
+  std::optional<double> yardstick_error;
   /// If not zero, a stored baseline is from another machine, with this deviation between the two.
   double between_machines = 0;
   /// The deviation of each series from one measurement to the next; as much again for each 1% of

@@ -74,6 +74,44 @@ TEST(Simulation, PairedHostTimesAreBothSafeAndSharp) {
   EXPECT_GE(failures("host time at 10%, paired, +20%", scenario), 0.90);
 }
 
+/// The most that was measured between processes which took turns: see docs/paired.md.
+constexpr double k_noise_in_turns = 0.02;
+
+TEST(Simulation, TurnsTellAFewPercentOfHostTime) {
+  Scenario scenario = host_time(0);
+  scenario.paired = true;
+  scenario.noise_in_turns = k_noise_in_turns;
+  EXPECT_LE(blocked("host time at 10%, in turns, unchanged", scenario), 0.01);
+  scenario.budget = 0.03;
+  EXPECT_LE(blocked("host time at 3%, in turns, unchanged", scenario), 0.01);
+  scenario.change = 0.07;
+  EXPECT_GE(failures("host time at 3%, in turns, +7%", scenario), 0.90);
+}
+
+TEST(Simulation, TheBaselinesCommitSettlesAHostTimeFromAnotherMachine) {
+  Scenario scenario = host_time(0);
+  scenario.between_machines = 0.17;
+  scenario.can_run_base = true;
+  for (const double noise : {k_noise_in_turns, 0.0}) {
+    scenario.noise_in_turns = noise;
+    const std::string name =
+        fmt::format("host time at 10%, settled {}, ", noise > 0 ? "in turns" : "by whole runs");
+    scenario.change = 0;
+    EXPECT_LE(blocked(name + "unchanged", scenario), 0.01);
+    scenario.change = 0.25;
+    EXPECT_GE(blocked(name + "+25%", scenario), 0.95);
+  }
+}
+
+TEST(Simulation, WithoutThatCommitAYardstickTellsTheMachineFromTheChange) {
+  Scenario scenario = host_time(0);
+  scenario.between_machines = 0.17;
+  scenario.yardstick_error = 0.05;
+  EXPECT_LE(blocked("host time at 10%, by a yardstick, unchanged", scenario), 0.05);
+  scenario.change = 0.25;
+  EXPECT_GE(blocked("host time at 10%, by a yardstick, +25%", scenario), 0.75);
+}
+
 TEST(Simulation, AStoredHostTimeAllowsForItsMachineButCatchesAStall) {
   Scenario scenario = host_time(0);
   EXPECT_LE(blocked("host time at 10%, same machine, unchanged", scenario), 0.01);

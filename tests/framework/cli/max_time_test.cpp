@@ -1,0 +1,44 @@
+#include "tests/framework/cli/fixtures.hpp"
+
+namespace perfgate::test {
+namespace {
+
+using MaxTime = LiveTest;
+
+std::string sleeper(const std::string& name, const std::string& command) {
+  return "[[workload]]\nname = '" + name + "'\nsource = 'host'\nruns = 100\ncommand = '" + command +
+         "'\nbudgets.wall_time.max = '1 h'\n";
+}
+
+TEST_F(MaxTime, JudgesByTheRunsThatItAllows) {
+  box.write("s.toml", sleeper("w", "sleep 0.5"));
+  EXPECT_THAT(box.sh("perfgate run s.toml --max-time 3s"), Exits(0));
+  EXPECT_LE(box.workload().at("runs"), 6);
+}
+
+TEST_F(MaxTime, EndsARunThatTakesLongerThanExpectedAndKeepsTheEarlier) {
+  box.write("s.toml", sleeper("w", "[ ! -e ran ] || sleep 1000; touch ran"));
+  EXPECT_THAT(box.sh("perfgate run s.toml --max-time 3"), Exits(0));
+  EXPECT_EQ(box.workload().at("runs"), 1);
+}
+
+TEST_F(MaxTime, PassesNoWorkloadThatItLeftUnmeasured) {
+  box.write("s.toml", sleeper("w", "sleep 1000") + sleeper("later", "touch ran"));
+  EXPECT_THAT(box.sh("perfgate run s.toml --max-time 500ms"), Exits(3));
+  EXPECT_FALSE(box.has("ran"));
+  for (const auto& workload :
+       box.json("perfgate-out/report.json").at("workloads").get<std::vector<nlohmann::json>>()) {
+    EXPECT_THAT(workload.at("problem").dump(), HasSubstr("--max-time ran out"));
+  }
+}
+
+TEST_F(MaxTime, MustBeALengthOfTime) {
+  for (const char* text : {"0", "5%", "soon", "''"}) {
+    const Outcome outcome = box.sh(std::string("perfgate run s.toml --max-time ") + text);
+    EXPECT_THAT(outcome, Exits(2));
+    EXPECT_THAT(outcome.err, HasSubstr("--max-time"));
+  }
+}
+
+}  // namespace
+}  // namespace perfgate::test
