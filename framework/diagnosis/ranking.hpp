@@ -16,6 +16,7 @@ struct Ranking {
     copies,
     pageable_copies,
     allocations,
+    frees,
     launches,
     /// The time of the GPU work that they launch, in both passes.
     gpu_time,
@@ -35,6 +36,9 @@ struct Ranking {
   std::optional<SpanKind> during;
   /// What such a line does, in place of the usual words: "triggers garbage collection".
   std::string deed;
+  /// Whether old code is now reached in a new way, so that the line where that way starts is
+  /// blamed.
+  bool blames_fork = false;
 };
 
 }  // namespace perfgate::diagnosis

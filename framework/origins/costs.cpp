@@ -62,6 +62,8 @@ void charge_calls(Spendings& all, const TraceView& view) {
       charge(all[call->context], costs::k_syncs, 1);
     } else if (call->kind == SpanKind::alloc) {
       charge(all[call->context], costs::k_allocations, 1);
+    } else if (call->kind == SpanKind::free) {
+      charge(all[call->context], costs::k_frees, 1);
     }
   }
 }

@@ -23,6 +23,7 @@ inline constexpr const char* k_copies = "copies";
 inline constexpr const char* k_copied_bytes = "bytes";
 inline constexpr const char* k_pageable_bytes = "pageable bytes";
 inline constexpr const char* k_allocations = "allocations";
+inline constexpr const char* k_frees = "frees";
 /// Sampled host time. Only the last has the time in calls that wait for the GPU. A thread that
 /// sleeps while another of its process runs is taken to wait for that one, and counts for nothing.
 inline constexpr const char* k_running = "running";

@@ -31,6 +31,10 @@ std::optional<Cause> find_allocation_churn(const Evidence& evidence) {
       .time = evidence.caused_by_blocking({"alloc", "free"}, in_calls + evidence.added_host_idle()),
       .sets_off = {"host_slowdown", "lost_overlap"},
       .ranking = Ranking{Ranking::By::allocations}};
+  // A caching allocator asks for memory wherever it runs out. The fault is where it was emptied.
+  if (churns && has_samples(evidence.current(), "peak_tensor_memory")) {
+    cause.ranking = Ranking{Ranking::By::frees};
+  }
   if (churns) {
     cause.sets_off.insert(cause.sets_off.end(),
                           {"added_sync", "data_loading_stall", "slower_kernel"});

@@ -85,8 +85,8 @@ Cause starved_gpu(const Evidence& evidence, double time) {
   if (most == loading) {
     cause.headline = "Compiling or loading modules stalls the GPU.";
     cause.next_step =
-        "Look for shapes or constants that change and cause recompilation, and warm up before the "
-        "window.";
+        "Look for shapes or constants that change, and for a cache of kernels or plans that is off "
+        "or too small. Warm up before the window.";
   } else if (most == launch) {
     cause.next_step =
         "Launches take longer: check for a debug build, and for other threads in the driver.";

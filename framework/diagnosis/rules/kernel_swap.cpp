@@ -14,6 +14,7 @@ namespace {
 
 /// Of the time that came. Less than this going is a coincidence.
 constexpr double k_least_replaced = 0.01;
+constexpr double k_dominant = 0.8;
 
 bool uses_tensor_cores(const KernelMove& kernel) {
   return is_named(kernel, {"tensorop", "tensor16", "tf32", "hmma", "gmma", "wmma", "nvjet", "s884",
@@ -29,13 +30,22 @@ bool takes_unaligned(const KernelMove& kernel) {
   return is_named(kernel, {"_align1>", "_align2>", "_align1_", "_align2_"});
 }
 
+bool adds_at_indices(const KernelMove& kernel) {
+  return is_named(kernel, {"indexing_backward"});
+}
+
 std::optional<Cause> swap_of(const KernelGroup& left, const KernelGroup& arrived) {
   if (left.members.empty() || arrived.members.empty() || arrived.time <= left.time ||
       left.time < k_least_replaced * arrived.time) {
     return std::nullopt;
   }
-  // One kernel that became many is lost fusion or batching, which more_launches tells better.
-  if (arrived.launches >= (is_heavy(*left.members.front()) ? 8 : 2) * left.launches) {
+  // One kernel that became many is lost fusion or batching, which more_launches tells better,
+  // unless the many are only helpers of one that has the time.
+  const double too_many = (is_heavy(*left.members.front()) ? 8 : 2) * left.launches;
+  const auto has_the_time = [&](const KernelMove* kernel) {
+    return kernel->count.rise() < too_many && kernel->time.rise() > k_dominant * arrived.time;
+  };
+  if (arrived.launches >= too_many && std::ranges::none_of(arrived.members, has_the_time)) {
     return std::nullopt;
   }
   return Cause{
@@ -80,6 +90,10 @@ std::optional<Cause> find_kernel_swap(const Evidence& evidence) {
     cause->evidence.emplace_back("By their names, the new are for matrices that are not aligned.");
     cause->next_step =
         "Pad the size that changed, such as a vocabulary, to a multiple of 8 or better 64.";
+  } else if (grew(adds_at_indices)) {
+    cause->next_step =
+        "The backward pass of x[indices] adds equal indices one after another: use index_select or "
+        "an embedding.";
   }
   return cause;
 }

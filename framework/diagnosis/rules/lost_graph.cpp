@@ -34,7 +34,7 @@ std::optional<Cause> find_lost_graph(const Evidence& evidence) {
       .sets_off = {"memory_growth", "allocation_churn", "extra_copy", "added_sync", "kernel_swap",
                    "more_launches", "slower_kernel", "lost_overlap", "host_slowdown",
                    "data_loading_stall"},
-      .ranking = Ranking{Ranking::By::launches}};
+      .ranking = Ranking{.by = Ranking::By::launches, .blames_fork = true}};
 }
 
 }  // namespace

@@ -50,6 +50,7 @@ std::string deed_of(const Site& site, const Ranking& ranking, const Conduct& con
     case pageable_copies: return "copies pageable memory";
     case allocations:
     case memory: return "allocates " + how_often(conduct);
+    case frees: return "gives memory back " + how_often(conduct);
     case launches: return "launches kernels " + how_often(conduct);
     case gpu_time: return conduct.is_new ? "launches new GPU work" : "launches slower GPU work";
     case host_time:

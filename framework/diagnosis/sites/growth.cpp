@@ -107,6 +107,7 @@ Yardstick::Yardstick(const Ranking& ranking, const OriginDiff& diff) {
     case pageable_copies: count(k_copies, {{k_pageable_bytes, k_weight_of_byte}}); return;
     case allocations:
     case memory: count(k_allocations, {}); return;
+    case frees: count(k_frees, {}); return;
     case launches: count(k_launches, {{k_gpu_time, 1}}); return;
     case gpu_time: weights_ = {{k_gpu_time, 1}}; return;
     case host_time: weights_ = {{k_running, 1}, {k_blocked, 1}}; break;

@@ -41,13 +41,16 @@ double pace_of(const Origins& origins, double wall_time) {
 }
 
 /// The line that answers for `stack`. A pause may call back into the user's code, so the line that
-/// began it, if the cause has `given` that, answers for all below.
-std::size_t answering_for(const Stack& stack, std::span<const Site> given, const Origins& current) {
-  const auto began = std::ranges::find_if(stack.lines, [&](std::uint32_t line) {
-    return std::ranges::count(given, place_of(current.lines[line]), place_of) > 0;
+/// began it, if `cause` names that, answers for all below.
+std::size_t answering_for(const Stack& stack, const Cause& cause, const OriginDiff& diff) {
+  const auto first = std::ranges::find_if(stack.lines, [&](std::uint32_t id) {
+    const SourceLine& line = diff.current.lines[id];
+    return cause.ranking->blames_fork
+               ? !line.in_library && diff.is_new(id)
+               : std::ranges::count(cause.sites, place_of(line), place_of) > 0;
   });
-  return began != stack.lines.end() ? began - stack.lines.begin()
-                                    : *answering_frame(stack, current.lines);
+  return first != stack.lines.end() ? first - stack.lines.begin()
+                                    : *answering_frame(stack, diff.current.lines);
 }
 
 /// The line of `stack` to blame: the one that answers for it, unless a changed line leads there. An
@@ -75,15 +78,14 @@ struct Blame {
   std::set<std::string> modules;
 };
 
-std::vector<Blame> blame_lines(const Ranking& ranking, std::span<const Site> given,
-                               const OriginDiff& diff) {
+std::vector<Blame> blame_lines(const Cause& cause, const OriginDiff& diff) {
+  const Ranking& ranking = *cause.ranking;
   const Yardstick yardstick(ranking, diff);
   std::map<std::uint32_t, Blame> by_line;
   for (const Growth& growth : find_growth(ranking, diff)) {
     const Stack* stack = std::ranges::max(
         growth.path->stacks, {}, [&](const Stack* one) { return yardstick.of(one->costs); });
-    const std::size_t frame =
-        blamed_frame(*stack, answering_for(*stack, given, diff.current), diff);
+    const std::size_t frame = blamed_frame(*stack, answering_for(*stack, cause, diff), diff);
     Blame& blame = by_line[stack->lines[frame]];
     blame.amount += growth.amount;
     blame.calls += growth.calls;
@@ -206,7 +208,7 @@ std::vector<Site> ranked_sites(const Cause& cause, std::optional<double> share,
   const OriginDiff& diff = *evidence.origins();
   const Ranking& ranking = *cause.ranking;
   const Yardstick yardstick(ranking, diff);
-  const std::vector<Blame> blames = blame_lines(ranking, cause.sites, diff);
+  const std::vector<Blame> blames = blame_lines(cause, diff);
   double all = 0;
   for (const Blame& blame : blames) {
     all += blame.amount;

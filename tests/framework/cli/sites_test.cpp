@@ -139,6 +139,47 @@ TEST_F(RecordedSites, ANewCallIsBlamedRatherThanTheOldLineThatItReaches) {
   EXPECT_EQ(site.at("shows_at").at("line"), 6);
 }
 
+TEST_F(RecordedSites, ALostGraphIsPutDownToTheLineThatRunsInItsPlace) {
+  const std::string source = std::string(k_source) + "    replay() if fits else (\n    eager())\n";
+  const auto step = [](bool replays) {
+    return [=](Run& run) {
+      usual_step(run);
+      if (replays) {
+        run.builder.stack({run.at("step", "replay")}).call("cuGraphLaunch", run.now, run.now + 1ns);
+        run.builder.kernel("k", run.now + 1ns, run.now + 50us);
+        run.now += 50us;
+      }
+      for (int i = 0; !replays && i < 10; ++i, run.now += 30us) {
+        run.launch({run.at("step", "eager"), run.at("forward", "linear(")}, "k", 5us);
+      }
+    };
+  };
+  record_steps(source, step(true));
+  ASSERT_THAT(box.sh("perfgate bless s.toml"), Exits(0));
+  record_steps(source, step(false));
+  EXPECT_EQ(failed_finding().at("rule"), "lost_graph");
+  EXPECT_EQ(box.workload().at("findings").at(0).at("sites").at(0).at("text"), "eager())");
+}
+
+TEST_F(RecordedSites, ACachingAllocatorsChurnIsPutDownToTheLineThatEmptiesIt) {
+  const auto step = [](bool empties) {
+    return [=](Run& run) {
+      run.builder.tensors(1000, run.now);
+      usual_step(run);
+      for (const auto& [line, call] :
+           {std::pair("record(loss)\n", "cuMemFree"), {"  prepare", "cuMemAlloc"}}) {
+        if (empties) {
+          run.builder.stack({run.at("step", line)}).call(call, run.now, run.now + 200us);
+          run.now += 200us;
+        }
+      }
+    };
+  };
+  bless(step(false));
+  record_steps(k_source, step(true));
+  EXPECT_EQ(failed_finding().at("sites").at(0).at("text"), "record(loss)");
+}
+
 TEST_F(RecordedSites, ASlowerKernelIsPutDownToItsModuleAndNotToTheSyncThatWaitsForIt) {
   const auto step = [](Nanos time) {
     return [time](Run& run) {

@@ -233,6 +233,14 @@ TEST(KernelSwap, IsSeenInOneLayerOfMany) {
   EXPECT_THAT(finding.summary, HasSubstr("tensor cores"));
 }
 
+TEST(KernelSwap, IsNoLossOfFusionIfOneOfManyNewKernelsHasTheTime) {
+  const Finding finding = only_finding("kernel_swap", [](Program& p, bool bad) {
+    bad ? p.launch("radix_sort", 5us, 9).launch("indexing_backward_kernel<float, 4>", 900us)
+        : p.launch("indexFuncLargeIndex", 60us);
+  });
+  EXPECT_THAT(finding.next_step, HasSubstr("index_select"));
+}
+
 TEST(KernelSwap, NamesDoublesAndMisalignmentAndLeavesALoopToMoreLaunches) {
   const auto exchanging = [](const std::string& kernel, int launches) -> Step {
     return [=](Program& p, bool bad) {

@@ -74,7 +74,7 @@ TEST(Simulation, PairedHostTimesAreBothSafeAndSharp) {
   EXPECT_GE(failures("host time at 10%, paired, +20%", scenario), 0.90);
 }
 
-/// The most that was measured between processes which took turns: see docs/paired.md.
+/// The most that was measured between processes which took turns: see docs/turns.md.
 constexpr double k_noise_in_turns = 0.02;
 
 TEST(Simulation, TurnsTellAFewPercentOfHostTime) {

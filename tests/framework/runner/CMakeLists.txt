@@ -1,5 +1,5 @@
 perfgate_test(runner
-  SOURCES counter_runs_test.cpp discards_test.cpp disturbance_test.cpp gpu_lock_test.cpp
+  SOURCES counter_runs_test.cpp discards_test.cpp disturbance_test.cpp first_run_test.cpp gpu_lock_test.cpp
           light_runs_test.cpp log_writer_test.cpp pipe_watch_test.cpp stand_in.cpp
           visible_gpus_test.cpp
   USES runner

@@ -40,7 +40,7 @@ fi)");
 }
 
 /// Has a workload whose first run alone is slow enough to be seen, and leaves the GPU at rest.
-class FirstRun : public StandInTest {
+class DisturbedFirstRun : public StandInTest {
  protected:
   /// What perfgate says on the way to a pass.
   std::string announced(const std::string& keys = "") const {
@@ -51,28 +51,28 @@ class FirstRun : public StandInTest {
   }
 };
 
-TEST_F(FirstRun, IsKeptUnderAPowerCapAndBesideAnIdleProcess) {
+TEST_F(DisturbedFirstRun, IsKeptUnderAPowerCapAndBesideAnIdleProcess) {
   box.write("gpu0", "throttle 7 process 5000001 0");
   EXPECT_THAT(announced(), Not(HasSubstr("discarding")));
 }
 
-TEST_F(FirstRun, IsKeptIfTheSuiteSaysSo) {
+TEST_F(DisturbedFirstRun, IsKeptIfTheSuiteSaysSo) {
   box.write("gpu0", "throttle 64 process 5000001 60");
   EXPECT_THAT(announced("watch_device = false"), Not(HasSubstr("discarding")));
 }
 
-TEST_F(FirstRun, IsKeptIfItsFileNamesAnotherGpu) {
+TEST_F(DisturbedFirstRun, IsKeptIfItsFileNamesAnotherGpu) {
   box.write("gpu0", "throttle 64");
   ASSERT_EQ(sh("sed -i s/Stand-in/Other/ results.json").code, 0);
   EXPECT_THAT(announced(), Not(HasSubstr("discarding")));
 }
 
-TEST_F(FirstRun, IsKeptIfAnMpsServerDoesItsWork) {
+TEST_F(DisturbedFirstRun, IsKeptIfAnMpsServerDoesItsWork) {
   box.write("gpu0", "process 5000001 60 mps-client 5000002");
   EXPECT_THAT(announced(), Not(HasSubstr("discarding")));
 }
 
-TEST_F(FirstRun, IsDiscardedForTheLastOfManyProcessesOnAnOldDriver) {
+TEST_F(DisturbedFirstRun, IsDiscardedForTheLastOfManyProcessesOnAnOldDriver) {
   std::string state = "refuse nvmlDeviceGetComputeRunningProcesses_v3\n";
   for (int pid = 5'000'000; pid <= 5'000'300; ++pid) {
     state += fmt::format("process {} {}\n", pid, pid == 5'000'300 ? 2 : 0);
@@ -81,7 +81,7 @@ TEST_F(FirstRun, IsDiscardedForTheLastOfManyProcessesOnAnOldDriver) {
   EXPECT_THAT(announced(), HasSubstr("another process (pid 5000300) worked on GPU 0"));
 }
 
-TEST_F(FirstRun, IsDiscardedOnABusyGpuThatDoesNotTellWhoWorks) {
+TEST_F(DisturbedFirstRun, IsDiscardedOnABusyGpuThatDoesNotTellWhoWorks) {
   box.write("gpu0", "refuse nvmlDeviceGetProcessUtilization utilization 80 process 5000001 80");
   EXPECT_THAT(announced(), HasSubstr("another process kept GPU 0 80% busy before the launch"));
 }
