@@ -187,6 +187,10 @@ void add_notes(WorkloadReport& report, const Diff& diff) {
     report.notes.push_back(
         fmt::format("No counters were read to explain kernels: {}.", current.why_unexplained));
   }
+  if (current.cut_short_of) {
+    report.notes.emplace_back(
+        "--max-time ran out, so there are fewer runs than the checks wanted.");
+  }
   note_unwatched(report, current);
   note_skipped(report, current);
   note_tolerated(report, current, "These");

@@ -11,6 +11,7 @@
 #include "framework/gate/limits.hpp"
 #include "framework/gate/missing_figures.hpp"
 #include "framework/gate/other_machine.hpp"
+#include "framework/gate/schedule.hpp"
 #include "framework/stats/outliers.hpp"
 
 namespace perfgate {
@@ -53,6 +54,15 @@ Ruling rule_on_fixed_limits(const Check& check, const Policy& policy) {
   return worse(rule(budget.max, Side::ceiling), rule(budget.min, Side::floor));
 }
 
+/// An estimate within its limit says too little if time ran out before the fewest runs were in.
+Ruling rule_on_haste(const Ruling& ruling, const Check& check, const Measurement& current) {
+  const int fewest = limits_for(check.kind, {.min = current.cut_short_of.value_or(0)}).min;
+  return ruling.verdict == Verdict::inconclusive && std::ssize(check.current_samples) < fewest
+             ? Ruling{Verdict::inconclusive, "--max-time ran out before 'runs.min' runs", false,
+                      Undecided::unmeasured}
+             : Ruling{};
+}
+
 /// One budget of one gate.
 struct Hearing {
   const AppliedBudget& applied;
@@ -90,7 +100,8 @@ struct Hearing {
                                          : rule_on_uncompared(applied.budget, diff, policy);
     const GainEvidence evidence{change.verdict == Verdict::improved, sides.has_successors, lost,
                                 applied.answers_for_workload};
-    return worse(worse(change, rule_on_fixed_limits(check, policy)),
+    const Ruling limits = worse(change, rule_on_fixed_limits(check, policy));
+    return worse(worse(limits, rule_on_haste(limits, check, diff.current)),
                  policy.accepted ? Ruling{} : rule_on_gain(check, evidence, diff));
   }
 

@@ -68,6 +68,8 @@ struct Measurement : Provenance {
   int origin_runs = 0;
   /// Whether the gate decided before `runs.max`.
   bool stopped_early = false;
+  /// If `--max-time` ended it, the `runs.min` that it was to have at least. Not stored.
+  std::optional<int> cut_short_of;
   /// The kinds of run that took turns with the other side's, each with the steps of a typical turn.
   /// The Nth such run of each side make a pair. Not stored.
   std::map<RunKind, int> turns;

@@ -171,7 +171,7 @@ void Collector::attempt(const std::function<void()>& step) {
       step();
     }
   } catch (const OutOfTime& late) {
-    is_out_of_time_ = true;
+    run_out_of_time();
     problem = measurement_.runs == 0 ? std::optional(late.problem()) : std::nullopt;
   } catch (const InvalidRun& invalid) {
     problem = source_->with_origin(invalid.problem());

@@ -33,7 +33,8 @@ class Collector {
   /// It stays at one address, but its records do not outlast `take`.
   const Measurement& so_far() const { return measurement_; }
   /// Whether the deadline came once it had a sample. That is no failure, but no run can follow.
-  bool is_out_of_time() const { return is_out_of_time_; }
+  bool is_out_of_time() const { return measurement_.cut_short_of.has_value(); }
+  void run_out_of_time() { measurement_.cut_short_of = limits().min; }
   /// How long the latest `take` took.
   Nanos last_run_time() const { return last_run_time_; }
   bool failed() const { return measurement_.problem.has_value(); }
@@ -66,7 +67,6 @@ class Collector {
   Measurement measurement_;
   /// The runs that were taken ahead, and not yet added.
   std::size_t ahead_ = 0;
-  bool is_out_of_time_ = false;
   Nanos last_run_time_{};
 };
 

@@ -29,6 +29,9 @@ class Loop {
     while (can_go_on() && take_next()) {
     }
     Collector* const base = reference_->base;
+    if (base != nullptr && base->is_out_of_time()) {
+      head_->run_out_of_time();
+    }
     while (can_take(base, RunKind::traced) && base->so_far().runs < base->limits().min &&
            pace_.allows_certain_run()) {
       base->take(RunKind::traced);
@@ -49,7 +52,11 @@ class Loop {
         runs_to_come(so_far, checks, head_->limits(), stop_, reference_->base != nullptr);
     const bool is_counter_run = orders.empty();
     pace_.trim(orders);
-    if (!next || (is_counter_run ? !pace_.allows_certain_run() : orders.empty())) {
+    if (!next) {
+      return false;
+    }
+    if (is_counter_run ? !pace_.allows_certain_run() : orders.empty()) {
+      head_->run_out_of_time();
       return false;
     }
     // A run that may become a baseline will need its origins.

@@ -58,8 +58,30 @@ IntervalSet clipped(const IntervalSet& idle, const Interval& time) {
   return IntervalSet(std::move(parts));
 }
 
+/// Whether a whole turn lies between the two.
+bool has_turn(const Pause& pause, const Pause& next) {
+  return pause.steps > 1 && pause.time.end < pause.first_step_end &&
+         pause.first_step_end < next.time.start;
+}
+
+/// By how much a turn's first step exceeds the mean of its others, in three turns of four. A stall
+/// in every second step is in no more than two.
+Nanos cost_of_cold_start(std::span<const Pause> pauses) {
+  std::vector<Nanos> excess;
+  for (std::size_t i = 1; i < pauses.size(); ++i) {
+    if (const Pause& pause = pauses[i - 1]; has_turn(pause, pauses[i])) {
+      const Nanos usual = (pauses[i].time.start - pause.first_step_end) / (pause.steps - 1);
+      excess.push_back(
+          std::clamp(pause.first_step_end - pause.time.end - usual, Nanos{}, usual / 4));
+    }
+  }
+  std::ranges::sort(excess);
+  return excess.empty() ? Nanos{} : excess[(excess.size() - 1) / 4];
+}
+
 Retiming retiming_for(const Trace& trace, std::span<const Pause> pauses) {
   const IntervalSet idle = idle_times(trace);
+  const std::chrono::duration<double> cold = cost_of_cold_start(pauses);
   Retiming retiming;
   for (std::size_t i = 0; i < pauses.size(); ++i) {
     const Pause& pause = pauses[i];
@@ -68,11 +90,9 @@ Retiming retiming_for(const Trace& trace, std::span<const Pause> pauses) {
     for (const Interval& part : stopped.parts()) {
       retiming.add(part, 0);
     }
-    if (const auto turn =
-            i + 1 < pauses.size() ? times_of_turn(pause, pauses[i + 1]) : std::nullopt) {
+    if (i + 1 < pauses.size() && has_turn(pause, pauses[i + 1])) {
       const IntervalSet gaps = clipped(idle, {pause.time.end, pause.first_step_end});
-      const std::chrono::duration<double> missing = turn->usual - turn->first;
-      for (const double rate = std::max(0.0, 1 + missing / gaps.length());
+      for (const double rate = std::max(0.0, 1 - cold / gaps.length());
            const Interval& part : gaps.parts()) {
         retiming.add(part, rate);
       }
@@ -82,15 +102,6 @@ Retiming retiming_for(const Trace& trace, std::span<const Pause> pauses) {
 }
 
 }  // namespace
-
-std::optional<TurnTimes> times_of_turn(const Pause& pause, const Pause& next) {
-  if (pause.steps < 2 || pause.first_step_end <= pause.time.end ||
-      pause.first_step_end >= next.time.start) {
-    return std::nullopt;
-  }
-  return TurnTimes{pause.first_step_end - pause.time.end,
-                   (next.time.start - pause.first_step_end) / (pause.steps - 1)};
-}
 
 void remove_pauses(Trace& trace, std::span<const Pause> pauses) {
   std::erase_if(trace.device_samples, [&](const DeviceSample& sample) {

@@ -14,18 +14,11 @@ struct Pause {
   Nanos first_step_end{};
 };
 
-/// A turn's first step, and the mean of its others.
-struct TurnTimes {
-  Nanos first{};
-  Nanos usual{};
-};
-
-/// Those of the turn after `pause`, if it has them.
-std::optional<TurnTimes> times_of_turn(const Pause& pause, const Pause& next);
-
-/// Makes a finished `trace` what it would have been without `pauses`, which are in order. A turn's
-/// first step meets cold caches and an empty queue, so it takes the mean time of the turn's others.
-/// Only its time without GPU work is scaled for that, so kernels keep theirs.
+/// Makes a finished `trace` what it would have been without `pauses`, which are in order.
+///
+/// A turn's first step meets cold caches. What that usually adds is taken off its time without GPU
+/// work, so kernels keep theirs. The step is not left out, since it may hold a stall of the
+/// program's.
 void remove_pauses(Trace& trace, std::span<const Pause> pauses);
 
 }  // namespace perfgate

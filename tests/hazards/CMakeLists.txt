@@ -11,7 +11,7 @@ add_dependencies(hazards_test hazard_workload perfgate stand_in_clock stand_in_c
 # The probe that ships must load into programs without a sanitizer's runtime, so it is built again,
 # with a workload that has that runtime.
 set(probe_sources "")
-foreach(target IN ITEMS wire spool counter_choice counters stacks nvtx cupti probe)
+foreach(target IN ITEMS wire spool counter_choice counters cues stacks nvtx cupti probe)
   get_target_property(sources perfgate_${target} SOURCES)
   get_target_property(folder perfgate_${target} SOURCE_DIR)
   list(TRANSFORM sources PREPEND "${folder}/")

@@ -31,6 +31,8 @@ if "port" in OPTIONS:
     server.bind("\0" + os.environ["LOG"][-100:])
 if "lock" in OPTIONS:
     fcntl.flock(log, fcntl.LOCK_EX)
+if "output" in OPTIONS:
+    output = os.open(os.environ["LOG"] + ".csv", os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
 if "worker" in OPTIONS and (worker := os.fork()) == 0:
     tick_for_ever("worker")
 if "session" in OPTIONS:
@@ -63,6 +65,8 @@ for step in range(int(OPTIONS.get("steps", 40))):
     if time.monotonic() - began > float(OPTIONS.get("until", "inf")):
         break
     note("step")
+    if "output" in OPTIONS:
+        os.write(output, f"{os.getpid()} {step}\n".encode())
     if "producers" in OPTIONS:
         ready.acquire()
     else:

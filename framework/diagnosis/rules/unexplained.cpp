@@ -21,8 +21,7 @@ std::optional<Cause> find_unexplained(const Evidence& evidence) {
   Cause cause{.headline = "No known cause stands out.",
               .evidence = {movement_of(*check)},
               .next_step = check->undecided
-                               ? "More runs on each side, best paired with --against REF, would "
-                                 "tell a change from noise."
+                               ? "More runs on each side would tell a change from noise."
                                : "Profile both sides; NVTX ranges around suspects narrow it down."};
   if (const std::string range = evidence.where({subjects::k_range}); !range.empty()) {
     cause.evidence.push_back(fmt::format("Most of the added time is in '{}'.", range));

@@ -114,6 +114,11 @@ WorkloadReport report_on_pair(const Workload& workload, const Measurement& befor
                               const BaseTree& base, const PairedTerms& terms,
                               const Policy& policy) {
   WorkloadReport report = report_against(base, workload, &before, after, policy);
+  if (const std::optional<Path> file =
+          terms.base_was_blessed ? watch.ignored_input() : std::nullopt;
+      file && !report.problem) {
+    report.problem = {fmt::format("the workload reads {}, which is not in git", file->string())};
+  }
   if (report.problem) {
     return report;
   }

@@ -93,6 +93,18 @@ bool SideWatch::saw_own_files() const {
   });
 }
 
+std::optional<Path> SideWatch::ignored_input() const {
+  for (const auto& [file, version] : sides_.head.ran) {
+    std::error_code ignored;
+    if (trees_->owner(file) == Side::head && !is_shared(file) && !trees_->is_source(file) &&
+        !is_cached(trees_->relative(file)) && writer_of(file) == nullptr &&
+        !sides_.base.used.contains(file) && !std::filesystem::exists(trees_->twin(file), ignored)) {
+      return trees_->relative(file);
+    }
+  }
+  return std::nullopt;
+}
+
 bool SideWatch::saw_uncommitted_difference() const {
   return std::ranges::any_of(sides_.head.used, [&](const Path& file) {
     // A fresh checkout lacks all that git ignores, which is then no sign of a change.

@@ -41,6 +41,9 @@ class SideWatch {
   /// Whether any side used a file of its own tree.
   bool saw_own_files() const;
 
+  /// A file that git ignores, that the head's runs read, and that the base's tree lacks, if any.
+  std::optional<Path> ignored_input() const;
+
   /// Whether the head used a file that is not committed, and that the base has otherwise or not.
   bool saw_uncommitted_difference() const;
 

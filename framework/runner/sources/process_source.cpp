@@ -132,8 +132,7 @@ class ProcessSource final : public SampleSource, private Company::Member {
     std::ranges::copy_if(wanted, std::back_inserter(possible), [&](const RunOrder& order) {
       return order.kind != RunKind::origins || has_stacks();
     });
-    return company_.take_ahead(std::move(possible), other != nullptr ? &other->company_ : nullptr,
-                               on_start);
+    return company_.take_ahead(possible, other != nullptr ? &other->company_ : nullptr, on_start);
   }
 
   Sample explain(const CounterRequest& request) override {

@@ -21,8 +21,9 @@ int steps_in_turn(std::span<const Pause> pauses) {
   return steps / std::max(turns, 1);
 }
 
-void add_sample(Attempt::Side& side, Recording recording, std::span<const Pause> pauses) {
-  require_no_gain_from(pauses);
+void add_sample(Attempt::Side& side, Recording recording, const PausedRun& run) {
+  const std::vector<Pause>& pauses = run.pauses();
+  side.times.push_back(run.time_in_turns());
   remove_pauses(recording.trace, pauses);
   try {
     side.samples.push_back(
@@ -37,8 +38,8 @@ void add_sample(Attempt::Side& side, Recording recording, std::span<const Pause>
 
 }  // namespace
 
-std::optional<Problem> Attempt::run(std::span<const RunOrder> orders, std::mt19937& random) {
-  const std::vector<Round> rounds = prepare(orders, random);
+std::optional<Problem> Attempt::run(std::mt19937& random) {
+  const std::vector<Round> rounds = prepare(random);
   const Side& head = sides_.front();
   const std::vector<Device> gpus = head.source->gpus_for(head.jobs.front().launch);
   const GpuLock lock = head.source->wait_for_gpu(gpus);
@@ -59,7 +60,7 @@ std::optional<Problem> Attempt::run(std::span<const RunOrder> orders, std::mt199
   }
   for (auto recording = recordings.begin(); const Round& round : rounds) {
     for (std::size_t side = 0; side < sides_.size(); ++side) {
-      add_sample(sides_[side], std::move(*recording++), round[side]->pauses());
+      add_sample(sides_[side], std::move(*recording++), *round[side]);
     }
   }
   for (const Side& side : sides_) {
@@ -76,12 +77,16 @@ void Attempt::set_aside() const {
   }
 }
 
-std::vector<Round> Attempt::prepare(std::span<const RunOrder> orders, std::mt19937& random) {
+std::vector<Round> Attempt::prepare(std::mt19937& random) {
   std::vector<const FirstRun*> firsts(sides_.size());
   std::ranges::transform(sides_, firsts.begin(), &Side::first);
   std::vector<Round> rounds;
-  for (const RunOrder& order : orders) {
-    const Turns turns = order.in_turns ? draw_turns(firsts, random) : Turns(sides_.size());
+  for (const RunOrder& order : batch_->orders) {
+    Turns turns(sides_.size());
+    if (order.in_turns) {
+      turns =
+          batch_->has_control && rounds.empty() ? single_turns(firsts) : draw_turns(firsts, random);
+    }
     Round& round = rounds.emplace_back();
     for (Side& side : sides_) {
       const Job& job = side.jobs.emplace_back(side.source->prepare(order.kind));

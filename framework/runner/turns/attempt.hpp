@@ -19,23 +19,24 @@ class Attempt {
     /// One for each order.
     std::vector<Job> jobs;
     std::vector<Sample> samples;
+    std::vector<TimeInTurns> times;
   };
 
-  explicit Attempt(std::vector<Side> sides) : sides_(std::move(sides)) {}
+  /// `batch` must outlive this.
+  Attempt(std::vector<Side> sides, const Batch& batch) : sides_(std::move(sides)), batch_(&batch) {}
 
   /// Returns what disturbed the GPU, if anything did. Throws a Collision.
-  std::optional<Problem> run(std::span<const RunOrder> orders, std::mt19937& random);
+  std::optional<Problem> run(std::mt19937& random);
 
-  Sample take_sample(std::size_t side, std::size_t order) {
-    return std::move(sides_[side].samples[order]);
-  }
+  std::vector<Side>& sides() { return sides_; }
   /// Renames the logs, for runs that are not kept.
   void set_aside() const;
 
  private:
-  std::vector<Round> prepare(std::span<const RunOrder> orders, std::mt19937& random);
+  std::vector<Round> prepare(std::mt19937& random);
 
   std::vector<Side> sides_;
+  const Batch* batch_;
 };
 
 }  // namespace perfgate

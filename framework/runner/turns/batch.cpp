@@ -8,8 +8,8 @@
 namespace perfgate {
 namespace {
 
-/// Of a turn's length, by which each end is moved at most.
-constexpr double k_most_shift = 0.25;
+/// A turn's length differs from the mean by up to this share.
+constexpr double k_most_variation = 0.3;
 
 std::string why_no_turns(std::span<const FirstRun* const> sides, const Room& room) {
   for (const FirstRun* side : sides) {
@@ -56,14 +56,25 @@ Batch plan_batch(std::span<const RunOrder> wanted, std::span<const FirstRun* con
   return batch;
 }
 
+Turns single_turns(std::span<const FirstRun* const> sides) {
+  Turns turns;
+  for (const FirstRun* side : sides) {
+    turns.push_back({0, side->steps->bounds.size() - 1});
+  }
+  return turns;
+}
+
 Turns draw_turns(std::span<const FirstRun* const> sides, std::mt19937& random) {
   const auto count_of = [](const FirstRun* side) { return side->steps->turns(); };
   const std::size_t count = count_of(std::ranges::min(sides, {}, count_of));
-  std::uniform_real_distribution shift(-k_most_shift, k_most_shift);
+  std::uniform_real_distribution length(1 - k_most_variation, 1 + k_most_variation);
+  std::vector<double> starts{0};
+  while (starts.size() <= count) {
+    starts.push_back(starts.back() + length(random));
+  }
   Turns turns(sides.size());
-  for (std::size_t turn = 0; turn <= count; ++turn) {
-    const double done = (static_cast<double>(turn) + (turn % count == 0 ? 0 : shift(random))) /
-                        static_cast<double>(count);
+  for (const double start : starts) {
+    const double done = start / starts.back();
     for (std::size_t side = 0; side < sides.size(); ++side) {
       turns[side].push_back(
           std::lround(done * static_cast<double>(sides[side]->steps->bounds.size() - 1)));

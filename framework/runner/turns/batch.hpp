@@ -14,6 +14,8 @@ namespace perfgate {
 struct Batch {
   /// Empty if they are better taken one by one.
   std::vector<RunOrder> orders;
+  /// Whether the first of them is only a control, whose runs take all their steps in one turn.
+  bool has_control = false;
   /// If turns were wanted in vain, a phrase.
   std::string why_no_turns;
 };
@@ -24,6 +26,9 @@ Batch plan_batch(std::span<const RunOrder> wanted, std::span<const FirstRun* con
 
 /// For each side, the indices into its bounds at which it hands over to the other.
 using Turns = std::vector<std::vector<std::size_t>>;
+
+/// One for each, of all its steps.
+Turns single_turns(std::span<const FirstRun* const> sides);
 
 /// All have as many. Their lengths vary, so that no rhythm of the program keeps step with them.
 Turns draw_turns(std::span<const FirstRun* const> sides, std::mt19937& random);

@@ -1,16 +1,14 @@
 #include "framework/runner/turns/company.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "framework/base/text.hpp"
 #include "framework/runner/turns/attempt.hpp"
-#include "framework/runner/turns/batch.hpp"
+#include "framework/runner/turns/likeness.hpp"
 
 namespace perfgate {
 namespace {
-
-/// At a batch whose GPU is disturbed.
-constexpr int k_most_tries = 2;
 
 bool is_traced_in_turns(const RunOrder& order) {
   return order.kind == RunKind::traced && order.in_turns;
@@ -25,68 +23,112 @@ std::string describe(std::span<const RunOrder> orders, std::size_t sides) {
 
 }  // namespace
 
-std::vector<RunKind> Company::take_ahead(std::vector<RunOrder> wanted, Company* partner,
+std::vector<RunKind> Company::take_ahead(const std::vector<RunOrder>& wanted, Company* partner,
                                          const Announce& on_start) {
   std::vector<Company*> sides{this};
   if (partner != nullptr) {
     sides.push_back(partner);
   }
-  if (wanted.empty() || !why_alone_.empty() ||
-      !std::ranges::all_of(sides, &Company::knows_first_run)) {
+  if (wanted.empty() || !std::ranges::all_of(sides, &Company::knows_first_run)) {
     return {};
   }
+  std::vector<RunKind> ready;
+  while (ready.empty() && why_alone_.empty()) {
+    const Batch batch = plan(wanted, sides);
+    if (batch.orders.empty()) {
+      break;
+    }
+    on_start(describe(batch.orders, sides.size()));
+    ready = take(batch, sides);
+  }
+  return ready;
+}
+
+Batch Company::plan(std::vector<RunOrder> wanted, std::span<Company* const> sides) {
   std::vector<const FirstRun*> firsts(sides.size());
   std::ranges::transform(sides, firsts.begin(), [](const Company* side) { return &*side->first_; });
-  Batch batch = plan_batch(wanted, firsts);
-  why_no_turns_ = batch.why_no_turns.empty() ? why_no_turns_ : batch.why_no_turns;
+  const Batch plain = plan_batch(wanted, firsts);
+  why_no_turns_ = plain.why_no_turns.empty() ? why_no_turns_ : plain.why_no_turns;
+  const auto one_more = [&](auto is_such) {
+    const auto such = std::ranges::find_if(plain.orders, is_such);
+    if (such != plain.orders.end()) {
+      wanted.insert(wanted.begin(), *such);
+    }
+    return such != plain.orders.end();
+  };
   // The first run makes way for the first in turns.
-  if (!has_traced_turns_ && std::ranges::any_of(batch.orders, is_traced_in_turns)) {
-    wanted.insert(wanted.begin(), *std::ranges::find_if(batch.orders, is_traced_in_turns));
-    batch = plan_batch(wanted, firsts);
+  if (!has_traced_turns_) {
+    one_more(is_traced_in_turns);
   }
-  if (batch.orders.empty()) {
+  const bool has_control = !control_ && one_more(&RunOrder::in_turns);
+  Batch batch = plan_batch(wanted, firsts);
+  batch.has_control = has_control;
+  return batch;
+}
+
+std::vector<RunKind> Company::take(const Batch& batch, std::span<Company* const> sides) {
+  std::vector<Attempt::Side> parts;
+  for (const Company* side : sides) {
+    parts.push_back({side->source_, &*side->first_});
+  }
+  Attempt attempt(std::move(parts), batch);
+  std::string doubt;
+  try {
+    doubt = attempt.run(random_).value_or(Problem{}).cause;
+  } catch (const Collision& collision) {
+    doubt = collision.what();
+    has_doubted_ = true;
+  }
+  if (doubt.empty() && !trusts_turns_ && pauses_hide_waits(attempt, batch, sides)) {
+    doubt = "it waits for reads or sleeps, which go on in a pause";
+    control_.reset();
+  }
+  if (!doubt.empty()) {
+    attempt.set_aside();
+    discard(doubt);
     return {};
   }
 
-  const Launcher& launcher = source_->launcher();
-  on_start(describe(batch.orders, sides.size()));
-  why_alone_ = launcher.with_origin({take(batch.orders, sides)}).cause;
-  if (!why_alone_.empty()) {
-    launcher.announce("taking the runs one by one: " + why_alone_);
-    return {};
+  std::vector<RunKind> kinds;
+  for (std::size_t i = batch.has_control ? 1 : 0; i < batch.orders.size(); ++i) {
+    const RunOrder& order = batch.orders[i];
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+      sides[side]->ready_[order.kind].push_back(std::move(attempt.sides()[side].samples[i]));
+    }
+    kinds.push_back(order.kind);
+    trusts_turns_ |= order.in_turns;
+    has_traced_turns_ |= is_traced_in_turns(order);
   }
-  has_traced_turns_ |= std::ranges::any_of(batch.orders, is_traced_in_turns);
-  std::vector<RunKind> kinds(batch.orders.size());
-  std::ranges::transform(batch.orders, kinds.begin(), &RunOrder::kind);
   return kinds;
 }
 
-std::string Company::take(std::span<const RunOrder> orders, std::span<Company* const> sides) {
-  std::vector<Attempt::Side> fresh;
-  for (const Company* side : sides) {
-    fresh.push_back({side->source_, &*side->first_});
-  }
-  std::optional<Problem> disturbance;
-  for (int tries = 0; tries < k_most_tries; ++tries) {
-    Attempt attempt(fresh);
-    try {
-      disturbance = attempt.run(orders, random_);
-    } catch (const Collision& collision) {
-      attempt.set_aside();
-      return collision.what();
-    }
-    if (!disturbance) {
-      for (std::size_t side = 0; side < sides.size(); ++side) {
-        for (std::size_t i = 0; i < orders.size(); ++i) {
-          sides[side]->ready_[orders[i].kind].push_back(attempt.take_sample(side, i));
-        }
+bool Company::pauses_hide_waits(Attempt& attempt, const Batch& batch,
+                                std::span<Company* const> sides) {
+  bool hide = false;
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    const std::vector<TimeInTurns>& times = attempt.sides()[side].times;
+    std::optional<TimeInTurns>& control = sides[side]->control_;
+    control = batch.has_control ? times.front() : control;
+    // More than half of them must.
+    int votes = 0;
+    for (std::size_t i = batch.has_control ? 1 : 0; i < times.size(); ++i) {
+      if (batch.orders[i].in_turns && control) {
+        votes += hides_waits(times[i], *control) ? 1 : -1;
       }
-      return "";
     }
-    attempt.set_aside();
-    source_->launcher().announce("discarding the runs: " + disturbance->cause);
+    hide |= votes > 0;
   }
-  return disturbance->cause;
+  return hide;
+}
+
+void Company::discard(const std::string& cause) {
+  const Launcher& launcher = source_->launcher();
+  const std::string shown = launcher.with_origin({cause}).cause;
+  if (std::exchange(has_doubted_, true)) {
+    why_alone_ = shown;
+  }
+  launcher.announce(
+      (why_alone_.empty() ? "discarding the runs: " : "taking the runs one by one: ") + shown);
 }
 
 std::optional<Sample> Company::hand_out(RunKind kind) {

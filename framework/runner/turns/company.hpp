@@ -11,10 +11,14 @@
 #include "framework/runner/gpu/gpu_lock.hpp"
 #include "framework/runner/sources/launcher.hpp"
 #include "framework/runner/sources/record.hpp"
+#include "framework/runner/turns/batch.hpp"
 #include "framework/runner/turns/first_run.hpp"
+#include "framework/runner/turns/paused_run.hpp"
 #include "framework/sampling/sample_source.hpp"
 
 namespace perfgate {
+
+class Attempt;
 
 /// One process to measure.
 struct Job {
@@ -50,7 +54,7 @@ class Company {
   void learn(FirstRun first) { first_ = std::move(first); }
 
   /// As `SampleSource::take_ahead`.
-  std::vector<RunKind> take_ahead(std::vector<RunOrder> wanted, Company* partner,
+  std::vector<RunKind> take_ahead(const std::vector<RunOrder>& wanted, Company* partner,
                                   const Announce& on_start);
   /// The next that was taken ahead, if any.
   std::optional<Sample> hand_out(RunKind kind);
@@ -60,13 +64,23 @@ class Company {
   const std::string& why_alone() const { return why_alone_; }
 
  private:
-  /// Why nothing could be kept; empty if all is ready.
-  std::string take(std::span<const RunOrder> orders, std::span<Company* const> sides);
+  Batch plan(std::vector<RunOrder> wanted, std::span<Company* const> sides);
+  /// Returns the kinds that are now ready. There are none after a lone control, or a discard.
+  std::vector<RunKind> take(const Batch& batch, std::span<Company* const> sides);
+  /// Also keeps any control of `attempt`.
+  static bool pauses_hide_waits(Attempt& attempt, const Batch& batch,
+                                std::span<Company* const> sides);
+  /// What may be chance gets a second try.
+  void discard(const std::string& cause);
 
   Member* source_;
   std::optional<FirstRun> first_;
   std::map<RunKind, std::deque<Sample>> ready_;
+  /// A run that took its steps in one turn, and whether turns have been found to be like it.
+  std::optional<TimeInTurns> control_;
+  bool trusts_turns_ = false;
   bool has_traced_turns_ = false;
+  bool has_doubted_ = false;
   std::string why_no_turns_;
   std::string why_alone_;
   std::mt19937 random_{std::random_device()()};

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "framework/metrics/metric.hpp"
-#include "framework/runner/turns/paused_run.hpp"
 #include "framework/stats/summary.hpp"
 
 namespace perfgate {
@@ -16,8 +16,15 @@ constexpr double k_like_count = 1.02;
 constexpr double k_like_time = 1.6;
 /// What slows both sides does no harm, and a noisy machine is where pairs are needed most.
 constexpr double k_like_time_in_pairs = 4;
-/// A turn's first step is usually its slowest.
-constexpr double k_quickest_first_step = 0.7;
+/// Work that was started before the hold goes on during it, and a wait for it would be hidden.
+constexpr double k_like_time_if_quicker = 1.15;
+
+/// Of the wall time: a wait that does not matter.
+constexpr double k_least_wait = 0.01;
+/// By which waits may differ. The stepping thread's are mostly for other threads, such as
+/// autograd's.
+constexpr double k_like_idle_time = 1.05;
+constexpr double k_like_sleep = 1.25;
 
 std::optional<double> value_in(const Sample::Entry& entry, const char* metric) {
   const auto found = entry.figures.find(metric);
@@ -36,9 +43,9 @@ std::vector<double> values_in(std::span<const Sample> samples, const char* metri
 }
 
 void require_like(const char* metric, std::optional<double> value, const FirstRun& first,
-                  double factor) {
+                  double rise, double fall) {
   const std::optional<double> alone = value_in(first.figures, metric);
-  if (value && alone && (*value > factor * *alone || *alone > factor * *value)) {
+  if (value && alone && (*value > rise * *alone || *alone > fall * *value)) {
     const Unit unit = find_metric(metric)->unit;
     throw Collision(fmt::format("its {} was {} beside others, and {} alone", metric,
                                 format_value(*value, unit), format_value(*alone, unit)));
@@ -50,24 +57,28 @@ void require_like(const char* metric, std::optional<double> value, const FirstRu
 void require_like_first(std::span<const Sample> samples, const FirstRun& first, bool is_paired) {
   for (const char* metric : {"step_count", "kernel_count", "peak_gpu_memory"}) {
     for (const double value : values_in(samples, metric)) {
-      require_like(metric, value, first, k_like_count);
+      require_like(metric, value, first, k_like_count, k_like_count);
     }
   }
   require_like("wall_time", stats::median(values_in(samples, "wall_time")), first,
-               is_paired ? k_like_time_in_pairs : k_like_time);
+               is_paired ? k_like_time_in_pairs : k_like_time,
+               is_paired ? k_like_time_in_pairs : k_like_time_if_quicker);
 }
 
-void require_no_gain_from(std::span<const Pause> pauses) {
-  std::vector<double> shares;
-  for (std::size_t i = 1; i < pauses.size(); ++i) {
-    if (const std::optional<TurnTimes> turn = times_of_turn(pauses[i - 1], pauses[i])) {
-      shares.push_back(std::chrono::duration<double>(turn->first) / turn->usual);
-    }
-  }
-  if (stats::median(shares).value_or(1) < k_quickest_first_step) {
-    throw Collision(
-        "it is quicker after a pause, so it waits for something that goes on meanwhile");
-  }
+bool hides_waits(const TimeInTurns& in_turns, const TimeInTurns& control) {
+  using Part = std::chrono::duration<double> TimeInTurns::*;
+  // A wait for another thread grows as the machine slows down.
+  const bool computes = in_turns.all_threads_busy > in_turns.wall / 4;
+  const double slowness =
+      computes ? std::max(1.0, control.all_threads_busy / in_turns.all_threads_busy) : 1;
+  const auto waited_less = [&](Part busy, double like) {
+    const auto wait_in = [&](const TimeInTurns& run) {
+      return run.wall - std::min(run.wall, run.*busy);
+    };
+    return wait_in(control) > like * slowness * wait_in(in_turns) + k_least_wait * control.wall;
+  };
+  return waited_less(&TimeInTurns::all_threads_busy, k_like_idle_time) ||
+         waited_less(&TimeInTurns::stepping_thread_busy, k_like_sleep);
 }
 
 }  // namespace perfgate

@@ -4,16 +4,18 @@
 
 #include "framework/model/sample.hpp"
 #include "framework/runner/turns/first_run.hpp"
-#include "framework/trace/without_pauses.hpp"
+#include "framework/runner/turns/paused_run.hpp"
 
-/// A program can change beside others without failing: it may size itself by what is free, or run
-/// for a time by its own clock. Each of these throws a Collision if it seems to have.
 namespace perfgate {
 
-/// `samples` are of one side's runs that were alive together.
+/// A program can change beside others without failing: it may size itself by what is free, or run
+/// for a time by its own clock. Throws a Collision if it seems to have in `samples`, which are of
+/// one side.
 void require_like_first(std::span<const Sample> samples, const FirstRun& first, bool is_paired);
 
-/// Reads and sleeps go on in a pause, and so would hide a wait for them.
-void require_no_gain_from(std::span<const Pause> pauses);
+/// Sleeps and reads go on in a pause, so turns hide a wait for them. Whether a run that took turns
+/// waited less than `control`, which took all its steps in one. Waits are compared, and not times,
+/// since those also move with the machine.
+bool hides_waits(const TimeInTurns& in_turns, const TimeInTurns& control);
 
 }  // namespace perfgate

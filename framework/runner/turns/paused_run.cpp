@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "framework/runner/process/interrupt.hpp"
+#include "framework/runner/turns/placement.hpp"
 
 namespace perfgate {
 namespace {
@@ -61,7 +62,7 @@ void PausedRun::go(const PausedRun* other) {
   is_going_ = true;
   if (attending_.valid()) {
     if (other != nullptr) {
-      const Pinned pinned(placed_, other->placed_);
+      const Pinned pinned(threads_.busiest(), other->threads_.busiest());
       stopped_.reset();
       std::this_thread::sleep_for(k_time_to_settle);
     }
@@ -143,10 +144,18 @@ void PausedRun::on_signal() {
   if (!stopped_) {
     throw Collision("it works in a session of its own, where it cannot be stopped safely");
   }
-  pauses_.push_back({.time = {Nanos(board.paused), Nanos(board.paused)}});
-  if (board.step.kind != wire::Cue::Kind::none) {
-    placed_ = threads_.look(board.process, board.thread);
+  if (pauses_.empty()) {
+    written_ = files_being_written(board.process);
   }
+  const bool ends_turn = !pauses_.empty() && pauses_.back().steps > 0;
+  in_turns_ += ends_turn ? Nanos(board.paused) - pauses_.back().time.end : Nanos{};
+  const auto starts_here = [](const Stop& stop) {
+    return stop.steps > 0 && stop.cue->count >= stop.event;
+  };
+  if (ends_turn || std::ranges::any_of(stops_, starts_here)) {
+    threads_.look(board.process, board.thread);
+  }
+  pauses_.push_back({.time = {Nanos(board.paused), Nanos(board.paused)}});
 }
 
 void PausedRun::close_last_pause() {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <deque>
 #include <future>
+#include <map>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -11,8 +12,9 @@
 #include "framework/runner/sources/record.hpp"
 #include "framework/runner/turns/cue_channel.hpp"
 #include "framework/runner/turns/first_run.hpp"
-#include "framework/runner/turns/placement.hpp"
 #include "framework/runner/turns/stopped_tree.hpp"
+#include "framework/runner/turns/threads.hpp"
+#include "framework/runner/turns/written_files.hpp"
 #include "framework/trace/without_pauses.hpp"
 
 namespace perfgate {
@@ -25,6 +27,13 @@ struct Collision : std::runtime_error {
 /// One of them made no progress.
 struct Hang : Collision {
   Hang() : Collision("a run hung beside one that was paused, as if on a lock or a port") {}
+};
+
+/// How a run spent its turns. Busy is on a processor, or ready for one.
+struct TimeInTurns {
+  std::chrono::duration<double> wall{};
+  std::chrono::duration<double> stepping_thread_busy{};
+  std::chrono::duration<double> all_threads_busy{};
 };
 
 /// A run that goes from pause to pause as it is told, attended by a thread of its own.
@@ -58,6 +67,11 @@ class PausedRun {
   /// Once it has ended. Throws a Collision if it was not held as planned.
   Recording take_recording();
   const std::vector<Pause>& pauses() const { return pauses_; }
+  TimeInTurns time_in_turns() const {
+    return {in_turns_, threads_.stepping_busy(), threads_.all_busy()};
+  }
+  /// The files that it had open to overwrite when it first paused.
+  const std::map<FileId, Path>& written_files() const { return written_; }
 
  private:
   struct Stop {
@@ -82,8 +96,10 @@ class PausedRun {
   Stop last_stop_{};
   std::vector<Pause> pauses_;
   std::optional<StoppedTree> stopped_;
-  BusyThreads threads_;
-  std::vector<Placed> placed_;
+  ThreadWatch threads_;
+  /// From the start of its first turn to the end of its latest, without the pauses.
+  Nanos in_turns_{};
+  std::map<FileId, Path> written_;
   std::optional<Recording> recording_;
 
   // The attending thread reads these.

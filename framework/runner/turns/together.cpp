@@ -1,6 +1,7 @@
 #include "framework/runner/turns/together.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace perfgate {
 namespace {
@@ -16,6 +17,18 @@ void await_all(const Runs& runs) {
   PausedRun::await(runs, patience);
 }
 
+/// The runs that are then taken alone write it anew.
+void require_own_files(const Runs& runs) {
+  std::set<FileId> written;
+  for (const PausedRun* run : runs) {
+    for (const auto& [id, path] : run->written_files()) {
+      if (!written.insert(id).second) {
+        throw Collision("each has " + path.string() + " open for writing");
+      }
+    }
+  }
+}
+
 void start_up(const Runs& all) {
   Runs held;
   std::ranges::copy_if(all, std::back_inserter(held), &PausedRun::has_hold);
@@ -23,6 +36,7 @@ void start_up(const Runs& all) {
     run->go();
   }
   await_all(held);
+  require_own_files(held);
 }
 
 /// Each goes first in every other lap, which cancels a trend.
@@ -39,6 +53,7 @@ void take_turns(const Round& round, std::mt19937& random) {
         last = run;
       }
     }
+    require_own_files(order);
   }
 }
 

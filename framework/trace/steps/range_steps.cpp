@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <numeric>
 #include <set>
 #include <string>
 #include <string_view>
@@ -62,6 +63,25 @@ bool count_layers(const std::vector<const Span*>& ranges) {
   }
   const std::size_t passes = ranges.size() / names.size();
   return names.size() > 1 && passes >= k_fewest_occurrences && names.size() < 5 * passes;
+}
+
+/// A range that some turns of a loop have, as a checkpoint, is no loop around that one.
+void drop_occasional(Occurrences& occurrences) {
+  const auto lies_in = [](const Span* range, const std::vector<const Span*>& others) {
+    const auto later = std::ranges::upper_bound(
+        others, range->time.start, {}, [](const Span* other) { return other->time.start; });
+    return later != others.begin() && (*std::prev(later))->time.end >= range->time.end;
+  };
+  const auto most = std::ranges::max_element(occurrences, {}, [](const auto& entry) {
+    return std::accumulate(
+        entry.second.begin(), entry.second.end(), Nanos{},
+        [](Nanos sum, const Span* range) { return sum + range->time.duration(); });
+  });
+  std::erase_if(occurrences, [&](const auto& entry) {
+    return entry.second.size() < most->second.size() &&
+           std::ranges::all_of(
+               entry.second, [&](const Span* one) { return lies_in(one, most->second); });
+  });
 }
 
 /// Empty if none is in step with the work.
@@ -142,6 +162,9 @@ bool is_programs_own(const Trace& trace, const Span& range) {
 std::optional<StepMarker> repeated_range(const Trace& trace, const LaunchSequences& sequences) {
   for (const Kind kind : {Kind::xla, Kind::range}) {
     std::map<ProcessId, Occurrences> all = occurrences_of(trace, kind);
+    for (auto& [process, own] : all) {
+      drop_occasional(own);
+    }
     std::string name = sequences.empty()
                            ? by_times(trace, all)
                            : by_launches(all[sequences.front().process], sequences.front(), kind);

@@ -14,6 +14,7 @@ TEST_F(MaxTime, JudgesByTheRunsThatItAllows) {
   box.write("s.toml", sleeper("w", "sleep 0.5"));
   EXPECT_THAT(box.sh("perfgate run s.toml --max-time 3s"), Exits(0));
   EXPECT_LE(box.workload().at("runs"), 6);
+  EXPECT_THAT(box.workload().at("notes").dump(), HasSubstr("--max-time ran out"));
 }
 
 TEST_F(MaxTime, EndsARunThatTakesLongerThanExpectedAndKeepsTheEarlier) {

@@ -61,6 +61,14 @@ TEST_F(OtherMachine, StaysUndecidedIfTheCommitIsNotWhatWasBlessed) {
   EXPECT_THAT(notes(), HasSubstr("not committed"));
 }
 
+TEST_F(OtherMachine, StaysUndecidedIfTheCommitLacksAFileThatTheWorkloadReads) {
+  box.write("bench", "[ ! -e tuned ] || cat tuned\n" + box.read("bench"));
+  ASSERT_THAT(box.sh("echo tuned >> .gitignore; echo 1 > tuned; git commit -qam tuned"), Exits(0));
+  bless();
+  EXPECT_THAT(gate("SLOWNESS=120"), Exits(4));
+  EXPECT_THAT(notes(), HasSubstr("reads tuned, which is not in git"));
+}
+
 TEST_F(OtherMachine, StaysUndecidedAndSaysWhatToFetchIfTheCommitIsMissing) {
   EXPECT_THAT(gate("rm -rf .git; git init -q; git commit -q --allow-empty -m new; SLOWNESS=120"),
               Exits(4));

@@ -123,8 +123,8 @@ TEST_F(Turns, SidesAlternateAndThePausesCountForNeither) {
   ASSERT_THAT(paired(), Exits(0));
   EXPECT_THAT(notes(), HasSubstr("took turns of about 6 steps"));
   EXPECT_GE(changes(events({"step"}), &Event::side), 12);
-  // Each side has had a first run alone, which is not among its samples.
-  EXPECT_EQ(events({"start"}).size(), 6);
+  // Each side has had a first run and a control, which are not among its samples.
+  EXPECT_GE(events({"start"}).size(), 8);
   EXPECT_EQ(box.workload().at("runs"), 2);
   EXPECT_EQ(box.workload().at("window").at("steps"), 37);
 }
@@ -180,7 +180,12 @@ TEST_F(Turns, GiveWayToWholeProcessesIfTheProgramRunsByItsOwnClock) {
 }
 
 TEST_F(Turns, GiveWayToWholeProcessesIfAPauseHidesAWait) {
-  expect_fallback("producers step=0.01", "quicker after a pause");
+  expect_fallback("producers step=0.01", "go on in a pause");
+}
+
+TEST_F(Turns, GiveWayToWholeProcessesThatLeaveASharedOutputWhole) {
+  expect_fallback("output", "log.csv open for writing");
+  EXPECT_EQ(box.sh("cut -d' ' -f1 log.csv | uniq | wc -l; wc -l < log.csv").out, "1\n40\n");
 }
 
 TEST_F(Turns, GiveWayToWholeProcessesInASessionOfItsOwn) {

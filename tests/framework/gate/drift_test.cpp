@@ -60,6 +60,19 @@ TEST(AnotherMachine, ThatIsFasterAtAFixedTaskHidesNoSlowdown) {
   EXPECT_EQ(by_yardstick_of(80, 82).verdict, Verdict::passed);
 }
 
+TEST(TooFewRuns, ForLackOfTimeAreNoPassUnlessTheyProveIt) {
+  const auto one_run = [](double time) {
+    Measurement side{{.window = "all"}, 1};
+    series_in(side, "wall_time").samples = {time};
+    return side;
+  };
+  const Measurement base = one_run(100);
+  Measurement head = one_run(101);
+  EXPECT_FALSE(judge({{k_wall}}, {&base, head}, {}).checks.at(0).undecided);
+  head.cut_short_of = 3;
+  EXPECT_EQ(judge({{k_wall}}, {&base, head}, {}).checks.at(0).undecided, Undecided::unmeasured);
+}
+
 TEST(Pairs, AreJudgedByTheirDifferencesOnlyIfTheyTookTurns) {
   Measurement base = steady({});
   Measurement head = base;

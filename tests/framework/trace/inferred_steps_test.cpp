@@ -54,6 +54,13 @@ TEST(StepsFromKernels, HoldAllTheirMicroBatchesAndAnyValidation) {
   EXPECT_EQ(found_in(repeated(epoch, 3)), by_kernels(60, 26));
 }
 
+TEST(StepsFromRanges, AreNotThoseOfACheckpointInSomeOfThem) {
+  for (const std::string work : {"ab", "~"}) {
+    const std::string turn = repeated("{step|" + work + "}", 24) + "{step|" + work + "{save|.}}";
+    EXPECT_EQ(found_in(repeated(turn, 8)), "200 from the range 'step'");
+  }
+}
+
 TEST(StepsFromKernels, MayBeOneOrTwoLaunches) {
   EXPECT_EQ(found_in("i" + repeated("k", 50) + "r"), by_kernels(50, 1));
   EXPECT_EQ(found_in("i" + repeated("ab", 50) + "r"), by_kernels(50, 2));

@@ -39,12 +39,16 @@ struct PausedSteps {
   Trace trace;
 };
 
-TEST(WithoutPauses, ATurnsFirstStepTakesTheMeanOfItsOthersAndKernelsKeepTheirTime) {
-  const PausedSteps run({9ms, 3ms, 5ms, 2ms, 6ms, 6ms});
-  EXPECT_NEAR(run.value("wall_time"), 12e6 + 18e6, 10);
+TEST(WithoutPauses, TakesTheUsualCostOfAColdStartOffEachTurnButNotOffKernels) {
+  const PausedSteps run({9ms, 8ms, 8ms, 9ms, 8ms, 8ms});
+  EXPECT_NEAR(run.value("wall_time"), 48e6, 10);
   EXPECT_EQ(run.value("kernel_time"), 6e6);
   EXPECT_EQ(run.value("gpu_busy_time"), 6e6);
-  EXPECT_EQ(run.value("kernel_count"), 6);
+}
+
+TEST(WithoutPauses, KeepsAStallWhereverInATurnItFalls) {
+  EXPECT_NEAR(PausedSteps({109ms, 8ms, 8ms, 9ms, 8ms, 8ms}).value("wall_time"), 148e6, 10);
+  EXPECT_NEAR(PausedSteps({8ms, 108ms, 8ms, 8ms, 8ms, 8ms}).value("wall_time"), 148e6, 10);
 }
 
 TEST(WithoutPauses, LeavesAnEvenRunAsItWouldHaveBeen) {
