@@ -20,7 +20,7 @@ constexpr double k_like_time_in_pairs = 4;
 constexpr double k_like_time_if_quicker = 1.15;
 
 /// Of the wall time: a wait that does not matter.
-constexpr double k_least_wait = 0.01;
+constexpr double k_least_wait = 0.02;
 /// By which waits may differ. The stepping thread's are mostly for other threads, such as
 /// autograd's.
 constexpr double k_like_idle_time = 1.05;

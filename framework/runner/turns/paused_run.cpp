@@ -61,10 +61,8 @@ void PausedRun::go(const PausedRun* other) {
   await_next_stop();
   is_going_ = true;
   if (attending_.valid()) {
-    if (other != nullptr) {
-      const Pinned pinned(threads_.busiest(), other->threads_.busiest());
-      stopped_.reset();
-      std::this_thread::sleep_for(k_time_to_settle);
+    if (last_stop_.steps > 0) {
+      start_turn(other);
     }
     stopped_.reset();
     channel_.resume();
@@ -82,6 +80,16 @@ void PausedRun::go(const PausedRun* other) {
       return for_goal ? is_past_stops_.load() : is_going_.load();
     });
   });
+}
+
+void PausedRun::start_turn(const PausedRun* other) {
+  {
+    const Pinned pinned(threads_.busiest(),
+                        other != nullptr ? other->threads_.busiest() : std::vector<Placed>());
+    stopped_.reset();
+    std::this_thread::sleep_for(k_time_to_settle);
+  }
+  threads_.start_turn(channel_.board().process);
 }
 
 void PausedRun::release() {
@@ -147,13 +155,8 @@ void PausedRun::on_signal() {
   if (pauses_.empty()) {
     written_ = files_being_written(board.process);
   }
-  const bool ends_turn = !pauses_.empty() && pauses_.back().steps > 0;
-  in_turns_ += ends_turn ? Nanos(board.paused) - pauses_.back().time.end : Nanos{};
-  const auto starts_here = [](const Stop& stop) {
-    return stop.steps > 0 && stop.cue->count >= stop.event;
-  };
-  if (ends_turn || std::ranges::any_of(stops_, starts_here)) {
-    threads_.look(board.process, board.thread);
+  if (!pauses_.empty() && pauses_.back().steps > 0) {
+    threads_.end_turn(board.process, board.thread, Nanos(board.paused));
   }
   pauses_.push_back({.time = {Nanos(board.paused), Nanos(board.paused)}});
 }

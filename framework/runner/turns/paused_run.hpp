@@ -29,13 +29,6 @@ struct Hang : Collision {
   Hang() : Collision("a run hung beside one that was paused, as if on a lock or a port") {}
 };
 
-/// How a run spent its turns. Busy is on a processor, or ready for one.
-struct TimeInTurns {
-  std::chrono::duration<double> wall{};
-  std::chrono::duration<double> stepping_thread_busy{};
-  std::chrono::duration<double> all_threads_busy{};
-};
-
 /// A run that goes from pause to pause as it is told, attended by a thread of its own.
 class PausedRun {
  public:
@@ -67,9 +60,7 @@ class PausedRun {
   /// Once it has ended. Throws a Collision if it was not held as planned.
   Recording take_recording();
   const std::vector<Pause>& pauses() const { return pauses_; }
-  TimeInTurns time_in_turns() const {
-    return {in_turns_, threads_.stepping_busy(), threads_.all_busy()};
-  }
+  const TimeInTurns& time_in_turns() const { return threads_.time_in_turns(); }
   /// The files that it had open to overwrite when it first paused.
   const std::map<FileId, Path>& written_files() const { return written_; }
 
@@ -83,6 +74,7 @@ class PausedRun {
   };
 
   void await_next_stop();
+  void start_turn(const PausedRun* other);
   void on_signal();
   void close_last_pause();
 
@@ -97,8 +89,6 @@ class PausedRun {
   std::vector<Pause> pauses_;
   std::optional<StoppedTree> stopped_;
   ThreadWatch threads_;
-  /// From the start of its first turn to the end of its latest, without the pauses.
-  Nanos in_turns_{};
   std::map<FileId, Path> written_;
   std::optional<Recording> recording_;
 

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <fstream>
-#include <utility>
 
 #include "framework/base/text.hpp"
 #include "framework/system/files.hpp"
@@ -36,28 +35,41 @@ ThreadUse use_of(const Path& thread) {
   return use;
 }
 
-}  // namespace
-
-void ThreadWatch::look(pid_t process, pid_t stepping) {
-  const bool is_first = seen_.empty();
-  busiest_ = {{stepping, -1}};
-  Nanos most{};
+std::map<pid_t, ThreadUse> threads_of(pid_t process) {
+  std::map<pid_t, ThreadUse> threads;
   std::error_code error;
   for (std::filesystem::directory_iterator entry(fmt::format("/proc/{}/task", process), error), end;
        entry != end; entry.increment(error)) {
-    const pid_t thread = parse_digits<pid_t>(entry->path().filename().native()).value_or(0);
-    const auto [busy, processor] = use_of(*entry);
-    Seen& seen = seen_.try_emplace(thread, Seen{is_first ? busy : Nanos{}}).first->second;
-    const Nanos added = std::max(Nanos{}, busy - std::exchange(seen.in_all, busy));
-    seen.since_first_look += added;
-    all_busy_ += added;
+    threads[parse_digits<pid_t>(entry->path().filename().native()).value_or(0)] = use_of(*entry);
+  }
+  return threads;
+}
+
+}  // namespace
+
+void ThreadWatch::start_turn(pid_t process) {
+  for (const auto& [thread, use] : threads_of(process)) {
+    threads_[thread].before_turn = use.busy;
+  }
+  turn_start_ = std::chrono::system_clock::now().time_since_epoch();
+}
+
+void ThreadWatch::end_turn(pid_t process, pid_t stepping, Nanos time) {
+  time_.wall += time - turn_start_;
+  busiest_ = {{stepping, -1}};
+  Nanos most{};
+  for (const auto& [thread, use] : threads_of(process)) {
+    Busy& busy = threads_[thread];
+    const Nanos added = std::max(Nanos{}, use.busy - busy.before_turn);
+    busy.in_turns += added;
+    time_.all_threads_busy += added;
     if (thread == stepping) {
-      stepping_busy_ = seen.since_first_look;
-      busiest_.front().processor = processor;
-    } else if (seen.since_first_look > most) {
-      most = seen.since_first_look;
+      time_.stepping_thread_busy += added;
+      busiest_.front().processor = use.processor;
+    } else if (busy.in_turns > most) {
+      most = busy.in_turns;
       busiest_.resize(1);
-      busiest_.push_back({thread, processor});
+      busiest_.push_back({thread, use.processor});
     }
   }
 }

@@ -15,28 +15,35 @@ struct Placed {
   int processor = 0;
 };
 
-/// Follows the threads of a paused process from one look to the next.
+/// How a run spent its turns. Busy is on a processor, or ready for one.
+struct TimeInTurns {
+  std::chrono::duration<double> wall{};
+  std::chrono::duration<double> stepping_thread_busy{};
+  std::chrono::duration<double> all_threads_busy{};
+};
+
+/// Follows the threads of a process through its turns. Being stopped and continued keeps them busy
+/// too, so each turn is measured by itself.
 class ThreadWatch {
  public:
-  void look(pid_t process, pid_t stepping);
+  void start_turn(pid_t process);
+  /// `time` is on the probe's clock.
+  void end_turn(pid_t process, pid_t stepping, Nanos time);
 
   /// The stepping one first, and then the other that has been the busiest, if any has been busy.
   const std::vector<Placed>& busiest() const { return busiest_; }
-
-  /// Since the first look: the time on a processor or ready for one.
-  Nanos stepping_busy() const { return stepping_busy_; }
-  Nanos all_busy() const { return all_busy_; }
+  const TimeInTurns& time_in_turns() const { return time_; }
 
  private:
-  struct Seen {
-    Nanos in_all{};
-    Nanos since_first_look{};
+  struct Busy {
+    Nanos before_turn{};
+    Nanos in_turns{};
   };
 
-  std::map<pid_t, Seen> seen_;
+  std::map<pid_t, Busy> threads_;
+  Nanos turn_start_{};
   std::vector<Placed> busiest_;
-  Nanos stepping_busy_{};
-  Nanos all_busy_{};
+  TimeInTurns time_;
 };
 
 }  // namespace perfgate
