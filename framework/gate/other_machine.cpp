@@ -2,11 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
-#include "framework/base/text.hpp"
-#include "framework/stats/outliers.hpp"
-
 namespace perfgate {
 namespace {
 
@@ -18,6 +13,26 @@ bool is_bound_by_gpu(const Measurement& side, const Scope& scope) {
   constexpr double least_idle = 0.05;
   return has_samples(side, "gpu_idle_fraction", scope) &&
          typical_of(side, "gpu_idle_fraction", scope) < least_idle;
+}
+
+/// The chance that the machines differ by less than is taken for sure.
+constexpr double k_yardstick_tail = 0.15;
+
+/// How many times as long this machine surely takes as the baseline's, at least and at most.
+std::optional<Bounds> machine_ratio(const Diff& diff) {
+  for (const Pair& pair : diff.pairs(subjects::k_yardstick)) {
+    if (!pair.on_both_sides() || pair.baseline->samples(k_time).empty() ||
+        pair.current->samples(k_time).empty()) {
+      continue;
+    }
+    const Comparison times(pair.baseline->samples(k_time), pair.current->samples(k_time),
+                           Noise::host, true);
+    if (const std::optional<Bounds> change = times.bounds(k_yardstick_tail);
+        change && change->low > -1) {
+      return Bounds{1 + change->low, 1 + change->high};
+    }
+  }
+  return std::nullopt;
 }
 
 /// The change that a machine so many times as slow makes, in the terms of `comparison`.
@@ -37,39 +52,34 @@ bool leans_on_machine(const Check& check, const Diff& diff) {
              .between_hosts;
 }
 
-std::optional<double> machine_ratio(const Diff& diff) {
-  for (const Pair& pair : diff.pairs(subjects::k_yardstick)) {
-    if (pair.on_both_sides() && !pair.baseline->samples(k_time).empty() &&
-        stats::typical(pair.baseline->samples(k_time)) > 0) {
-      return stats::typical(pair.current->samples(k_time)) /
-             stats::typical(pair.baseline->samples(k_time));
-    }
-  }
-  return std::nullopt;
-}
-
 Ruling by_yardstick(Ruling ruling, const Check& check, const Comparison& comparison,
                     const Drift& drift, const Diff& diff) {
   const Budget& budget = check.budget;
-  const std::optional<double> ratio = drift.between_hosts ? machine_ratio(diff) : std::nullopt;
+  const std::optional<Bounds> ratio = drift.between_hosts ? machine_ratio(diff) : std::nullopt;
   if (!ratio || !budget.max_increase || budget.max_decrease || check.unit == Unit::number ||
       metric_of(budget).noise != Noise::host || ruling.verdict > Verdict::inconclusive ||
       is_bound_by_gpu(diff.current, budget.scope)) {
     return ruling;
   }
-  const double own =
-      comparison.change().estimate - change_by(*ratio * (1 + k_yardstick_error), comparison, drift);
-  const double limit = comparison.limit(*budget.max_increase);
-  const std::string machine =
-      fmt::format("this machine takes {:.0f}% {} than the baseline's for a fixed task",
-                  100 * std::abs(*ratio - 1), *ratio > 1 ? "longer" : "less time");
-  if (ruling.undecided == Undecided::beyond_limit && own <= limit &&
-      *ratio > 1 + k_yardstick_error) {
-    return {Verdict::inconclusive, machine + ", which explains what is beyond the limit"};
+  const auto is_within_limit_at = [&](double slowness) {
+    return comparison.change().estimate -
+               change_by(slowness * (1 + k_yardstick_error), comparison, drift) <=
+           comparison.limit(*budget.max_increase);
+  };
+  if (ruling.undecided == Undecided::beyond_limit && ratio->low > 1 &&
+      is_within_limit_at(ratio->low)) {
+    return {
+        Verdict::inconclusive,
+        fmt::format("this machine takes at least {:.0f}% longer than the baseline's for a fixed "
+                    "task, which explains what is beyond the limit",
+                    100 * (ratio->low - 1))};
   }
-  if (!ruling.undecided && own > limit) {
+  if (!ruling.undecided && !is_within_limit_at(ratio->high)) {
     return {Verdict::inconclusive,
-            machine + ", which may hide a change beyond the limit; --against REF would decide",
+            fmt::format(
+                "this machine takes at least {:.0f}% less than the baseline's for a fixed task, "
+                "which may hide a change; --against REF would decide",
+                100 * (1 - ratio->high)),
             true, Undecided::beyond_limit};
   }
   return ruling;

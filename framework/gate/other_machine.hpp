@@ -10,12 +10,8 @@ namespace perfgate {
 /// Whether `check` gates on a change that the difference between two machines could make or hide.
 bool leans_on_machine(const Check& check, const Diff& diff);
 
-/// How many times as long this machine takes as the baseline's, for the yardstick that both ran;
-/// nothing if they share none.
-std::optional<double> machine_ratio(const Diff& diff);
-
-/// `ruling`, which is on `comparison`, once that ratio is allowed for. It can excuse an undecided
-/// check, or keep one from passing, but never fails one.
+/// `ruling`, which is on `comparison`, once the yardstick that both ran is allowed for. It can
+/// excuse an undecided check, or keep one from passing, but never fails one.
 Ruling by_yardstick(Ruling ruling, const Check& check, const Comparison& comparison,
                     const Drift& drift, const Diff& diff);
 

@@ -63,12 +63,12 @@ void Collector::follow(const Measurement& other) {
   }
 }
 
-std::vector<RunKind> Collector::take_ahead(std::span<const RunOrder> wanted, Collector* partner,
-                                           Nanos left) {
+std::vector<RunKind> Collector::take_ahead(std::span<const RunOrder> wanted, Collector* partner) {
   std::vector<RunKind> kinds;
   attempt([&] {
-    const auto announce = [&](std::string_view step) {
-      announce_(std::string(step) + time_left(left));
+    const auto announce = [&](std::string_view what, std::size_t rounds, Nanos time) {
+      const std::size_t certain = std::ranges::count(wanted, true, &RunOrder::is_certain);
+      announce_(std::string(what) + time_left(time * std::max(certain, rounds) / rounds));
     };
     kinds = source_->take_ahead(wanted, partner != nullptr ? partner->source_.get() : nullptr,
                                 announce);

@@ -44,7 +44,7 @@ class Collector {
   /// `left` is how long this and further runs are expected to take, if that is known.
   void take(RunKind kind, Nanos left = {});
   /// As `SampleSource::take_ahead`.
-  std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, Collector* partner, Nanos left);
+  std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, Collector* partner);
 
   /// Under `counters = "explain"`, reads what can explain a change in `kernels`, which are raw
   /// names. A failure only leaves its reason in the Measurement.

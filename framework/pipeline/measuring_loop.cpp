@@ -65,7 +65,7 @@ class Loop {
       orders.push_back({RunKind::origins, true});
     }
     const Nanos left = pace_.time_for(orders);
-    std::vector<RunKind> kinds = head_->take_ahead(orders, reference_->base, left);
+    std::vector<RunKind> kinds = head_->take_ahead(orders, reference_->base);
     if (kinds.empty()) {
       kinds = {*next};
     }

@@ -43,8 +43,7 @@ std::vector<Check> checks_in_turns(const Workload& workload, const Measurement& 
     std::erase_if(orders, [](const RunOrder& order) { return !order.in_turns; });
     // Without turns, runs may still start together, but they are of no use here.
     const bool is_in_vain = one.failed() || other.failed() || !one.so_far().why_no_turns.empty();
-    kinds =
-        orders.empty() || is_in_vain ? std::vector<RunKind>() : one.take_ahead(orders, &other, {});
+    kinds = orders.empty() || is_in_vain ? std::vector<RunKind>() : one.take_ahead(orders, &other);
   }
   std::vector<Check> in_turns = checks();
   std::erase_if(in_turns,

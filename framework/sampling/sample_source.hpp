@@ -12,8 +12,8 @@
 
 namespace perfgate {
 
-/// Told of a step or a delay: "waiting for another perfgate to finish with the GPU".
-using Announce = std::function<void(std::string_view)>;
+/// Told that so many rounds of runs start at once, and about how long they will take.
+using AnnounceBatch = std::function<void(std::string_view what, std::size_t rounds, Nanos time)>;
 
 /// A run that the loop means to ask each side for.
 struct RunOrder {
@@ -42,7 +42,8 @@ class SampleSource {
   /// so that they start up together or take turns. Returns the kinds that `take` then has ready on
   /// both, in order; none if runs must be taken one by one.
   virtual std::vector<RunKind> take_ahead(std::span<const RunOrder> /*wanted*/,
-                                          SampleSource* /*partner*/, const Announce& /*on_start*/) {
+                                          SampleSource* /*partner*/,
+                                          const AnnounceBatch& /*on_start*/) {
     return {};
   }
 

@@ -140,7 +140,10 @@ void cue_push(const void* domain, std::string_view name) noexcept {
 void cue_pop(const void* domain) noexcept {
   count_where([&](const Cue&, std::size_t index) {
     OpenRange& open = pushed[index];
-    return open.depth > 0 && open.domain == domain && --open.depth == 0;
+    if (open.depth == 0 || open.domain != domain) {
+      return false;
+    }
+    return --open.depth == 0;
   });
 }
 

@@ -1,5 +1,5 @@
-// Makes 200 steps of 1 ms, each an NVTX range, on a machine whose speed wanders: in each 0.4 s of the
-// clock, all processes alike are up to 10% slower or faster.
+// Makes 200 steps of 1 ms, each an NVTX range, on a machine whose speed wanders: in each 0.4 s of
+// the clock, all processes alike are up to 10% slower or faster.
 //
 //   wandering_steps [FACTOR]
 

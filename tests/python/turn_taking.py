@@ -6,11 +6,12 @@ import socket
 import sys
 import threading
 import time
+from pathlib import Path
 
 import torch
 
 OPTIONS = dict(word.partition("=")[::2] for word in sys.argv[1:])
-SIDE = os.path.basename(os.getcwd())
+SIDE = Path.cwd().name
 log = os.open(os.environ["LOG"], os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
 

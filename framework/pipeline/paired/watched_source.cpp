@@ -29,7 +29,7 @@ class WatchedSource final : public SampleSource {
   }
 
   std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, SampleSource* partner,
-                                  const Announce& on_start) override {
+                                  const AnnounceBatch& on_start) override {
     if (const std::optional<Path>& built = watch_->built_in_a_run()) {
       why_no_turns_ =
           fmt::format("its runs write code outside their trees, such as {}", built->string());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -8,10 +9,12 @@
 #include "framework/model/trace.hpp"
 #include "framework/runner/process/launch.hpp"
 #include "framework/runner/process/logs.hpp"
-#include "framework/sampling/sample_source.hpp"
 #include "framework/system/secrets.hpp"
 
 namespace perfgate {
+
+/// Told of a step or a delay: "waiting for another perfgate to finish with the GPU".
+using Announce = std::function<void(std::string_view)>;
 
 /// Starts one workload's commands, keeps their logs, and keeps its secrets out of what they give.
 class Launcher {

@@ -123,7 +123,7 @@ class ProcessSource final : public SampleSource, private Company::Member {
   }
 
   std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, SampleSource* partner,
-                                  const Announce& on_start) override {
+                                  const AnnounceBatch& on_start) override {
     auto* const other = dynamic_cast<ProcessSource*>(partner);
     if (partner != other) {
       return {};

@@ -20,14 +20,18 @@ std::string why_no_turns(std::span<const FirstRun* const> sides, const Room& roo
   return room.rounds == 0 ? "both sides do not fit in " + room.limit : "";
 }
 
+/// What a round adds to the time of a batch.
+std::chrono::duration<double> time_alone(std::span<const FirstRun* const> sides) {
+  Nanos time{1};
+  for (const FirstRun* side : sides) {
+    time += side->lifetime - side->shared_time;
+  }
+  return time;
+}
+
 /// So many that starting them takes no longer than measuring them.
 std::size_t worth_a_start_up(std::span<const FirstRun* const> sides) {
-  std::chrono::duration<double> windows{};
-  for (const FirstRun* side : sides) {
-    windows += side->window;
-  }
-  return static_cast<std::size_t>(
-      std::min(std::ceil(sides.front()->hold->start_up / windows), 1e3));
+  return static_cast<std::size_t>(std::ceil(sides.front()->shared_time / time_alone(sides)));
 }
 
 }  // namespace
@@ -53,6 +57,7 @@ Batch plan_batch(std::span<const RunOrder> wanted, std::span<const FirstRun* con
     count = 0;
   }
   batch.orders.resize(count);
+  batch.time = sides.front()->shared_time + duration_cast<Nanos>(count * time_alone(sides));
   return batch;
 }
 

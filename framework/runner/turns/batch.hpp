@@ -14,6 +14,8 @@ namespace perfgate {
 struct Batch {
   /// Empty if they are better taken one by one.
   std::vector<RunOrder> orders;
+  /// About how long they will take.
+  Nanos time{};
   /// Whether the first of them is only a control, whose runs take all their steps in one turn.
   bool has_control = false;
   /// If turns were wanted in vain, a phrase.

@@ -24,7 +24,7 @@ std::string describe(std::span<const RunOrder> orders, std::size_t sides) {
 }  // namespace
 
 std::vector<RunKind> Company::take_ahead(const std::vector<RunOrder>& wanted, Company* partner,
-                                         const Announce& on_start) {
+                                         const AnnounceBatch& on_start) {
   std::vector<Company*> sides{this};
   if (partner != nullptr) {
     sides.push_back(partner);
@@ -38,7 +38,7 @@ std::vector<RunKind> Company::take_ahead(const std::vector<RunOrder>& wanted, Co
     if (batch.orders.empty()) {
       break;
     }
-    on_start(describe(batch.orders, sides.size()));
+    on_start(describe(batch.orders, sides.size()), batch.orders.size(), batch.time);
     ready = take(batch, sides);
   }
   return ready;

@@ -55,7 +55,7 @@ class Company {
 
   /// As `SampleSource::take_ahead`.
   std::vector<RunKind> take_ahead(const std::vector<RunOrder>& wanted, Company* partner,
-                                  const Announce& on_start);
+                                  const AnnounceBatch& on_start);
   /// The next that was taken ahead, if any.
   std::optional<Sample> hand_out(RunKind kind);
 

@@ -11,6 +11,7 @@
 #include "framework/runner/turns/cue_times.hpp"
 #include "framework/trace/data_loaders.hpp"
 #include "framework/trace/steps.hpp"
+#include "framework/trace/test_cases.hpp"
 
 namespace perfgate {
 namespace {
@@ -161,7 +162,7 @@ FirstRun learn_from(const TraceView& window, const Window& spec, const Workload&
   }
   FirstRun first{.why_no_turns = why_only_alone(window, workload),
                  .lifetime = trace.usage.lifetime.duration(),
-                 .window = window.extent.length(),
+                 .has_cases = is_of_cases(trace),
                  .host_memory = static_cast<double>(trace.usage.peak_rss *
                                                     std::max<std::size_t>(processes.size(), 1)),
                  .gpus = trace.devices,
@@ -172,6 +173,10 @@ FirstRun learn_from(const TraceView& window, const Window& spec, const Workload&
   if (first.why_no_turns.empty()) {
     first.hold = find_hold(window, spec, workload);
     find_live_steps(first, window, workload);
+  }
+  if (first.hold) {
+    const Nanos leaving = trace.usage.lifetime.end - window.extent.hull().value_or(Interval{}).end;
+    first.shared_time = first.hold->start_up + (first.hold->closes ? leaving : Nanos{});
   }
   return first;
 }

@@ -45,7 +45,10 @@ struct FirstRun {
   std::string why_no_turns;
 
   Nanos lifetime{};
-  Nanos window{};
+  /// The part of that which runs with a hold spend side by side.
+  Nanos shared_time{};
+  /// Whether it runs tests or benchmarks.
+  bool has_cases = false;
   /// What one run takes, in bytes.
   double host_memory = 0;
   double gpu_memory = 0;

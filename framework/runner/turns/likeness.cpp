@@ -56,13 +56,20 @@ void require_like(const char* metric, std::optional<double> value, const FirstRu
 
 void require_like_first(std::span<const Sample> samples, const FirstRun& first, bool is_paired) {
   for (const char* metric : {"step_count", "kernel_count", "peak_gpu_memory"}) {
-    for (const double value : values_in(samples, metric)) {
+    // A harness makes as many calls as fit its time.
+    const bool may_vary = first.has_cases && find_metric(metric)->unit == Unit::count;
+    for (const double value : may_vary ? std::vector<double>() : values_in(samples, metric)) {
       require_like(metric, value, first, k_like_count, k_like_count);
     }
   }
-  require_like("wall_time", stats::median(values_in(samples, "wall_time")), first,
-               is_paired ? k_like_time_in_pairs : k_like_time,
-               is_paired ? k_like_time_in_pairs : k_like_time_if_quicker);
+  if (const std::vector<double> times = values_in(samples, "wall_time");
+      !times.empty() && !first.has_cases) {
+    // The first run is as noisy as these are.
+    const double spread = std::ranges::max(times) / std::max(std::ranges::min(times), 1.0);
+    require_like("wall_time", stats::median(times), first,
+                 is_paired ? k_like_time_in_pairs : spread * k_like_time,
+                 is_paired ? k_like_time_in_pairs : spread * k_like_time_if_quicker);
+  }
 }
 
 bool hides_waits(const TimeInTurns& in_turns, const TimeInTurns& control) {

@@ -44,8 +44,8 @@ PausedRun::PausedRun(Launch launch, Capture capture, const FirstRun& first,
 }
 
 PausedRun::~PausedRun() {
+  // The supervisor continues what it ends.
   must_end_ = true;
-  release();
 }
 
 bool PausedRun::is_measured() const {

@@ -37,10 +37,12 @@ TEST(AnotherMachine, IsNoCauseForPraiseAndIsNamedBesideAPass) {
 }
 
 /// A wall time of 100 became `time`, and the yardstick's of 100 became `yardstick`.
-Check by_yardstick_of(double yardstick, double time, double idle = 0.5) {
+Check by_yardstick_of(double yardstick, double time, double idle = 0.5, double noise = 0) {
   const auto side = [&](double own_yardstick, double own_time, const char* machine) {
-    Measurement measurement = with(steady({{"wall_time", own_time}, {"gpu_idle_fraction", idle}}),
-                                   {{{subjects::k_yardstick, "y"}, {{k_time, {{own_yardstick}}}}}});
+    Measurement measurement =
+        with(steady({{"wall_time", own_time}, {"gpu_idle_fraction", idle}}),
+             {{{subjects::k_yardstick, "y"},
+               {{k_time, {{own_yardstick - noise, own_yardstick, own_yardstick + noise}}}}}});
     measurement.environment.machine = machine;
     return measurement;
   };
@@ -53,11 +55,13 @@ TEST(AnotherMachine, ThatIsSlowerAtAFixedTaskExcusesAsMuchAndNoMore) {
   EXPECT_TRUE(by_yardstick_of(120, 140).undecided);
   EXPECT_TRUE(by_yardstick_of(100, 113).undecided);
   EXPECT_TRUE(by_yardstick_of(120, 125, /*idle=*/0.01).undecided);
+  EXPECT_TRUE(by_yardstick_of(120, 125, 0.5, /*noise=*/30).undecided);
 }
 
 TEST(AnotherMachine, ThatIsFasterAtAFixedTaskHidesNoSlowdown) {
   EXPECT_TRUE(by_yardstick_of(80, 100).undecided);
   EXPECT_EQ(by_yardstick_of(80, 82).verdict, Verdict::passed);
+  EXPECT_FALSE(by_yardstick_of(80, 100, 0.5, /*noise=*/30).undecided);
 }
 
 TEST(TooFewRuns, ForLackOfTimeAreNoPassUnlessTheyProveIt) {

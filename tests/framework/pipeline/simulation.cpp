@@ -53,7 +53,8 @@ class Machine {
     }
     if (scenario_->yardstick_error) {
       sample.add({subjects::k_yardstick}, k_time,
-                 1e6 * std::exp(yardstick_ + wandered_ + draw_noise()));
+                 1e6 * std::exp(yardstick_ + wandered_ +
+                                scenario_->yardstick_noise * draw_normal(*random_)));
     }
     sample.turn_steps = shares ? 6 : 0;
     return sample;
@@ -83,7 +84,7 @@ struct SimulatedSource final : SampleSource {
     return machine->run(changed, change, std::exchange(shared_noise, std::nullopt));
   }
   std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, SampleSource* partner,
-                                  const Announce&) override {
+                                  const AnnounceBatch&) override {
     if (!wanted.front().in_turns || !machine->allows_turns()) {
       return {};
     }

@@ -29,6 +29,8 @@ struct Scenario {
   /// If set, runs have a yardstick, whose ratio between two machines differs from the program's
   /// with this deviation.
   std::optional<double> yardstick_error;
+  /// Its own deviation from run to run.
+  double yardstick_noise = 0.05;
   /// If not zero, a stored baseline is from another machine, with this deviation between the two.
   double between_machines = 0;
   /// The deviation of each series from one measurement to the next; as much again for each 1% of

@@ -112,6 +112,17 @@ TEST(Simulation, WithoutThatCommitAYardstickTellsTheMachineFromTheChange) {
   EXPECT_GE(blocked("host time at 10%, by a yardstick, +25%", scenario), 0.75);
 }
 
+TEST(Simulation, ANoisyYardstickSaysLittle) {
+  Scenario scenario = host_time(0);
+  scenario.between_machines = 0.17;
+  scenario.yardstick_error = 0.05;
+  // As on the noisiest host that it has been run on.
+  scenario.yardstick_noise = 0.3;
+  EXPECT_LE(blocked("host time at 10%, by a noisy yardstick, unchanged", scenario), 0.28);
+  scenario.change = 0.25;
+  EXPECT_GE(blocked("host time at 10%, by a noisy yardstick, +25%", scenario), 0.65);
+}
+
 TEST(Simulation, AStoredHostTimeAllowsForItsMachineButCatchesAStall) {
   Scenario scenario = host_time(0);
   EXPECT_LE(blocked("host time at 10%, same machine, unchanged", scenario), 0.01);

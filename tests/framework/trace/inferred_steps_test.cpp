@@ -55,8 +55,8 @@ TEST(StepsFromKernels, HoldAllTheirMicroBatchesAndAnyValidation) {
 }
 
 TEST(StepsFromRanges, AreNotThoseOfACheckpointInSomeOfThem) {
-  for (const std::string work : {"ab", "~"}) {
-    const std::string turn = repeated("{step|" + work + "}", 24) + "{step|" + work + "{save|.}}";
+  for (const std::string step : {"{step|ab", "{step|~"}) {
+    const std::string turn = repeated(step + "}", 24).append(step).append("{save|.}}");
     EXPECT_EQ(found_in(repeated(turn, 8)), "200 from the range 'step'");
   }
 }
