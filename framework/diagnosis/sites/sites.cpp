@@ -192,15 +192,15 @@ double added_wall_time(const Evidence& evidence) {
 
 /// The most time that the sites of `cause` may claim.
 double time_to_share(const Cause& cause, std::optional<double> share, const Evidence& evidence) {
-  // Kernels may grow into what was idle time.
+  const double measured = std::max(evidence.added_time(), evidence.metric("kernel_time").rise());
+  // Kernels may grow into what was idle time, or fail a budget of their own while others shrink.
   if (cause.ranking->by == Ranking::By::gpu_time) {
-    return cause.time;
+    return share && measured > 0 ? std::min(cause.time, measured) : cause.time;
   }
   const double on_clock = added_wall_time(evidence);
-  return std::min(cause.time,
-                  evidence.alarming_time() > 0 && on_clock > 0
-                      ? share.value_or(1) * on_clock
-                      : std::max(evidence.added_time(), evidence.metric("kernel_time").rise()));
+  return std::min(cause.time, evidence.alarming_time() > 0 && on_clock > 0
+                                  ? share.value_or(1) * on_clock
+                                  : measured);
 }
 
 std::vector<Site> ranked_sites(const Cause& cause, std::optional<double> share,

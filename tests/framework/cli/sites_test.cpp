@@ -204,6 +204,18 @@ TEST_F(RecordedSites, ASlowerKernelIsPutDownToItsModuleAndNotToTheSyncThatWaitsF
   EXPECT_EQ(heaviest.at("current_ns"), 20 * 1400e3);
 }
 
+TEST_F(RecordedSites, ALineClaimsNoMoreThanWasMeasuredIfOtherKernelsGotFaster) {
+  const auto step = [](Nanos first, Nanos second) {
+    return [=](Run& run) {
+      run.launch({run.at("step", "prepare")}, "norm", first);
+      run.launch({run.at("step", "loss = ")}, "gemm", second);
+    };
+  };
+  bless(step(500us, 500us));
+  record_steps(k_source, step(300us, 1500us));
+  EXPECT_LE(failed_finding().at("sites").at(0).at("added_ns"), 20 * 800e3 + 1e3);
+}
+
 TEST_F(RecordedSites, HostCodeIsNamedOnlyIfItSlowedMoreThanTheRest) {
   const auto step = [](Nanos preparing, Nanos recording) {
     return [=](Run& run) {
