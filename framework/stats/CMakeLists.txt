@@ -1,3 +1,4 @@
 perfgate_library(stats
-  SOURCES distributions.cpp estimate.cpp modes.cpp outliers.cpp summary.cpp
+  SOURCES bisection.cpp distributions.cpp estimate.cpp latest_level.cpp machine_offsets.cpp
+          modes.cpp outliers.cpp ramps.cpp segmentation.cpp shifts.cpp stairs.cpp summary.cpp
   PRIVATE deps::boost_math)
