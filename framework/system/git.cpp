@@ -65,7 +65,7 @@ Revision git_revision(const Path& folder) {
   return revision.commit.empty() ? Revision{} : revision;
 }
 
-Reply ask_git(const Path& folder, std::vector<std::string> arguments) {
+Reply ask_git(const Path& folder, std::vector<std::string> arguments, std::string_view input) {
   arguments.insert(arguments.begin(),
                    {"git", "-C", folder.string(), "-c", "core.hooksPath=/dev/null"});
   // A git hook that calls us sets these, and a checkout would then write the user's index.
@@ -73,12 +73,17 @@ Reply ask_git(const Path& folder, std::vector<std::string> arguments) {
   for (const char* name : {"GIT_INDEX_FILE", "GIT_DIR", "GIT_WORK_TREE"}) {
     variables.erase(name);
   }
-  Reply reply = ask_program(arguments, variables);
+  Reply reply = ask_program(arguments, variables, input);
   // Progress comes before the cause, and advice after it.
   const std::size_t fatal = reply.complaint.find("fatal: ");
   const std::string cause = reply.complaint.substr(fatal == std::string::npos ? 0 : fatal);
   reply.complaint = cause.substr(0, cause.find('\n'));
   return reply;
+}
+
+std::optional<std::string> git_says(const Path& folder, std::vector<std::string> arguments) {
+  const Reply reply = ask_git(folder, std::move(arguments));
+  return reply.output ? std::optional(std::string(trim(*reply.output))) : std::nullopt;
 }
 
 }  // namespace perfgate

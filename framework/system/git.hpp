@@ -37,6 +37,9 @@ std::optional<std::vector<Path>> git_files(const Path& root, const std::string& 
 Revision git_revision(const Path& folder);
 
 /// Runs git on the repository that holds `folder`, without its hooks. A complaint is one line.
-Reply ask_git(const Path& folder, std::vector<std::string> arguments);
+Reply ask_git(const Path& folder, std::vector<std::string> arguments, std::string_view input = {});
+
+/// What git printed, without the last line end; nothing if it failed.
+std::optional<std::string> git_says(const Path& folder, std::vector<std::string> arguments);
 
 }  // namespace perfgate

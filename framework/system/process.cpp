@@ -74,15 +74,18 @@ int wait_for(pid_t child) {
   return status;
 }
 
-Reply ask_program(const std::vector<std::string>& argv, const Variables& variables) {
+Reply ask_program(const std::vector<std::string>& argv, const Variables& variables,
+                  std::string_view input) {
   Pipe output = make_pipe();
-  const Descriptor nothing = open_file("/dev/null", O_RDONLY);
-  // A second pipe could fill while we read the first.
+  // Further pipes could fill while we read the first.
+  const Descriptor question(::memfd_create("stdin", MFD_CLOEXEC));
+  write_all(question, input, argv[0]);
+  ::lseek(question.get(), 0, SEEK_SET);
   const Descriptor errors(::memfd_create("stderr", MFD_CLOEXEC));
   pid_t child = 0;
   try {
     child = spawn(argv, variables,
-                  {{nothing.get(), STDIN_FILENO},
+                  {{question.get(), STDIN_FILENO},
                    {output.writer.get(), STDOUT_FILENO},
                    {errors.get(), STDERR_FILENO}});
   } catch (const Error& error) {

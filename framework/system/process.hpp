@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -47,6 +48,6 @@ struct Reply {
 };
 
 Reply ask_program(const std::vector<std::string>& argv,
-                  const Variables& variables = current_variables());
+                  const Variables& variables = current_variables(), std::string_view input = {});
 
 }  // namespace perfgate
