@@ -153,6 +153,30 @@ CheckText check_text(const Check& check) {
           .limits = limits_text(check)};
 }
 
+std::vector<double> limit_values(const Check& check) {
+  std::vector<double> values;
+  for (const std::optional<double>& bound : {check.budget.min, check.budget.max}) {
+    if (bound) {
+      values.push_back(*bound);
+    }
+  }
+  const auto add = [&](const std::optional<Allowance>& allowed, double sign) {
+    if (allowed && check.baseline) {
+      const double scale = allowed->relative ? std::abs(*check.baseline) : 1;
+      values.push_back(*check.baseline + sign * allowed->amount * scale);
+    }
+  };
+  add(check.budget.max_increase, 1);
+  add(check.budget.max_decrease, -1);
+  return values;
+}
+
+std::string change_text(double before, double after, Unit unit) {
+  return unit == Unit::fraction || before == 0
+             ? format_difference(after - before, unit)
+             : format_relative((after - before) / std::abs(before));
+}
+
 std::string check_name(const Check& check) {
   const std::string scope = to_string(check.budget.scope);
   return scope.empty() ? check.budget.metric : check.budget.metric + " " + scope;

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "framework/model/check.hpp"
 
@@ -25,6 +26,12 @@ struct CheckText {
 };
 
 CheckText check_text(const Check& check);
+
+/// The values at which its budget draws its lines.
+std::vector<double> limit_values(const Check& check);
+
+/// "+3.1%"; or as a difference, for a fraction and from zero.
+std::string change_text(double before, double after, Unit unit);
 
 /// "kernel_time", or with a scope "kernel_time kernel:*gemm*". Not escaped.
 std::string check_name(const Check& check);

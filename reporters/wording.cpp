@@ -71,14 +71,28 @@ std::string workload_context(const WorkloadReport& workload) {
     text = "unknown GPU";
   }
   text += ", " + counted(workload.runs, "run");
+  if (const std::optional<LevelInfo>& level = workload.level) {
+    text += fmt::format(", against {} of the main branch up to {}",
+                        counted(level->commits, "commit"), revision_text({level->last_commit}));
+  }
   if (workload.baseline && workload.baseline->paired) {
     text += ", paired with " + workload.baseline->file;
   } else if (workload.baseline) {
     const std::string revision = revision_text(workload.baseline->revision);
     text += revision.empty() ? ", baseline of " + counted(workload.baseline->runs, "run")
                              : ", baseline " + revision;
+    const std::string age = age_text(*workload.baseline);
+    text += age.empty() ? "" : ", " + age;
   }
   return text;
+}
+
+std::string age_text(const BaselineInfo& baseline) {
+  const std::string commits =
+      baseline.age_in_commits > 0 ? counted(*baseline.age_in_commits, "commit") : "";
+  const std::string days = baseline.age_in_days > 0 ? counted(*baseline.age_in_days, "day") : "";
+  const std::string age = commits + (commits.empty() || days.empty() ? "" : " and ") + days;
+  return age.empty() ? "" : age + " old";
 }
 
 std::string revision_text(const Revision& revision) {

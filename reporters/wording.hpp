@@ -30,6 +30,10 @@ std::string workload_title(const Report& report, const WorkloadReport& workload)
 /// "NVIDIA H100 80GB HBM3, 4 runs, baseline 3f2a9c1".
 std::string workload_context(const WorkloadReport& workload);
 
+/// "12 commits and 40 days old", as far as that is known; empty if it is neither a commit nor a
+/// day.
+std::string age_text(const BaselineInfo& baseline);
+
 /// "3f2a9c1" or "3f2a9c1-dirty"; empty outside a repository.
 std::string revision_text(const Revision& revision);
 

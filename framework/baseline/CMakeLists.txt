@@ -1,1 +1,1 @@
-perfgate_library(baseline SOURCES namesakes.cpp store.cpp USES formats suite)
+perfgate_library(baseline SOURCES conflicts.cpp namesakes.cpp store.cpp USES formats suite)

@@ -43,9 +43,12 @@ BaselineStore BaselineStore::copy_at(Path folder) const {
   return store;
 }
 
+std::pair<std::string, std::string> BaselineStore::names_of(const Provenance& measurement) const {
+  return former_names_.value_or(std::pair(measurement.suite, measurement.workload));
+}
+
 Path BaselineStore::file_for(const Provenance& measurement) const {
-  const auto [suite, workload] =
-      former_names_.value_or(std::pair(measurement.suite, measurement.workload));
+  const auto [suite, workload] = names_of(measurement);
   return folder_ / safe_file_name(suite) / safe_file_name(measurement.gpu) /
          (safe_file_name(workload) + ".json");
 }

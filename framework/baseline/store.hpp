@@ -36,6 +36,8 @@ class BaselineStore {
   BaselineStore copy_at(Path folder) const;
 
   const Path& folder() const { return folder_; }
+  /// The suite and the workload that `measurement` is stored under.
+  std::pair<std::string, std::string> names_of(const Provenance& measurement) const;
   Path file_for(const Provenance& measurement) const;
 
   /// Whether anything stands where `measurement`'s baseline would, even if it cannot be read.

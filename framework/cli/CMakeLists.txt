@@ -1,4 +1,5 @@
 add_executable(perfgate
+  bisect.cpp history.cpp
   bless.cpp calibrate.cpp comment.cpp common_flags.cpp completion.cpp completion/bash.cpp
   completion/fish.cpp completion/zsh.cpp console.cpp diff.cpp doctor.cpp export.cpp init.cpp
   list.cpp main.cpp merge.cpp profile.cpp publish.cpp run.cpp schema.cpp stats.cpp)

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "framework/baseline/conflicts.hpp"
 #include "framework/cli/commands.hpp"
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
@@ -16,7 +17,18 @@ namespace {
 struct BlessFlags : SuiteFlags {
   std::string from;
   std::string reason;
+  bool resolve = false;
 };
+
+int resolve_baselines(const BaselineStore& store) {
+  const FolderLock lock = wait_for_folder(store.folder(), FolderLock::Use::write, say);
+  const std::vector<std::string> phrases = resolve_conflicts(store.folder());
+  std::ranges::for_each(phrases, say);
+  say(phrases.empty() ? "no baseline in " + store.folder().string() + " has a conflict"
+                      : "'git add' them. Neither side measured the merged code, so bless again if "
+                        "the gate fails");
+  return static_cast<int>(ExitCode::passed);
+}
 
 std::vector<Measurement> measurements_to_bless(const BlessFlags& flags,
                                                const BaselineStore& store) {
@@ -48,7 +60,12 @@ Action define_bless(CLI::App& app) {
       ->excludes("SUITE");
   app.add_option("--reason", flags->reason, "Why; it is stored with the baselines")
       ->type_name("TEXT");
-  return [flags](const Program&) { return store_baselines(*flags); };
+  app.add_flag("--resolve", flags->resolve,
+               "Mend merge conflicts: keep the side that was measured later")
+      ->excludes("SUITE", "--from", "--only", "--reason");
+  return [flags](const Program&) {
+    return flags->resolve ? resolve_baselines(flags->store()) : store_baselines(*flags);
+  };
 }
 
 }  // namespace perfgate::cli

@@ -48,6 +48,12 @@ std::vector<std::string> comma_list(std::string_view text) {
   return words;
 }
 
+void add_history_flags(CLI::App& app, HistoryLocation& location, const std::string& description) {
+  add_path_flag(app, "--history", "REF_OR_DIR", location.history, description);
+  add_path_flag(app, "--branch", "REF", location.branch,
+                "The main branch, which the history is about (default: the default branch)");
+}
+
 void WindowFlags::add_to(CLI::App& app) {
   app.add_option("--window", spelling, "The part of a run to look at, as in a suite (default: all)")
       ->type_name("W");

@@ -12,6 +12,7 @@
 #include "framework/base/units.hpp"
 #include "framework/baseline/store.hpp"
 #include "framework/cli/commands.hpp"
+#include "framework/pipeline/history/location.hpp"
 #include "framework/pipeline/selection.hpp"
 
 namespace perfgate::cli {
@@ -58,6 +59,9 @@ Enum choice_of(const char* flag, const std::string& value, const EnumNames<Enum,
   }
   throw Error(flag, "unknown value '" + value + "'", suggest(value, names.all));
 }
+
+/// Adds `--history`, with that description, and `--branch`.
+void add_history_flags(CLI::App& app, HistoryLocation& location, const std::string& description);
 
 /// The flags that choose a window.
 struct WindowFlags {

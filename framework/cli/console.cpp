@@ -81,6 +81,18 @@ void warn_of_losses(const Trace& trace) {
   }
 }
 
+void DamageWarnings::operator()(const Error& error) const {
+  constexpr std::size_t most_named = 50;
+  if (!seen_->insert(error.place()).second) {
+    return;
+  }
+  if (seen_->size() <= most_named) {
+    warn(fmt::format("skipped {}", error.what()), error.hint());
+  } else if (seen_->size() == most_named + 1) {
+    warn("more files are skipped than these", "");
+  }
+}
+
 ProgressLine::~ProgressLine() {
   if (is_terminal(STDERR_FILENO)) {
     to_stderr(k_erase_line);

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "framework/model/trace.hpp"
@@ -22,6 +25,15 @@ void say(std::string_view text);
 void warn(std::string_view cause, std::string_view hint);
 void complain(std::string_view cause, std::string_view hint);
 void warn_of_losses(const Trace& trace);
+
+/// Warns of each file that is skipped, up to a number that still leaves the results in sight.
+class DamageWarnings {
+ public:
+  void operator()(const Error& error) const;
+
+ private:
+  std::shared_ptr<std::set<std::string>> seen_ = std::make_shared<std::set<std::string>>();
+};
 
 /// Shows each step: on a terminal in one line that is redrawn and finally erased, and elsewhere in
 /// a line each, since a CI job that is silent for long gets killed.

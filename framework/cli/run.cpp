@@ -22,6 +22,7 @@ struct RunFlags : SuiteFlags {
   std::string baselines_from;
   bool accept_changes = false;
   std::optional<std::string> shard;
+  HistoryLocation history;
 };
 
 int run_suites(const RunFlags& flags) {
@@ -40,7 +41,8 @@ int run_suites(const RunFlags& flags) {
       .against = flags.against,
       .baselines_from = flags.baselines_from,
       .accept_changes = flags.accept_changes,
-      .shard = flags.shard ? std::optional(plan_shard(*flags.shard, workloads)) : std::nullopt};
+      .shard = flags.shard ? std::optional(plan_shard(*flags.shard, workloads)) : std::nullopt,
+      .history = flags.history};
   const auto [report, gated_elsewhere] =
       run_gate(workloads, flags.store(), options, ProgressLine().callback());
   if (options.shard && report.workloads.empty()) {
@@ -72,6 +74,8 @@ Action define_run(CLI::App& app) {
                 "Take baselines and budgets from this git ref, such as the base branch");
   app.add_flag("--accept-changes", flags->accept_changes,
                "Let this tree's own baselines, budgets and workloads replace the base's");
+  add_history_flags(app, flags->history, "Judge against the main branch's level in this history");
+  app.get_option("--branch")->needs("--history");
   app.add_option("--shard", flags->shard,
                  "Run only the Ith of N parts; 'perfgate merge' joins them")
       ->type_name("I/N");

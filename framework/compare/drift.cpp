@@ -60,7 +60,9 @@ Drift drift_of(const std::string& metric, const Scope& scope, const Series& seri
     drift.sigma = host_sigma;
     drift.between_hosts = elsewhere;
   }
-  if (metric == "gpu_idle_fraction") {
+  if (series.drift) {
+    drift.sigma = *series.drift;
+  } else if (metric == "gpu_idle_fraction") {
     drift.exposed = 1 - value;
     drift.complement = true;
   } else if (metric == "sync_time") {

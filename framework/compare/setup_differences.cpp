@@ -1,5 +1,8 @@
 #include "framework/compare/setup_differences.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <map>
 
 namespace perfgate {
@@ -39,6 +42,32 @@ std::vector<Difference> find_differences(const Provenance& baseline, const Prove
     if (values.baseline != values.current) {
       found.push_back({"env " + name, values.baseline, values.current});
     }
+  }
+  return found;
+}
+
+std::vector<Difference> library_differences(const Measurement& baseline,
+                                            const Measurement& current) {
+  const Subject libraries{subjects::k_software, "libraries"};
+  const Record* before = baseline.find(libraries);
+  const Record* after = current.find(libraries);
+  std::vector<Difference> found;
+  if (before == nullptr || after == nullptr) {
+    return found;
+  }
+  for (const auto& [name, version] : after->facts) {
+    if (const std::string old = before->fact(name); !old.empty() && old != version) {
+      found.push_back({name, old, version});
+    }
+  }
+  // A framework brings a dozen of NVIDIA's packages with it.
+  std::ranges::stable_partition(
+      found, [](const Difference& one) { return !one.what.starts_with("nvidia_"); });
+  constexpr std::size_t most_named = 5;
+  if (const std::size_t all = found.size(); all > most_named + 1) {
+    found.resize(most_named + 1);
+    found.back().what =
+        fmt::format("{} more libraries, such as {}", all - most_named, found.back().what);
   }
   return found;
 }

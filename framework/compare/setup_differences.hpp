@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "framework/model/provenance.hpp"
+#include "framework/model/measurement.hpp"
 #include "framework/model/report.hpp"
 
 namespace perfgate {
@@ -10,5 +10,9 @@ namespace perfgate {
 /// What differs between two Measurements besides the code: the machine, the command and its
 /// variables.
 std::vector<Difference> find_differences(const Provenance& baseline, const Provenance& current);
+
+/// The libraries that both loaded, and in different versions. Of many, the rest are counted.
+std::vector<Difference> library_differences(const Measurement& baseline,
+                                            const Measurement& current);
 
 }  // namespace perfgate

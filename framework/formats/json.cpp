@@ -157,8 +157,11 @@ int JsonField::count() const {
 
 std::vector<double> JsonField::numbers() const {
   std::vector<double> values;
-  for (const JsonField& item : items()) {
-    values.push_back(figure(item));
+  values.reserve(value_->size());
+  for (const Json& item : as(is_list(), "a list")) {
+    // Only a complaint needs an item's path, which costs more than all the rest.
+    const bool is_sound = item.is_number() && std::abs(item.get<double>()) <= k_largest_figure;
+    values.push_back(is_sound ? item.get<double>() : figure(items()[values.size()]));
   }
   return values;
 }

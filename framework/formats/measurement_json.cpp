@@ -10,6 +10,7 @@
 #include "framework/formats/origins_json.hpp"
 #include "framework/formats/series_json.hpp"
 #include "framework/formats/shared_fields.hpp"
+#include "framework/system/conflicts.hpp"
 
 namespace perfgate {
 
@@ -150,6 +151,10 @@ Measurement read_measurement(const JsonField& field, int schema) {
   return measurement;
 }
 
+Measurement read_whole(const JsonField& root) {
+  return read_measurement(root, root["schema"].count());
+}
+
 }  // namespace
 
 std::string format_baseline(const Measurement& measurement) {
@@ -160,9 +165,16 @@ Measurement parse_baseline(std::string_view text, const Path& file) {
   constexpr DocumentKind kind{
       "baseline", k_measurement_schema,
       "restore it from version control, or replace it with 'perfgate bless'"};
-  return read_document(text, file, kind, [](const JsonField& root) {
-    return read_measurement(root, root["schema"].count());
-  });
+  if (has_merge_conflict(text)) {
+    throw Error(file.string(), "this baseline is damaged: it has unresolved merge conflicts",
+                "run 'perfgate bless --resolve', which keeps the side that was measured later");
+  }
+  return read_document(text, file, kind, read_whole);
+}
+
+Measurement parse_recorded_run(std::string_view text, const Path& file) {
+  constexpr DocumentKind kind{"record", k_measurement_schema, "restore the file, or remove it"};
+  return read_document(text, file, kind, read_whole);
 }
 
 std::string format_measurements(std::span<const Measurement> measurements) {

@@ -19,6 +19,9 @@ std::string format_baseline(const Measurement& measurement);
 /// quantities that this perfgate does not know are kept.
 Measurement parse_baseline(std::string_view text, const Path& file);
 
+/// The same for such a file in a history.
+Measurement parse_recorded_run(std::string_view text, const Path& file);
+
 /// The same for `runs.json`: all measurements of one invocation, which `bless` can store later.
 std::string format_measurements(std::span<const Measurement> measurements);
 std::vector<Measurement> parse_measurements(std::string_view text, const Path& file);

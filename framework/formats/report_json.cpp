@@ -204,6 +204,22 @@ void describe(auto& field, Stored<BaselineInfo> auto& baseline) {
   field("reason", baseline.reason);
   field("runs", baseline.runs);
   field("paired", baseline.paired);
+  field.if_set("age_commits", baseline.age_in_commits);
+  field.if_set("age_days", baseline.age_in_days);
+}
+
+void describe(auto& field, Stored<LevelInfo> auto& level) {
+  field("history", level.history);
+  field("first_commit", level.first_commit);
+  field("last_commit", level.last_commit);
+  field("commits", level.commits);
+  field("runs", level.runs);
+}
+
+void describe(auto& field, Stored<CheckTrend> auto& trend) {
+  field("metric", trend.metric);
+  field("scope", trend.scope);
+  field("values", trend.values);
 }
 
 void describe(auto& field, Stored<WindowInfo> auto& window) {
@@ -240,6 +256,9 @@ void describe(auto& field, Stored<WorkloadReport> auto& workload) {
   field("notes", workload.notes);
   field("environment", workload.environment);
   field("baseline", workload.baseline);
+  field.if_set("baseline_id", workload.baseline_identity);
+  field.if_set("level", workload.level);
+  field.if_set("trends", workload.trends);
   field.or_default("illustration", workload.illustration);
   field.or_default("baseline_illustration", workload.baseline_illustration);
 }

@@ -85,6 +85,23 @@ struct Hearing {
                  rule_on_uncounted(check, diff));
   }
 
+  /// Where the main branch has broken `max` or `min`, a change need only stay where that is.
+  Ruling rule_on_inherited_breach(Check check, const Series& level) const {
+    // A fixed limit makes no allowance for another machine.
+    constexpr double most_drift = 0.03;
+    Budget& budget = check.budget;
+    const Drift drift =
+        drift_of(budget.metric, budget.scope, level, *diff.baseline, diff.separation);
+    const double slack = 2 * std::min(drift.sigma, most_drift) * drift.exposed;
+    const auto [low, high] = std::ranges::minmax(check.baseline_samples);
+    budget.max = budget.max && high > *budget.max ? high + slack : budget.max;
+    budget.min = budget.min && low < *budget.min ? low - slack : budget.min;
+    Ruling ruling = rule_on_fixed_limits(check, policy);
+    ruling.note =
+        joined("the main branch is beyond this limit, so its level stands in", ruling.note);
+    return ruling;
+  }
+
   Ruling rule_on(Check& check, const Sides& sides) const {
     const std::optional<Series>& current = sides.current;
     const bool is_awaited = current && current->missing.empty() &&
@@ -100,7 +117,10 @@ struct Hearing {
                                          : rule_on_uncompared(applied.budget, diff, policy);
     const GainEvidence evidence{change.verdict == Verdict::improved, sides.has_successors, lost,
                                 applied.answers_for_workload};
-    const Ruling limits = worse(change, rule_on_fixed_limits(check, policy));
+    const bool is_inherited = check.baseline && sides.baseline->was_over_budget;
+    const Ruling limits =
+        worse(change, is_inherited ? rule_on_inherited_breach(check, *sides.baseline)
+                                   : rule_on_fixed_limits(check, policy));
     return worse(worse(limits, rule_on_haste(limits, check, diff.current)),
                  policy.accepted ? Ruling{} : rule_on_gain(check, evidence, diff));
   }

@@ -26,6 +26,10 @@ struct Series {
   /// As the latest Figure had them.
   bool extrapolated = false;
   std::string remark;
+  /// What a history knows of a figure that was pooled from it, which is not stored: how far the
+  /// same code drifts, as the deviation of a logarithm; and whether it broke its `max` or `min`.
+  std::optional<double> drift;
+  bool was_over_budget = false;
 
   /// Whether this is the `real_time` of a benchmark that skipped itself.
   bool was_skipped() const { return missing.starts_with(k_skipped); }

@@ -112,8 +112,33 @@ struct BaselineInfo {
   int runs = 0;
   /// Whether it was measured in turns with the current side, instead of being stored.
   bool paired = false;
+  /// How long before the run it was measured. Absent if that is not known.
+  std::optional<int> age_in_commits;
+  std::optional<int> age_in_days;
 
   bool operator==(const BaselineInfo&) const = default;
+};
+
+/// The recorded runs of the main branch that a workload was compared with, in place of its
+/// baseline.
+struct LevelInfo {
+  /// As `--history` named it.
+  std::string history;
+  std::string first_commit;
+  std::string last_commit;
+  int commits = 0;
+  int runs = 0;
+
+  bool operator==(const LevelInfo&) const = default;
+};
+
+/// A check's typical value in the last recorded runs of the main branch, the oldest first.
+struct CheckTrend {
+  std::string metric;
+  Scope scope;
+  std::vector<double> values;
+
+  bool operator==(const CheckTrend&) const = default;
 };
 
 /// The part of a typical run that was measured.
@@ -152,6 +177,11 @@ struct WorkloadReport {
   /// Absent if nothing was measured.
   std::optional<WindowInfo> window;
   std::optional<BaselineInfo> baseline;
+  /// Equal for runs that had the same stored baseline, whatever they were compared with.
+  std::string baseline_identity;
+  std::optional<LevelInfo> level;
+  /// Of checks that failed, if there is a history.
+  std::vector<CheckTrend> trends;
   /// How much longer the window was in traced runs than in light ones, as a fraction.
   std::optional<double> probe_overhead;
 

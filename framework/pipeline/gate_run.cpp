@@ -7,6 +7,7 @@
 #include "framework/gate/judge.hpp"
 #include "framework/pipeline/base_terms.hpp"
 #include "framework/pipeline/bless.hpp"
+#include "framework/pipeline/history/main_branch.hpp"
 #include "framework/pipeline/noise_in_turns.hpp"
 #include "framework/pipeline/output_folder.hpp"
 #include "framework/pipeline/paired/paired_gate.hpp"
@@ -64,6 +65,12 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
   }
   // The shards of a gate share one error rate.
   GateContext context{options.out, progress, options.stop, limits_in(workloads)};
+  std::optional<MainBranch> main;
+  if (!options.history.history.empty() && !base) {
+    context.main = &main.emplace(options.history, options.baselines_from, workloads.at(0).folder);
+    // The branch's own run is held against both its level and the baseline.
+    context.limits *= main->own_commit() ? 2 : 1;
+  }
   const std::ptrdiff_t all_gating = count_gating(workloads);
   if (options.shard) {
     keep_own(workloads, *options.shard);

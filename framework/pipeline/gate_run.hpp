@@ -10,6 +10,7 @@
 #include "framework/model/report.hpp"
 #include "framework/model/shard.hpp"
 #include "framework/pipeline/collector.hpp"
+#include "framework/pipeline/history/location.hpp"
 
 namespace perfgate {
 
@@ -27,6 +28,8 @@ struct GateOptions {
   /// Whether the head's own count after all.
   bool accept_changes = false;
   std::optional<Shard> shard;
+  /// A paired run has no use for one.
+  HistoryLocation history;
 };
 
 struct GateResult {

@@ -13,6 +13,8 @@
 
 namespace perfgate {
 
+class MainBranch;
+
 /// What all workloads of one gate are measured under.
 struct GateContext {
   Path out;
@@ -22,6 +24,8 @@ struct GateContext {
   int limits = 1;
   /// Those that are still to be measured after the current one.
   int later_workloads = 0;
+  /// Null without a history.
+  const MainBranch* main = nullptr;
 
   /// For the last look at one workload.
   Policy policy(const RunLimits& runs) const {
@@ -36,6 +40,10 @@ inline WorkloadReport report_on(std::span<const Budget> budgets, const Diff& dif
       judge(budgets, diff, policy, fault || diff.current.problem ? fault : cut_kernels(diff));
   diagnose(report, diff);
   return report;
+}
+
+inline bool stops_gate(const Check& check) {
+  return check.budget.gate && exit_code(check, false) != ExitCode::passed;
 }
 
 /// Whether a check of `diff` fails or is undecided, which calls for origins.

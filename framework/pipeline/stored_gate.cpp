@@ -6,7 +6,9 @@
 #include <algorithm>
 
 #include "framework/diagnosis/bottleneck.hpp"
+#include "framework/pipeline/baseline_age.hpp"
 #include "framework/pipeline/explained_kernels.hpp"
+#include "framework/pipeline/history/against_main.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
 #include "framework/pipeline/paired/settlement.hpp"
 
@@ -60,8 +62,9 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
     // The run goes on, so that blessing it can replace the file.
     fault_of_baseline = problem_from(error);
   }
-  const Measurement* baseline = stored ? &*stored : nullptr;
   const Policy policy = context.policy(collector.limits());
+  AgainstMain main(context, collector, stores, stored ? &*stored : nullptr);
+  const Measurement* baseline = main.choose(policy);
   const bool is_full = context.stop == Stop::at_max;
   // A full run may become a baseline, so it takes light runs even if the old one has none.
   Reference reference{is_full ? &current : baseline};
@@ -70,6 +73,7 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
     reference.defers_host_times = true;
     measure(collector, reference, policy, context.stop, context.later_workloads);
     if (std::optional<Gated> settled = settlement.settle({baseline, current}, policy, context)) {
+      main.annotate(settled->report, policy);
       return *std::move(settled);
     }
     reference.defers_host_times = false;
@@ -85,7 +89,7 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
   }
 
   // A full run is for blessing, and a baseline needs its origins.
-  if (is_full || needs_origins(workload.budgets, diff, policy)) {
+  if (is_full || main.wants_origins() || needs_origins(workload.budgets, diff, policy)) {
     collector.locate(baseline);
   }
   // Not `diff`, which may hold a copy from before these last runs.
@@ -101,6 +105,10 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
     report.baseline->file = store.file_for(current).string();
   } else if (std::ranges::count(report.checks, Verdict::no_baseline, &Check::verdict) > 0) {
     report.notes.push_back(missing_baseline_note(store, current));
+  }
+  main.annotate(report, policy);
+  if (baseline != nullptr) {
+    note_staleness(report, *baseline, current, workload.folder);
   }
   return {current, std::move(report)};
 }

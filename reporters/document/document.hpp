@@ -73,7 +73,7 @@ enum class Importance { detail, passed, evidence, check, cause, note, essential 
 
 struct Block {
   using Content = std::variant<Banner, Paragraph, Caption, List, Table, Log, Group, BarPlot,
-                               StepPlot, FlameGraph, Timeline>;
+                               StepPlot, TrendPlot, FlameGraph, Timeline>;
 
   template <std::convertible_to<Content> Kind>
   Block(Kind kind, Importance how_much = Importance::essential)

@@ -109,6 +109,7 @@ class Markdown {
 
   Draft operator()(const BarPlot& /*plot*/) const { return {}; }
   Draft operator()(const StepPlot& /*plot*/) const { return {}; }
+  Draft operator()(const TrendPlot& /*plot*/) const { return {}; }
   Draft operator()(const FlameGraph& /*graph*/) const { return {}; }
   Draft operator()(const Timeline& /*timeline*/) const { return {}; }
 

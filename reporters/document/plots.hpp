@@ -46,6 +46,39 @@ struct StepPlot {
   std::shared_ptr<const StepTimes> current;
 };
 
+/// A figure through a line of commits, with its levels and limits; nothing without points. Each `x`
+/// is a commit's place in that line.
+struct TrendPlot {
+  struct Point {
+    double x = 0;
+    double value = 0;
+    /// What it stands for, and where it leads. Either may be empty.
+    std::string label;
+    std::string link;
+  };
+  struct Change {
+    /// Its `x` is where the new level starts, and its `value` that level.
+    Point point;
+    std::string size;
+    bool is_worse = false;
+  };
+
+  /// For a reader who cannot see it.
+  std::string description;
+  Unit unit = Unit::number;
+  /// In order of `x`. Too many to tell apart are drawn as a band.
+  std::vector<Point> points;
+  /// The corners of the line of levels.
+  std::vector<Point> levels;
+  std::vector<Change> changes;
+  /// Captions of the horizontal axis.
+  std::vector<Point> ticks;
+  std::optional<double> baseline;
+  std::vector<double> limits;
+
+  static constexpr std::size_t k_most_dots = 200;
+};
+
 /// The stacks of both sides in one tree, which shows where time came and went; nothing if it is
 /// empty.
 struct FlameGraph {

@@ -94,6 +94,7 @@ class Terminal {
 
   std::string operator()(const BarPlot& /*plot*/) const { return ""; }
   std::string operator()(const StepPlot& /*plot*/) const { return ""; }
+  std::string operator()(const TrendPlot& /*plot*/) const { return ""; }
   std::string operator()(const FlameGraph& /*graph*/) const { return ""; }
   std::string operator()(const Timeline& /*timeline*/) const { return ""; }
 

@@ -1,7 +1,9 @@
 #include "reporters/document/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <cmath>
 #include <utility>
 
 #include "framework/base/text.hpp"
@@ -54,6 +56,24 @@ Text from_to(Text before, const Text& after) {
 Text inline_plot(DotPlot plot) {
   return Text(
       Phrase{.kind = Phrase::Kind::plot, .plot = std::make_shared<DotPlot>(std::move(plot))});
+}
+
+Text sparkline(std::span<const double> values) {
+  constexpr std::array bars{"\u2581", "\u2582", "\u2583", "\u2584",
+                            "\u2585", "\u2586", "\u2587", "\u2588"};
+  constexpr double least_span = 0.04;
+  if (values.empty()) {
+    return {};
+  }
+  const auto [low, high] = std::ranges::minmax(values);
+  const double span = std::max(high - low, least_span * std::abs(high));
+  Phrase phrase{.kind = Phrase::Kind::sparkline};
+  for (const double value : values) {
+    const double height = span > 0 && std::isfinite(span) ? (value - low) / span : 0;
+    phrase.heights.push_back(static_cast<float>(height));
+    phrase.text += bars.at(std::lround(height * (bars.size() - 1)));
+  }
+  return Text(std::move(phrase));
 }
 
 Text toned(Text text, Tone tone) {

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,7 @@ struct DotPlot;
 
 /// A stretch of text of one kind. No kind is trusted: every renderer escapes them all.
 struct Phrase {
-  enum class Kind { prose, code, badge, link, arrow, plot };
+  enum class Kind { prose, code, badge, link, arrow, plot, sparkline };
 
   Kind kind = Kind::prose;
   std::string text;
@@ -29,6 +30,8 @@ struct Phrase {
   /// The address of a link, or the whole of a name that `text` shortens.
   std::string target;
   std::shared_ptr<const DotPlot> plot;
+  /// Of a sparkline, from 0 to 1.
+  std::vector<float> heights;
 };
 
 /// What goes within a line. A string converts to prose: our sentences, which may quote a user's.
@@ -71,6 +74,10 @@ Text from_to(Text before, const Text& after);
 
 /// A small plot within a line, for the formats that can draw.
 Text inline_plot(DotPlot plot);
+
+/// The course of `values` within a line, in block characters where it cannot be drawn. Differences
+/// of less than a few hundredths of the values do not fill its height.
+Text sparkline(std::span<const double> values);
 
 /// `text` with `tone` wherever it has none.
 Text toned(Text text, Tone tone);

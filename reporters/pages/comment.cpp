@@ -100,6 +100,9 @@ std::string command_to_reproduce(const Report& report, const WorkloadReport& wor
   if (!report.baselines_from.empty()) {
     command += " --baselines-from " + argument(report.baselines_from, "REF");
   }
+  if (worst.level) {
+    command += " --history " + argument(worst.level->history, "REF");
+  }
   return report.strict ? command + " --strict" : command;
 }
 

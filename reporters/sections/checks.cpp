@@ -21,25 +21,6 @@ constexpr std::size_t k_most_other_rows = 5;
 /// Of those that fail and get no row.
 constexpr std::size_t k_most_failing_names = 100;
 
-/// The values at which the budget draws its lines.
-std::vector<double> limit_values(const Check& check) {
-  std::vector<double> values;
-  for (const std::optional<double>& bound : {check.budget.min, check.budget.max}) {
-    if (bound) {
-      values.push_back(*bound);
-    }
-  }
-  const auto add = [&](const std::optional<Allowance>& allowed, double sign) {
-    if (allowed && check.baseline) {
-      const double scale = allowed->relative ? std::abs(*check.baseline) : 1;
-      values.push_back(*check.baseline + sign * allowed->amount * scale);
-    }
-  };
-  add(check.budget.max_increase, 1);
-  add(check.budget.max_decrease, -1);
-  return values;
-}
-
 Tone tone_of(const Check& check, const Topic& topic) {
   return check.budget.gate ? verdict_tone(check, topic.strict) : Tone::faint;
 }

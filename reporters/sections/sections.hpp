@@ -32,6 +32,7 @@ Blocks differences_section(const Topic& topic);
 Blocks problem_section(const Topic& topic);
 Blocks window_section(const Topic& topic);
 Blocks checks_section(const Topic& topic);
+Blocks trends_section(const Topic& topic);
 Blocks step_times_section(const Topic& topic);
 Blocks stacks_section(const Topic& topic);
 Blocks kernels_section(const Topic& topic);
@@ -55,6 +56,7 @@ inline constexpr auto k_sections = std::to_array<ReportSection>({
     {problem_section, Importance::cause},
     {window_section, Importance::evidence},
     {checks_section, Importance::check, "Checks"},
+    {trends_section, Importance::evidence, "History"},
     {step_times_section, Importance::evidence, "Step time"},
     {stacks_section, Importance::detail, "Time by source line"},
     {kernels_section, Importance::evidence, "Kernels"},

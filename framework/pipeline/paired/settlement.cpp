@@ -51,10 +51,6 @@ bool runs_as_blessed(const Workload& base, const Measurement& baseline) {
   return base.command.shown == baseline.command && env == baseline.env;
 }
 
-bool stops_gate(const Check& check) {
-  return check.budget.gate && exit_code(check, false) != ExitCode::passed;
-}
-
 }  // namespace
 
 Settlement::Settlement(const Workload& workload, const Measurement* baseline,

@@ -1,5 +1,5 @@
 target_sources(perfgate_reporters
-  PRIVATE flame_graph.cpp html.cpp markup.cpp plots.cpp step_plot.cpp timeline.cpp)
+  PRIVATE flame_graph.cpp html.cpp markup.cpp plots.cpp step_plot.cpp timeline.cpp trend_plot.cpp)
 target_link_libraries(perfgate_reporters PRIVATE perfgate_kernels)
 
 # Sets NAME to the text of the files that follow, and NAME_hash to its SHA-256 in base 64, which is

@@ -12,6 +12,7 @@
 #include "reporters/document/html/plots.hpp"
 #include "reporters/document/html/step_plot.hpp"
 #include "reporters/document/html/timeline.hpp"
+#include "reporters/document/html/trend_plot.hpp"
 
 namespace perfgate {
 namespace html {
@@ -28,6 +29,7 @@ std::string phrase_markup(const doc::Phrase& phrase) {
     case Kind::code: return element("code", text, style + attribute("title", phrase.target));
     case Kind::link: return element("a", text, style + attribute("href", phrase.target));
     case Kind::plot: return draw(*phrase.plot);
+    case Kind::sparkline: return draw_sparkline(phrase.heights);
     case Kind::prose:
     case Kind::badge:
     case Kind::arrow: break;
@@ -123,7 +125,7 @@ class Page {
         "<div class='scroll'><table class='{}{}'>\n<thead><tr>{}</tr></thead>\n"
         "<tbody>\n{}</tbody></table></div>\n{}",
         escape(table.name), table.searchable ? " searchable" : "", head, body,
-        body.find("<svg") == std::string::npos ? "" : k_dot_legend);
+        body.find("<svg class='samples'") == std::string::npos ? "" : k_dot_legend);
   }
 
   /// The outermost groups are panels that open and close.
@@ -145,6 +147,7 @@ class Page {
 
   std::string operator()(const doc::BarPlot& plot) const { return draw(plot); }
   std::string operator()(const doc::StepPlot& plot) const { return draw(plot); }
+  std::string operator()(const doc::TrendPlot& plot) const { return draw(plot); }
   std::string operator()(const doc::FlameGraph& graph) const { return draw(graph); }
   std::string operator()(const doc::Timeline& timeline) { return draw(timeline, timeline_room_); }
 

@@ -1,4 +1,4 @@
-"""What a reader does with report.html. Usage: scenarios.py BROWSER PAGE SCENARIO"""
+"""What a reader does with our pages. Usage: scenarios.py BROWSER PAGE SCENARIO"""
 
 import sys
 from pathlib import Path
@@ -127,6 +127,35 @@ def sides(page: Page) -> None:
     page.press("details details summary", "Enter")
     page.press("input", *"[12]")
     same(page.each("output"), ["1 of 1000"])
+
+
+def dashboard(page: Page) -> None:
+    def tops(selector: str) -> list[float]:
+        return page.each(f"[open] .trend {selector}", "e.getBoundingClientRect().top")
+
+    same(page.each(".workloads code"), ["s/crept", "s/calm"])
+    same(page.each("main > [open] > summary h2"), ["Workloads", "s/crept over budget"])
+    dots, limit, baseline = tops("circle")[:20], tops(".ceiling")[0], tops(".anchor")[0]
+    assert max(dots[12:]) < limit < min(dots[:12]) and limit < baseline
+
+    step = "https://forge.example/a/b/commit/000000c" + "0" * 33
+    same(page.each(".card h3 a", "e.href"), [step])
+    same(page.each(".trend a.change", "e.href.baseVal")[0], step)
+    assert "<script>acted=1</script>" in page.each(".card h3")[0]
+    same(page.each("script, img", "e.localName"), ["script"])
+
+    page.press("main > [open] > details:last-child > summary", "Enter")
+    page.press("main > [open] > details input", *"relu")
+    same(page.each("details[open] > .scroll .kernels tr:not([hidden]) code"), ["relu"])
+    same(page.each("[open] > details[open] > section h3"), ["kernel_time kernel:relu"])
+    page.call(
+        "Emulation.setDeviceMetricsOverride",
+        width=400,
+        height=800,
+        deviceScaleFactor=1,
+        mobile=False,
+    )
+    assert page.value("document.documentElement.scrollWidth <= innerWidth")
 
 
 def text(page):
