@@ -3,7 +3,7 @@ description: Gate a pull request on GPU performance, and comment with what got s
 
 inputs:
   command:
-    description: run, bless, merge (the shards of this run) or comment (in a workflow_run job)
+    description: run, bless, merge (this run's shards), comment (in a workflow_run job) or history
     default: run
   suites:
     description: Suite files or globs, separated by spaces or lines
@@ -20,6 +20,9 @@ inputs:
   accept-label:
     description: Adding this label lets the baselines and budgets of the current commit count
     default: perfgate-accept
+  history:
+    description: The branch that records the default branch's runs. If it is empty, there is none
+    default: perfgate-history
   artifact:
     description: The artifact's name. Each gate of a workflow needs its own
     default: perfgate
@@ -37,6 +40,9 @@ outputs:
   folder:
     description: The folder with the reports, measurements and logs
     value: ${{ steps.prepare.outputs.folder }}
+  gains:
+    description: For history, the flags that have bless select the workloads with a lasting gain
+    value: ${{ steps.perfgate.outputs.gains }}
 
 # The variable GITHUB_ACTION_PATH is right in a container, and the context github.action_path is not.
 runs:
@@ -49,6 +55,8 @@ runs:
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_ARTIFACT: ${{ inputs.artifact }}
+        INPUT_HISTORY: ${{ inputs.history }}
+        ACTION_DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
       run: '"$GITHUB_ACTION_PATH/action/prepare"'
 
     - name: Install perfgate
@@ -63,7 +71,17 @@ runs:
       shell: bash
       env:
         GITHUB_TOKEN: ${{ github.token }}
-      run: '"$GITHUB_ACTION_PATH/action/fetch-base"'
+        INPUT_HISTORY: ${{ inputs.history }}
+      run: '"$GITHUB_ACTION_PATH/action/fetch-base" && "$GITHUB_ACTION_PATH/action/fetch-history"'
+
+    - name: Fetch the history
+      id: history
+      if: steps.prepare.outputs.records == 'true' || inputs.command == 'history'
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ github.token }}
+        INPUT_HISTORY: ${{ inputs.history }}
+      run: '"$GITHUB_ACTION_PATH/action/fetch-history"'
 
     - name: Fetch the blessed commits
       if: inputs.command == 'run'
@@ -105,9 +123,19 @@ runs:
         # A label that was already on may have been meant for an earlier commit.
         ACTION_ACCEPTED: ${{ github.event.action == 'labeled' && github.event.label.name == inputs.accept-label }}
         ACTION_BASE: ${{ steps.base.outputs.ref }}
+        ACTION_HISTORY: ${{ steps.base.outputs.history || steps.history.outputs.history }}
         ACTION_FOLDER: ${{ steps.prepare.outputs.folder }}
         ACTION_SHARDS: ${{ steps.prepare.outputs.shards }}
       run: '"$GITHUB_ACTION_PATH/action/perform"'
+
+    - name: Record the run
+      if: steps.prepare.outputs.records == 'true'
+      shell: bash
+      env:
+        GITHUB_TOKEN: ${{ github.token }}
+        INPUT_HISTORY: ${{ inputs.history }}
+        ACTION_FOLDER: ${{ steps.prepare.outputs.folder }}
+      run: '"$GITHUB_ACTION_PATH/action/record"'
 
     - name: Upload the output
       if: inputs.command != 'comment'

@@ -25,7 +25,10 @@ perfgate:
         *",$PERFGATE_ACCEPT_LABEL,"*) accept=--accept-changes ;;
         *) accept= ;;
       esac
-    - perfgate run $PERFGATE_SUITES --baselines-from "base/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME" $accept
+    - perfgate history fetch
+    - >-
+      perfgate run $PERFGATE_SUITES --baselines-from "base/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+      --history refs/remotes/origin/perfgate-history $accept
   # This runs whatever the verdict, and cannot change it.
   after_script:
     - if [ -n "$GITLAB_TOKEN" ]; then perfgate comment perfgate-out/report.json; fi
@@ -35,6 +38,20 @@ perfgate:
     reports:
       junit: perfgate-out/junit.xml
       codequality: perfgate-out/perfgate-code-quality.json
+
+# Gates and records the default branch, so that merge requests are judged against its level. Turn on
+# "Allow Git push requests to the repository" in the settings of CI/CD, under job token permissions.
+perfgate-history:
+  extends: perfgate
+  interruptible: false
+  resource_group: perfgate-$CI_COMMIT_SHA
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    - perfgate history fetch
+    - perfgate run $PERFGATE_SUITES --history refs/remotes/origin/perfgate-history --branch HEAD
+  after_script:
+    - perfgate history add --push --branch HEAD
 
 # GitLab shows a merge request's Code Quality report only if its target branch has one too.
 perfgate-target-report:

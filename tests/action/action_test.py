@@ -281,6 +281,70 @@ class Blessing(Project):
         self.expect_comment("replaces its baseline. That was accepted")
 
 
+class History(Project):
+    def land(self, time: int) -> dict[str, object]:
+        """Pushes a commit to main, and returns what a job of that push needs."""
+        self.sh("git checkout -q main")
+        self.write("b.time", str(time))
+        self.sh(f"git commit -qam {self.runs} --allow-empty && git push -q ../net.git main")
+        self.runs += 1
+        self.merge = self.sh("git rev-parse HEAD")
+        event = {"repository": {"default_branch": "main"}}
+        return {"event_name": "push", "event": event, "env": {"GITHUB_REF": "refs/heads/main"}}
+
+    def record(self, time: int, code: int = 0) -> str:
+        return self.job(code, workflow="history.yml", job="record", **self.land(time))
+
+    def propose(self, time: int) -> None:
+        self.sh("git checkout -qB change main")
+        self.write("b.time", str(time))
+        self.push()
+
+    def records(self) -> int:
+        return int(self.sh("git -C ../net.git rev-list --count perfgate-history"))
+
+    def test_pushes_are_recorded_and_judge_pull_requests_and_their_gain_is_blessed(self) -> None:
+        for _ in range(5):
+            self.record(70)
+        self.propose(100)
+        self.gate(1)
+        self.expect_comment("perfgate failed", "5 commits of the main branch", "**Trend:**")
+        self.expect_comment("base/main --history refs/remotes/origin/perfgate-history")
+        self.gate(0, inputs={"history": ""})
+        self.assertEqual(self.records(), 5)
+
+        weekly = {"event_name": "schedule", "event": {}, "sha": self.sh("git rev-parse main")}
+        self.job(0, workflow="dashboard.yml", job="draw", **weekly)
+        page = (self.artifact("github-pages") / "index.html").read_text()
+        self.assertIn("Its gain has lasted", page)
+
+        (self.root / "gh").write_text('#!/bin/sh\necho "$@" >>"$HOME/gh.log"\n')
+        (self.root / "gh").chmod(0o755)
+        self.env["PATH"] = f"{self.root}:{self.env['PATH']}"
+        self.job(0, workflow="bless-gains.yml", job="measure", **weekly)
+        needs = {"needs": {"measure": {"outputs": {"gains": "--only=s/b"}}}}
+        self.job(0, workflow="bless-gains.yml", job="propose", context=needs, **weekly)
+        self.assertIn("pr create --head perfgate-gains", (self.root / "gh.log").read_text())
+        changed = self.sh("git -C ../net.git diff --name-only main perfgate-gains")
+        self.assertEqual(changed, "baselines/s/unknown/b.json")
+
+    def test_only_the_default_branch_is_recorded_whatever_its_verdict(self) -> None:
+        self.record(150, code=1)
+        other = self.land(100) | {"env": {"GITHUB_REF": "refs/heads/other"}}
+        self.job(0, workflow="history.yml", job="record", **other)
+        self.sh("git -C ../net.git config http.receivepack false")
+        self.assertIn("the run was not recorded", self.record(100))
+        self.assertEqual(self.records(), 1)
+
+    def test_gitlab_records_the_default_branch_and_judges_merge_requests(self) -> None:
+        for _ in range(3):
+            self.land(70)
+            self.job(0, "gitlab", job="perfgate-history")
+        self.propose(100)
+        GitLab.pipeline(self, 1)
+        self.expect_comment("perfgate failed", "3 commits of the main branch")
+
+
 class Setup(Project):
     def wheel(self):
         """Stands for ours, and like it installs a program named perfgate."""

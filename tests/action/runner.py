@@ -3,7 +3,7 @@
     runner.py github|gitlab
 
 job.json in the current folder describes the job. Our action's steps are read from action.yml; only
-GitHub's own three actions are stood in for. Each step that ran is added to steps.json.
+GitHub's own actions are stood in for. Each step that ran is added to steps.json.
 """
 
 import base64
@@ -106,7 +106,7 @@ def run_script(step, context):
     return code
 
 
-def run_action(given):
+def run_action(given, results):
     action = yaml.safe_load((SOURCE / "action.yml").read_text())
     assert given.keys() <= action["inputs"].keys()
     defaults = {name: spec["default"] for name, spec in action["inputs"].items()}
@@ -114,11 +114,13 @@ def run_action(given):
     code = run_steps(action["runs"]["steps"], context)
     outputs = expand({name: spec["value"] for name, spec in action["outputs"].items()}, context)
     Path("outputs.json").write_text(json.dumps(outputs))
+    results["outputs"] = outputs
     return code
 
 
 def run_steps(steps, context):
     stand_ins = {"checkout": checkout, "upload-artifact": upload, "download-artifact": download}
+    stand_ins["upload-pages-artifact"] = lambda inputs: upload(inputs | {"name": "github-pages"})
     context["steps"] = {}
     for step in steps:
         if "if" in step and not evaluate(step["if"], context):
@@ -127,7 +129,8 @@ def run_steps(steps, context):
         if "run" in step:
             code = run_script(step, context)
         elif step["uses"].startswith("OWNER/perfgate@"):
-            code = run_action(inputs | JOB.get("with", {}))
+            results = context["steps"].setdefault(step.get("id"), {})
+            code = run_action(inputs | JOB.get("with", {}), results)
         else:
             code = stand_ins[re.fullmatch("actions/(.*)@.*", step["uses"])[1]](inputs)
         if code:
@@ -161,7 +164,9 @@ def run_github_job():
 
 
 def run_gitlab_job():
-    job = yaml.safe_load((SOURCE / "examples/gitlab/perfgate.yml").read_text())["perfgate"]
+    jobs = yaml.safe_load((SOURCE / "examples/gitlab/perfgate.yml").read_text())
+    job = jobs[JOB.get("job", "perfgate")]
+    job = jobs.get(job.get("extends"), {}) | job
     clone((HERE / "net.git").as_uri())
     env = job["variables"] | variables
     codes = [
