@@ -57,6 +57,7 @@ std::optional<std::string> Branch::fetch() const {
       return find_commit(repository_, copy);
     }
     if (git_says(repository_, {"ls-remote", "--", remote_, ref()}) == "") {
+      ask_git(repository_, {"update-ref", "-d", copy});
       return std::nullopt;
     }
     if (tries == k_most_vain_tries) {

@@ -49,8 +49,9 @@ std::map<const Record*, const Record*> counterparts_of_kernels(const Measurement
 }  // namespace
 
 bool measure_alike(const Measurement& one, const Measurement& other) {
-  return one.window == other.window && one.source == other.source &&
-         one.definitions == other.definitions && have_like_steps(one, other);
+  return one.command == other.command && one.env == other.env && one.window == other.window &&
+         one.source == other.source && one.definitions == other.definitions &&
+         have_like_steps(one, other);
 }
 
 Measurement pooled(std::span<const Measurement* const> measurements) {

@@ -79,6 +79,10 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
     reference.defers_host_times = false;
   }
   measure(collector, reference, policy, context.stop, context.later_workloads);
+  if (std::optional<Gated> settled = main.settle(policy)) {
+    main.annotate(settled->report, policy);
+    return *std::move(settled);
+  }
 
   const Diff diff(baseline, current);
   const std::vector<Pair> slower = slower_kernels(workload, diff, policy);

@@ -23,8 +23,9 @@ Banner bisect_banner(const BisectResult& result) {
     return {
         "same", {}, Tone::good, {fmt::format("no figure is worse at {} than at {}", bad, good)}};
   }
-  const char* why = result.share ? "those that cannot be measured hide which"
-                                 : "noise hides which, or it built up over several";
+  const char* why = result.share
+                        ? "those that cannot be measured hide which"
+                        : "noise hides which, it built up over several, or a step was taken back";
   why = result.progress.target ? why
                                : "the ends may differ, but noise leaves that open; raise runs.max";
   return {"undecided",

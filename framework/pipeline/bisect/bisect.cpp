@@ -43,6 +43,14 @@ std::vector<Commit> line_between(const Path& repository, const BisectOptions& op
   }
   std::vector<Commit> line = first_parent_line(repository, good, 1);
   std::ranges::move(first_parent_line(repository, good + ".." + bad), std::back_inserter(line));
+  if (const auto fork = find_commit(repository, line.at(1).id + "^"); fork != good) {
+    throw Error(
+        "--good",
+        fmt::format("'{}' is on a branch that was merged into '{}', not on its first-parent line",
+                    options.good, options.bad),
+        fmt::format("name a commit of that line, such as {}, where the branch left it",
+                    short_id(fork.value_or(line[1].id))));
+  }
   return line;
 }
 

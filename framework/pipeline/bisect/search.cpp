@@ -17,6 +17,8 @@ namespace {
 
 /// A time that moved by less has no commit to answer for it.
 constexpr double k_least_worsening = 0.0025;
+/// Of the difference between the ends.
+constexpr double k_most_share = 1.5;
 
 /// By how much the head was higher in each round, or with `downwards`, lower.
 std::vector<double> differences_in(const Check& check, bool downwards) {
@@ -213,6 +215,12 @@ class Search {
   void conclude(const Workload& workload, const stats::Bisection& bisection) {
     result_->candidates = bisection.candidates();
     if (const std::optional<stats::CommitPair> pair = bisection.found()) {
+      // Much of it was undone later, perhaps all, and what is worse now may have come since.
+      if (bisection.share_of(*pair) > k_most_share) {
+        result_->candidates.resize(ends_.head - pair->base);
+        std::iota(result_->candidates.begin(), result_->candidates.end(), pair->base + 1);
+        return;
+      }
       result_->share = bisection.share_of(*pair);
       auto [head, report] = means_->compare(workload, *pair, Stop::when_decided);
       result_->report = report_of({std::move(report)});

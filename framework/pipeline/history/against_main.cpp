@@ -9,6 +9,7 @@
 #include "framework/gate/other_machine.hpp"
 #include "framework/history/creep.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
+#include "framework/pipeline/paired/paired_gate.hpp"
 #include "reporters/wording.hpp"
 
 namespace perfgate {
@@ -72,6 +73,9 @@ const Measurement* AgainstMain::choose(const Policy& policy) {
     measure_against(&level_->measurement);
     find_level();
   }
+  if (!level_) {
+    return baseline_;
+  }
   level_decides_ = true;
   if (branch_->own_commit() && baseline_ != nullptr) {
     measure_against(&level_->measurement);
@@ -80,6 +84,59 @@ const Measurement* AgainstMain::choose(const Policy& policy) {
                      worst_failure(checks_of(current, baseline_, policy));
   }
   return level_decides_ ? &level_->measurement : baseline_;
+}
+
+std::optional<Gated> AgainstMain::settle(const Policy& policy) const {
+  if (!level_decides_ || branch_->own_commit() || collector_->failed() ||
+      !is_level_unsure(policy)) {
+    return std::nullopt;
+  }
+  const Workload& workload = collector_->workload();
+  const std::string& fork = branch_->history().line().back().id;
+  context_->progress(
+      workload, "the history is unsure of the commit that this builds on, so that is measured");
+  try {
+    BaseTree base("--history", fork, {workload});
+    Gated paired = gate_against_base(workload, base, {.base_was_blessed = true}, *context_);
+    if (!paired.report.problem && paired.report.baseline) {
+      paired.report.notes.insert(
+          paired.report.notes.begin(),
+          fmt::format("The history is unsure of {}, which this builds on, so "
+                      "that was measured here, and these figures are against it.",
+                      short_id(fork)));
+      return paired;
+    }
+  } catch (const Error&) {
+    // The level is then the best that is known.
+  }
+  return std::nullopt;
+}
+
+bool AgainstMain::is_level_unsure(const Policy& policy) const {
+  const Measurement& current = collector_->so_far();
+  // A paired run knows nothing of limits that the branch has already broken.
+  const auto is_excused = [](const Record& record) {
+    return std::ranges::any_of(record.figures,
+                               [](const auto& one) { return one.second.was_over_budget; });
+  };
+  if (collector_->workload().source == Source::traces ||
+      std::ranges::any_of(level_->measurement.records, is_excused)) {
+    return false;
+  }
+  const auto fails_against = [&](const Measurement* reference) {
+    return reference != nullptr && worst_failure(checks_of(current, reference, policy));
+  };
+  const bool lacks_commits = track_->runs.back().commit + 1 < branch_->history().line().size();
+  const bool rests_on_one_run = level_->info.commits == 1;
+  return finder_->has_doubted() || (rests_on_one_run && fails_against(&level_->measurement)) ||
+         (lacks_commits && (fails_against(&level_->measurement) || fails_against(baseline_)));
+}
+
+bool AgainstMain::is_level_of_other_settings() const {
+  const auto differs_from = [&](const Measurement& other) {
+    return level_->measurement.command != other.command || level_->measurement.env != other.env;
+  };
+  return baseline_ != nullptr && differs_from(*baseline_) && differs_from(collector_->so_far());
 }
 
 bool AgainstMain::wants_origins() const {
@@ -112,7 +169,7 @@ void AgainstMain::annotate(WorkloadReport& report, const Policy& policy) const {
           "stores one.");
     }
     if (const std::size_t since = branch_->history().line().size() - 1 - track_->runs.back().commit;
-        since > 0) {
+        since > 0 && !(report.baseline && report.baseline->paired)) {
       report.notes.push_back(fmt::format(
           "The history lacks the last {} that this builds on, so what {} did counts as its own.",
           counted(since, "commit"), since == 1 ? "that" : "those"));
@@ -125,7 +182,9 @@ void AgainstMain::annotate(WorkloadReport& report, const Policy& policy) const {
   // A paired run has cleared the branch of what another machine made it look like.
   const bool is_cleared = !level_decides_ && report.baseline && report.baseline->paired &&
                           std::ranges::none_of(report.checks, stops_gate);
-  if (level_ && !is_cleared) {
+  const bool was_unsure = level_decides_ && report.baseline && report.baseline->paired &&
+                          !branch_->own_commit() && is_level_unsure(policy);
+  if (level_ && !is_cleared && !was_unsure) {
     note_creep(report, policy);
   }
   add_trends(report);
@@ -135,11 +194,15 @@ void AgainstMain::annotate(WorkloadReport& report, const Policy& policy) const {
 std::string AgainstMain::why_no_level() const {
   const std::size_t runs = track_ != nullptr ? track_->runs.size() : 0;
   if (runs < history::k_fewest_runs) {
-    return fmt::format("{} has {} of this workload to build on, and it takes {}{}",
-                       branch_->history().name(), counted(runs, "run"), history::k_fewest_runs,
-                       branch_->is_cut_short()
-                           ? "; this clone is shallow, which 'perfgate history fetch' mends"
-                           : "");
+    return fmt::format(
+        "{} has {} of this workload to build on, and it takes {}{}", branch_->history().name(),
+        counted(runs, "run"), history::k_fewest_runs,
+        branch_->is_cut_short() ? "; this clone is shallow, which 'perfgate history fetch' mends"
+        : runs == 0 ? "; check the history's name, and that 'perfgate history fetch' has run"
+                    : "");
+  }
+  if (has_other_settings_) {
+    return "its last runs had another command or other variables than this and the baseline";
   }
   const history::TrackedRun& last = track_->runs.back();
   // A blessing is a decision, and must hold from the change that brings it on.
@@ -153,7 +216,9 @@ std::string AgainstMain::why_no_level() const {
 
 void AgainstMain::find_level() {
   level_ = finder_->find(collector_->workload().budgets, collector_->so_far());
-  if (!level_) {
+  has_other_settings_ = level_ && is_level_of_other_settings();
+  if (!level_ || has_other_settings_) {
+    level_.reset();
     return;
   }
   Measurement& level = level_->measurement;

@@ -29,6 +29,10 @@ class AgainstMain {
   /// them.
   const Measurement* choose(const Policy& policy);
 
+  /// Where a change's verdict would rest on a run that may be a bad night, or on commits that have
+  /// no record: the gate against the commit that it builds on, paired, if that can be run.
+  std::optional<Gated> settle(const Policy& policy) const;
+
   /// Whether this run should find origins for the changes that will be held against it.
   bool wants_origins() const;
 
@@ -39,6 +43,8 @@ class AgainstMain {
  private:
   std::string why_no_level() const;
   void find_level();
+  bool is_level_of_other_settings() const;
+  bool is_level_unsure(const Policy& policy) const;
   std::vector<Check> checks_of(const Measurement& after, const Measurement* before,
                                const Policy& policy) const;
   void note_creep(WorkloadReport& report, const Policy& policy) const;
@@ -55,6 +61,7 @@ class AgainstMain {
   std::optional<history::Level> level_;
   bool level_has_own_origins_ = false;
   bool level_decides_ = false;
+  bool has_other_settings_ = false;
 };
 
 }  // namespace perfgate

@@ -6,7 +6,7 @@ target_compile_definitions(history_test PRIVATE PERFGATE_SANITIZE=$<BOOL:${PERFG
 
 perfgate_test(history_cli
   SOURCES ../cli/fixtures.cpp baseline_life_test.cpp bisect_test.cpp judging_test.cpp
-          storing_test.cpp
+          storing_test.cpp unsure_level_test.cpp
   USES formats
   LABEL program)
 add_dependencies(history_cli_test perfgate)

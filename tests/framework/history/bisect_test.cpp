@@ -53,6 +53,23 @@ TEST_F(Bisecting, LeavesTheCandidatesThatABrokenCommitHides) {
   EXPECT_THAT(bisect("--good main~3 --bad main"), Exits(3));
 }
 
+TEST_F(Bisecting, NamesNoStepThatWasTakenBack) {
+  for (const int time : {1000, 1000, 1500, 1500, 1500, 1500, 1000, 1000, 1200, 1200}) {
+    commits.push_back(commit(time));
+  }
+  const nlohmann::json result = answer(bisect("--good main~9 --bad main"), 4);
+  EXPECT_THAT(result.at("candidates"), testing::Contains(commits[8]));
+}
+
+TEST_F(Bisecting, RefusesAGoodCommitOnASideBranch) {
+  must("git checkout -qb side");
+  commit(900);
+  must(
+      "git checkout -q main && git commit -q --allow-empty -m docs && git merge -qs ours -m m "
+      "side");
+  EXPECT_THAT(bisect("--good side --bad main").err, HasSubstr("not on its first-parent line"));
+}
+
 TEST_F(Bisecting, SaysIfTheEndsDoNotDifferOrAreNone) {
   make_line();
   EXPECT_THAT(answer(bisect("--good main~2 --bad main"), 0).at("candidates"), IsEmpty());
