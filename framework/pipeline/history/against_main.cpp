@@ -108,6 +108,7 @@ std::optional<Gated> AgainstMain::settle(const Policy& policy) const {
     }
   } catch (const Error&) {
     // The level is then the best that is known.
+    return std::nullopt;
   }
   return std::nullopt;
 }
