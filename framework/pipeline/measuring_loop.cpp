@@ -48,13 +48,13 @@ class Loop {
     }
     const Measurement& so_far = head_->so_far();
     const std::optional<RunKind> next = next_run(so_far, checks, head_->limits(), stop_);
+    if (!next) {
+      return false;
+    }
     std::vector<RunOrder> orders =
         runs_to_come(so_far, checks, head_->limits(), stop_, reference_->base != nullptr);
     const bool is_counter_run = orders.empty();
     pace_.trim(orders);
-    if (!next) {
-      return false;
-    }
     if (is_counter_run ? !pace_.allows_certain_run() : orders.empty()) {
       head_->run_out_of_time();
       return false;

@@ -4,26 +4,13 @@
 
 #include <algorithm>
 
+#include "framework/compare/setup_differences.hpp"
 #include "framework/gate/other_machine.hpp"
 #include "framework/pipeline/paired/paired_gate.hpp"
-#include "framework/sampling/software.hpp"
+#include "framework/system/commits.hpp"
 
 namespace perfgate {
 namespace {
-
-constexpr std::size_t k_short_commit = 7;
-
-bool has_same_libraries(const Diff& diff) {
-  return std::ranges::none_of(diff.pairs(subjects::k_software), [](const Pair& pair) {
-    if (!pair.on_both_sides() || pair.current->subject.name != software::k_libraries) {
-      return false;
-    }
-    return std::ranges::any_of(pair.baseline->facts, [&](const auto& was) {
-      const std::string is = pair.current->fact(was.first);
-      return !is.empty() && is != was.second;
-    });
-  });
-}
 
 /// Empty if its commit is what was blessed. Whatever has changed outside git would be on both
 /// sides.
@@ -32,12 +19,10 @@ std::string why_commit_cannot_stand_in(const Workload& workload, const Diff& dif
   if (revision.commit.empty() || revision.dirty) {
     return "it was blessed with edits that were not committed, or outside git";
   }
-  if (!has_same_libraries(diff)) {
+  if (!library_differences(*diff.baseline, diff.current).empty()) {
     return "it was blessed with other versions of its libraries";
   }
-  if (!ask_git(workload.folder,
-               {"cat-file", "-e", "--end-of-options", revision.commit + "^{commit}"})
-           .output) {
+  if (!find_commit(workload.folder, revision.commit)) {
     return fmt::format("this clone lacks it; 'git fetch origin {}' gets it", revision.commit);
   }
   return "";
@@ -111,7 +96,7 @@ std::optional<Gated> Settlement::settle(const Diff& diff, const Policy& policy,
       paired.report.notes.begin(),
       fmt::format("The baseline is from another machine, so its commit, {}, was measured here, and "
                   "these figures are against that.",
-                  baseline_->revision.commit.substr(0, k_short_commit)));
+                  short_id(baseline_->revision.commit)));
   return paired;
 }
 

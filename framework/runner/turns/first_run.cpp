@@ -34,11 +34,6 @@ bool has_budget(const Workload& workload, auto test) {
   return std::ranges::any_of(workload.budgets, test);
 }
 
-double figure_in(const Sample::Entry& entry, const char* name) {
-  const auto found = entry.figures.find(name);
-  return found != entry.figures.end() ? found->second.value.value_or(0) : 0;
-}
-
 /// Empty if other runs can be alive beside it.
 std::string why_only_alone(const TraceView& window, const Workload& workload) {
   if (has_budget(workload,
@@ -139,8 +134,8 @@ void find_live_steps(FirstRun& first, const TraceView& window, const Workload& w
   } else if (left_on_gpu >= step) {
     first.why_no_turns = "its host runs ahead of the GPU, which sets the pace";
   } else if (loader && loader->workers_busy &&
-             figure_in(first.figures, "data_wait_time") >
-                 k_most_distortion * figure_in(first.figures, "wall_time")) {
+             value_in(first.figures, "data_wait_time").value_or(0) >
+                 k_most_distortion * value_in(first.figures, "wall_time").value_or(0)) {
     first.why_no_turns =
         "it waits for its DataLoader's workers, whose reads would go on in a pause";
   } else if (live.turns() < k_fewest_turns) {
@@ -152,6 +147,11 @@ void find_live_steps(FirstRun& first, const TraceView& window, const Workload& w
 }
 
 }  // namespace
+
+std::optional<double> value_in(const Sample::Entry& entry, const char* metric) {
+  const auto found = entry.figures.find(metric);
+  return found != entry.figures.end() ? found->second.value : std::nullopt;
+}
 
 FirstRun learn_from(const TraceView& window, const Window& spec, const Workload& workload,
                     const Sample& sample) {

@@ -57,6 +57,9 @@ struct FirstRun {
   Sample::Entry figures;
 };
 
+/// Absent if it was not measured.
+std::optional<double> value_in(const Sample::Entry& entry, const char* metric);
+
 /// `window` is that of a traced run, as `spec` selected it, and gave `sample`.
 FirstRun learn_from(const TraceView& window, const Window& spec, const Workload& workload,
                     const Sample& sample);

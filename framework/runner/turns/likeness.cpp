@@ -26,11 +26,6 @@ constexpr double k_least_wait = 0.02;
 constexpr double k_like_idle_time = 1.05;
 constexpr double k_like_sleep = 1.25;
 
-std::optional<double> value_in(const Sample::Entry& entry, const char* metric) {
-  const auto found = entry.figures.find(metric);
-  return found != entry.figures.end() ? found->second.value : std::nullopt;
-}
-
 std::vector<double> values_in(std::span<const Sample> samples, const char* metric) {
   std::vector<double> values;
   for (const Sample& sample : samples) {
