@@ -50,9 +50,25 @@ int store_baselines(const BlessFlags& flags) {
   return static_cast<int>(exit_code(blessings));
 }
 
+constexpr std::string_view k_bless_details = R"(
+With suites, it takes `runs.max` runs of each workload, which makes later gates short. Without,
+it stores the last run in `--out`, or the run in `--from` or in the folders directly inside it,
+and needs no GPU. It prints what changed, and names whatever leaves a baseline.
+
+A workload that failed, lost records or lacks a budgeted figure keeps its old baseline, and the
+exit code is 3. A run that is older than the baseline is refused with exit code 2, so to go
+back, remove the baseline first. A damaged baseline is replaced, but one from a newer perfgate
+or a Git LFS pointer is not. If `bless` is killed or the disk fills, each baseline is the old
+one or the new one.
+
+A baseline belongs to the suite file that it names. If `a/bench.toml` and `b/bench.toml` define
+the same workload, the second exits with 2 until you give that suite a `name` of its own.
+)";
+
 }  // namespace
 
 Action define_bless(CLI::App& app) {
+  add_details(app, k_bless_details);
   const auto flags = std::make_shared<BlessFlags>();
   flags->add_to(app);
   add_path_flag(app, "--from", "DIR", flags->from,

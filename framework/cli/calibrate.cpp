@@ -25,9 +25,17 @@ int calibrate_suites(const SuiteFlags& flags) {
   return static_cast<int>(code);
 }
 
+constexpr std::string_view k_calibrate_details = R"(
+It takes `runs.max` runs. For each check it prints the noise, the smallest change that a gate
+tells from noise 19 times in 20, and a limit that unchanged code passes in few runs. If the
+sides of a paired run can take turns, it measures six pairs too, and prints their tighter limit
+under `paired`. `perfgate bless` can then store the runs as a baseline.
+)";
+
 }  // namespace
 
 Action define_calibrate(CLI::App& app) {
+  add_details(app, k_calibrate_details);
   const auto flags = std::make_shared<SuiteFlags>();
   flags->add_to(app);
   app.get_option("SUITE")->required();

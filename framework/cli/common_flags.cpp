@@ -8,6 +8,10 @@
 
 namespace perfgate::cli {
 
+void add_details(CLI::App& app, std::string_view text) {
+  app.footer(std::string(trim(text)));
+}
+
 CLI::Option* add_path_flag(CLI::App& app, const std::string& name, const char* type,
                            std::string& path, const std::string& description) {
   return app.add_option(name, path, description)

@@ -17,6 +17,9 @@
 
 namespace perfgate::cli {
 
+/// Ends the command's help, and its section of the manual, with this Markdown.
+void add_details(CLI::App& app, std::string_view text);
+
 /// Adds a flag that names a file or folder. It refuses an empty name, which is what an unset
 /// variable in a script gives, instead of falling back on its default.
 CLI::Option* add_path_flag(CLI::App& app, const std::string& name, const char* type,

@@ -73,9 +73,16 @@ completion::Grammar describe_program(const CLI::App& app) {
   return grammar;
 }
 
+constexpr std::string_view k_completion_details = R"(
+Shells find the packages' own scripts if the prefix is `/usr` or `/usr/local`. Elsewhere, have
+bash run `source <(perfgate completion bash)`, zsh run `source <(perfgate completion zsh)` after
+`compinit`, or fish run `perfgate completion fish | source`.
+)";
+
 }  // namespace
 
 Action define_completion(CLI::App& app) {
+  add_details(app, k_completion_details);
   const auto shell = std::make_shared<std::string>();
   offer_choices(app.add_option("SHELL", *shell, "The shell to complete in"), k_shells.all)
       ->required();

@@ -44,9 +44,19 @@ int print_diff(const DiffFlags& flags) {
   return static_cast<int>(exit_code(report));
 }
 
+constexpr std::string_view k_diff_details = R"(
+Quote globs, so that the shell leaves them alone: `'before/*.trace'`.
+
+The report and the exit codes are those of `run`. With one run a side, counts and bytes get
+verdicts, but times are inconclusive: one within its limit exits with 0, and one beyond it with
+4. Three runs a side can decide. A metric that only one side has is left out, with a note. A
+different GPU, driver or command is shown, and does not stop the comparison.
+)";
+
 }  // namespace
 
 Action define_diff(CLI::App& app) {
+  add_details(app, k_diff_details);
   const auto flags = std::make_shared<DiffFlags>();
   add_path_operand(app, "BEFORE", flags->before, "A file, or a quoted glob with one file a run");
   add_path_operand(app, "AFTER", flags->after, "The same, after the change");
@@ -54,7 +64,6 @@ Action define_diff(CLI::App& app) {
   offer_choices(app.add_option("--format", flags->format, "How to print it (default: table)"),
                 k_diff_formats.all);
   app.add_flag("--strict", flags->strict, "Fail if a check is inconclusive");
-  app.footer("Quote globs, so that the shell leaves them alone: 'before/*.trace'");
   // Only a third file reaches this, which the parser would refuse without a remedy.
   app.add_option("MORE", flags->surplus)->group("");
   return [flags](const Program&) { return print_diff(*flags); };

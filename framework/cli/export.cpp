@@ -53,9 +53,24 @@ int export_trace(const ExportFlags& flags) {
   return 0;
 }
 
+constexpr std::string_view k_export_details = R"(
+- `chrome` has the PyTorch profiler's categories, a track for each stream and thread, flows from
+  launches to their work, counters, and each kernel's ranges in `args.NVTXRegions`.
+- `sqlite` has Nsight Systems' tables, such as `CUPTI_ACTIVITY_KIND_KERNEL`, `_MEMCPY`,
+  `_MEMSET`, `_GRAPH_TRACE` and `_RUNTIME`, `NVTX_EVENTS`, `OSRT_API` and `StringIds`. What has
+  no place there is in `PERFGATE_*` tables. Only this format holds the profiled command line.
+- `csv` has a row for each kernel, copy, memset and whole graph, with its launch shape and
+  ranges. `count` is the number of copies in a batch.
+
+perfgate reads `chrome`, and `sqlite` that is not gzipped, back with the same counts, bytes,
+times, ranks and losses. Stacks are not exported, and bytes that are not UTF-8 become U+FFFD.
+Benchmark results and nvprof counters have no events, so print those with `stats --format csv`.
+)";
+
 }  // namespace
 
 Action define_export(CLI::App& app) {
+  add_details(app, k_export_details);
   const auto flags = std::make_shared<ExportFlags>();
   add_path_operand(app, "TRACE", flags->file, "A file of any kind that 'perfgate list' shows");
   offer_choices(app.add_option("--format", flags->format, "The kind of file to write"),

@@ -40,9 +40,22 @@ int write_starter(const std::string& file, const Program& program) {
   return 0;
 }
 
+constexpr std::string_view k_init_details = R"(
+The suite gives the reason for each choice. Several tests or benchmarks get a budget each.
+Otherwise the window is `profiler` if the program calls `cudaProfilerStart`, `steps` if it has
+five steps, or an NVTX range that holds half of the work. It warns if the window holds under
+three quarters of the GPU's work. A program whose steps go on for ten seconds is ended, and gets
+`max_steps`.
+
+The budgets are the defaults, sized by this run. `kernel_time` gets 5% after an autotuner, and a
+window of 100 steps gets a budget on `step_time_p99`. Rates that the program prints get 10%,
+latencies in JSON get 20%, and other numbers are offered as comments.
+)";
+
 }  // namespace
 
 Action define_init(CLI::App& app) {
+  add_details(app, k_init_details);
   const auto file = std::make_shared<std::string>("perfgate.toml");
   add_path_flag(app, "-o,--output", "SUITE", *file, "The suite to write (default: perfgate.toml)");
   return [file](const Program& program) { return write_starter(*file, program); };

@@ -34,7 +34,7 @@ std::span<const Subcommand> subcommands() {
       {"merge", "Join the results of shards into one report", define_merge},
       {"comment", "Create or update the comment on a pull request", define_comment},
       {"doctor", "Check that this machine can gate a GPU, and say how to mend it", define_doctor},
-      {"list", "List the metrics, rules and formats", define_list},
+      {"list", "List the metrics, rules and formats, or explain one", define_list},
       {"schema", "Print the JSON Schema of suites, for editors", define_schema},
       {"completion", "Print the script that completes perfgate's commands in a shell",
        define_completion},
@@ -87,7 +87,8 @@ int dispatch(std::vector<std::string> words) {
     CLI::App* flags = app.add_subcommand(std::string(command.name), std::string(command.summary));
     const Action defined = command.define(*flags);
     if (command.takes_program) {
-      flags->footer("The program to run comes last: -- COMMAND...");
+      add_details(*flags,
+                  "The program to run comes last: `-- COMMAND...`\n\n" + flags->get_footer());
     }
     if (!words.empty() && words[0] == command.name) {
       action = defined;

@@ -157,9 +157,31 @@ int record_profile(const ProfileFlags& flags, const Program& program) {
   return profile_status(recording);
 }
 
+constexpr std::string_view k_profile_details = R"(
+Give at least one of `-o`, `--stats` and `--metrics`. `--trace` chooses what is recorded:
+
+- `cuda` is kernels, copies, memory and every runtime call. It needs a GPU.
+- `nvtx` is NVTX ranges and marks.
+- `stacks` is the source lines, modules and operators of each call, and samples of Python's
+  threads. On its own it means `cuda,nvtx,stacks`; without a GPU, write `nvtx,stacks`.
+- `osrt` is blocking OS calls of 1 µs or more. It does not see those that the C library makes
+  internally, or any of a static or setuid program.
+- `nvml` is the whole GPU's utilisation, memory, clocks, power, temperature and throttle
+  reasons.
+
+The program keeps its input and output, which is not masked, and `profile` exits with its
+status, or with 128 plus its signal. A program that cannot start gives 2, and one that loses
+records gives 3. The trace of such a run is saved and can be read, but never passes a gate.
+
+`--metrics` takes counters from `perfgate list`, Perfworks names, or `all`, and prints them for
+a mean launch of each kernel. In CSV and JSON, the program's own output then goes to standard
+error. It exits with 3 if nothing could be profiled, and with 2 if the GPU lacks a counter.
+)";
+
 }  // namespace
 
 Action define_profile(CLI::App& app) {
+  add_details(app, k_profile_details);
   const auto flags = std::make_shared<ProfileFlags>();
   add_path_flag(app, "-o,--output", "TRACE", flags->output, "The trace to write");
   CLI::Option* trace =

@@ -57,9 +57,36 @@ int run_suites(const RunFlags& flags) {
   return code;
 }
 
+constexpr std::string_view k_run_details = R"(
+It exits with 0 if the gate passes, 1 if a budget is broken, 2 on bad input, 3 if a workload
+could not be measured, and 4 if the gate is undecided or lacks a baseline.
+
+With `--against`, the base is a temporary worktree of that ref, or that folder as it is. Your
+files, index and branches are not touched, and no hook runs. The base runs the command, `env`,
+`setup` and window of its own suite, under your budgets. A base that is your own commit with no
+edits proves nothing and gives exit code 4, so after a push name `HEAD~1`. In a shallow clone,
+run `git fetch origin main` and name `FETCH_HEAD`.
+
+A workload or benchmark that the base cannot run keeps its fixed limits. Its limits on a change
+only report, unless the workload has a stored baseline. `--accept-changes` or a bless is needed
+to add such a workload while removing another, to budget a range that the base lacks, to remove
+a benchmark, or to make an implausible gain. Neither accepts a slowdown against the base: that
+takes a wider limit.
+
+Under `--max-time`, a run starts only if it is expected to end in time, and checks are judged by
+the runs that they got. A workload that got none is invalid, and a check that is still
+inconclusive with fewer than `runs.min` is undecided.
+
+perfgate replaces only files that it wrote in `--out`, and exits with 2 if another tool's file
+has the name of a result. Two commands on one machine take turns with the folder, but jobs on
+different machines each need their own. `report.json` is written last, so a run that stops early
+leaves none.
+)";
+
 }  // namespace
 
 Action define_run(CLI::App& app) {
+  add_details(app, k_run_details);
   const auto flags = std::make_shared<RunFlags>();
   flags->add_to(app);
   app.get_option("SUITE")->required();

@@ -37,9 +37,23 @@ int print_stats(const StatsFlags& flags) {
   return 0;
 }
 
+constexpr std::string_view k_stats_details = R"(
+`perfgate list` names the reports. `steps` and `kernels_by_shape` are printed only if you ask
+for them or for `all`. Run `sites` inside your project, since that decides which code is your
+own. There `gpu_ns` is GPU work, and sampled host time is split into `waiting_ns` for the GPU,
+`running_ns` on a processor, and `blocked_ns` asleep while no other thread ran.
+
+A table shortens kernel names, and stops at 25 rows unless `--report` names it. CSV and JSON
+have every row and full names, in nanoseconds, bytes and fractions from 0 to 1. An unknown value
+is empty in CSV and absent in JSON. In a CSV of several reports, each has its name above it and
+an empty line below. JSON has `"schema": 1`, a key for each report, and `losses` if records were
+lost.
+)";
+
 }  // namespace
 
 Action define_stats(CLI::App& app) {
+  add_details(app, k_stats_details);
   const auto flags = std::make_shared<StatsFlags>();
   add_path_operand(app, "TRACE", flags->file, "A file of any kind that 'perfgate list' shows");
   offer_list(app.add_option("--report", flags->reports,

@@ -10,7 +10,7 @@
 namespace perfgate {
 namespace {
 
-// docs/verdicts.md has the measurements behind these.
+// docs/measurements.md has the measurements behind these.
 constexpr double k_device_drift = 0.002;
 constexpr double k_host_drift = 0.03;
 constexpr double k_host_spread = 0.15;

@@ -53,6 +53,8 @@ struct Cause {
 struct Rule {
   std::string_view name;
   std::string_view summary;
+  /// A paragraph of Markdown for `perfgate list NAME` and the manual.
+  std::string_view details;
   /// The metrics whose checks it can explain even if it costs little time.
   std::vector<std::string_view> metrics;
   std::optional<Cause> (*find)(const Evidence&) = nullptr;

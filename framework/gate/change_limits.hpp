@@ -18,7 +18,7 @@ struct ChangeRuling {
 };
 
 /// Judges the `max_increase` and `max_decrease` of a check that has samples on both sides.
-/// docs/verdicts.md gives the method.
+/// docs/how-it-works.md gives the method.
 ChangeRuling rule_on_change(const Check& check, const Policy& policy, const Drift& drift,
                             const Diff& diff);
 

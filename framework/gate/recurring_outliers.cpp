@@ -8,6 +8,9 @@
 namespace perfgate {
 namespace {
 
+// Two runs recur if both are twice the usual, if one is extreme and the other a little far, or if
+// they are far and alike. Where they are a sixth of the runs or more, less is enough.
+//
 // Factors. Outliers of unchanged code are mostly under the first, and never beyond the last.
 constexpr double k_far_if_alike = 1.2;
 constexpr double k_far = 1.5;

@@ -72,12 +72,17 @@ std::vector<Metric> copy_metrics() {
   return {
       {.name = "memcpy_bytes",
        .summary = "Bytes copied in any direction",
+       .details = "Pages of managed memory that migrate count as copies in their direction, and as "
+                  "busy time, but not as `pageable_bytes`. Where CUPTI cannot trace migrations, a "
+                  "workload with managed memory has no figures for copies, busy time or idle.",
        .unit = Unit::bytes,
        .needs = {Activity::copies},
        .default_budget = DefaultBudget{.allowance = {0.02}, .cost = 1 / 25.0},
        .measure = all_bytes},
       {.name = "memcpy_count",
        .summary = "Copies in any direction",
+       .details = "A batch, as from `cudaMemcpyBatchAsync`, counts as the copies in it. That takes "
+                  "CUPTI 12.8.",
        .needs = {Activity::copies},
        .measure = copy_count},
       bytes_of_kind<CopyKind::h2d>("h2d_bytes", "Bytes copied from the host to a device"),

@@ -60,17 +60,22 @@ std::vector<Metric> count_metrics() {
   return {
       {.name = "kernel_count",
        .summary = "Kernels run, graph nodes included",
+       .details = "Each node of each replay of a graph counts as one. A launch that is captured "
+                  "into a graph does not count.",
        .reach = Reach::kernels,
        .needs = {Activity::kernels},
        .default_budget = DefaultBudget{.allowance = {0.02}, .cost = 5e3},
        .measure = kernel_count},
       {.name = "sync_count",
        .summary = "Calls that wait for a device, a stream or an event",
+       .details =
+           "PyTorch's `.item()` makes one. A blocking `cudaMemcpy` counts as a copy instead.",
        .needs = {Activity::calls},
        .default_budget = DefaultBudget{.allowance = {0.02}, .cost = 100e3},
        .measure = call_count<SpanKind::sync>},
       {.name = "alloc_count",
        .summary = "Calls that allocate device memory or pinned host memory",
+       .details = "A tensor that comes from a framework's cache makes none.",
        .needs = {Activity::calls},
        .default_budget = DefaultBudget{.allowance = {0.02}, .cost = 100e3},
        .measure = call_count<SpanKind::alloc>},
@@ -80,6 +85,13 @@ std::vector<Metric> count_metrics() {
        .measure = call_count<SpanKind::graph_launch>},
       {.name = "peak_gpu_memory",
        .summary = "Most memory that the workload held on one device",
+       .details =
+           "This is what a framework reserved, not what its tensors use. It includes allocations "
+           "from before the window, and leaves out the CUDA context. A pool counts with all that "
+           "it keeps, unless another process exported it. Memory from `cuMemCreate` counts once, "
+           "however often it is mapped. `__device__` and `__managed__` variables count from 1 MiB "
+           "each, and those of an unloaded module count until their address is used again. For JAX "
+           "this is the pool that XLA reserves, so budget `peak_tensor_memory` there.",
        .unit = Unit::bytes,
        .needs = {Activity::memory},
        .default_budget = DefaultBudget{.allowance = {0.05}, .least = 32e6},

@@ -119,6 +119,9 @@ std::vector<Metric> device_metrics() {
   return {
       {.name = "gpu_utilization",
        .summary = "Share of the window in which the driver saw a kernel running",
+       .details =
+           "It is averaged over the devices on which the workload made a context, whoever was "
+           "using them. The driver's readings lag, so prefer a window of several seconds.",
        .unit = Unit::fraction,
        .noise = Noise::host,
        .reach = Reach::workload,
@@ -128,6 +131,8 @@ std::vector<Metric> device_metrics() {
                   "its utilisation through NVML"},
       {.name = "gpu_energy",
        .summary = "Energy that the GPUs drew during the window",
+       .details = "It is summed over the devices on which the workload made a context, whoever was "
+                  "using them. The driver's readings lag, so prefer a window of several seconds.",
        .unit = Unit::joules,
        .noise = Noise::host,
        .reach = Reach::workload,

@@ -55,6 +55,12 @@ std::vector<Metric> gpu_time_metrics() {
   return {
       {.name = "kernel_time",
        .summary = "Sum of kernel durations, without waits for the kernel before",
+       .details =
+           "Kernels that overlap in different streams each count in full. Under programmatic "
+           "dependent launch, a kernel starts early and waits for the one before it: if A runs "
+           "from 0 to 10 µs and B from 2 to 15 µs, B counts for 5 µs. A kernel that ends first "
+           "counts in full. Overlaps in under 0.1% of both a trace's kernels and their time are "
+           "put down to the profiler's clock, and are not taken off.",
        .unit = Unit::nanoseconds,
        .noise = Noise::device,
        .reach = Reach::kernels,
@@ -63,6 +69,8 @@ std::vector<Metric> gpu_time_metrics() {
        .measure = kernel_time},
       {.name = "gpu_busy_time",
        .summary = "Time in which a device ran anything, summed over devices",
+       .details = "For each device this is the union of its kernels, copies, memsets and "
+                  "whole-graph records.",
        .unit = Unit::nanoseconds,
        .noise = Noise::device,
        .reach = Reach::kernels,
@@ -90,6 +98,10 @@ std::vector<Metric> gpu_time_metrics() {
        .measure = nccl_time},
       {.name = "gpu_idle_fraction",
        .summary = "Share of the window in which a device ran nothing, averaged over devices",
+       .details = "Only devices that did work count, and a range that launches nothing is 100% "
+                  "idle. Idle is never `improved` when wall time rose, since an added copy makes "
+                  "the GPU look busier. Where the GPU has less to do, a rise is judged on what "
+                  "idle would be with the baseline's busy time.",
        .unit = Unit::fraction,
        .noise = Noise::host,
        .needs = {Activity::kernels, Activity::copies},

@@ -59,12 +59,19 @@ std::vector<Metric> host_metrics() {
   return {
       {.name = "wall_time",
        .summary = "Length of the window or range",
+       .details = "It lasts until the work that was launched in it has ended. Its percentiles, "
+                  "such as `wall_time_p99`, are over the occurrences of a range or an `nvtx` "
+                  "window, by nearest rank in each process. Occurrences that overlap count apart.",
        .unit = Unit::nanoseconds,
        .noise = Noise::host,
        .default_budget = DefaultBudget{{0.10}},
        .measure = wall_time},
       {.name = "step_time",
        .summary = "Mean time of a step",
+       .details = "This is over the steps that start and end in the window, so a stall in every "
+                  "tenth step counts. A step ends with the last work that it launched. Its "
+                  "percentiles, such as `step_time_p99`, are by nearest rank in each process. They "
+                  "come from traced runs, and so include the probe's overhead.",
        .unit = Unit::nanoseconds,
        .noise = Noise::host,
        .reach = Reach::workload,
@@ -80,6 +87,7 @@ std::vector<Metric> host_metrics() {
        .is_level = true},
       {.name = "data_wait_time",
        .summary = "Time spent waiting for a PyTorch DataLoader",
+       .details = "It includes the start of the loader's workers, and is summed over processes.",
        .unit = Unit::nanoseconds,
        .noise = Noise::host,
        .needs = {Activity::ranges},

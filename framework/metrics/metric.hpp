@@ -42,6 +42,8 @@ struct DefaultBudget {
 struct Metric {
   std::string_view name;
   std::string_view summary;
+  /// A paragraph of Markdown for `perfgate list NAME` and the manual; may be empty.
+  std::string_view details;
   Unit unit = Unit::count;
   Noise noise = Noise::exact;
   Reach reach = Reach::ranges;

@@ -85,6 +85,16 @@ std::vector<Metric> tensor_metrics() {
       // Below the least is a library's workspace, which depends on the algorithm that it picks.
       {.name = "peak_tensor_memory",
        .summary = "Most memory in one process's PyTorch tensors or JAX arrays on one device",
+       .details =
+           "This is what is in use while the window or range is open, apart from the scratch of "
+           "compilers and autotuners. For PyTorch it is what `torch.cuda.memory_allocated()` would "
+           "give at each allocation. It does not see other allocators than the default one, or "
+           "what a CUDA graph uses while it replays. For JAX it is the live arrays as a compiled "
+           "function returns, and that function's temporary buffers, since `memory_stats()` "
+           "differs between runs. It does not see the allocator's rounding, buffers that only "
+           "queued work holds, or calls under `jax_debug_nans`, and among many arrays a small "
+           "function is counted only every few calls. It is tested with JAX 0.11, and is absent "
+           "with a version that lacks its hooks.",
        .unit = Unit::bytes,
        .noise = Noise::device,
        .needs = {Activity::tensors},
@@ -94,6 +104,9 @@ std::vector<Metric> tensor_metrics() {
        .is_level = true},
       {.name = "tensor_memory_growth",
        .summary = "Memory in tensors that each step adds and keeps",
+       .details = "The window's steps are cut into thirds. This is the smaller of the two rises in "
+                  "the lowest level from one third to the next, for one step. So memory that is "
+                  "taken once, or that comes and goes, gives zero.",
        .unit = Unit::bytes,
        .noise = Noise::device,
        .reach = Reach::workload,

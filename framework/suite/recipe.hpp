@@ -77,6 +77,10 @@ struct WorkloadKey {
   Shape shape;
   std::string_view summary;
   void (*read)(const Entry&, Recipe&);
+  /// In words, what holds without the key; empty if nothing does.
+  std::string_view by_default;
+  /// From key_details.hpp; empty if the summary says it all.
+  std::string_view details;
 };
 
 std::span<const WorkloadKey> workload_keys();

@@ -1,5 +1,8 @@
 #include "framework/suite/schema.hpp"
 
+#include <fmt/format.h>
+
+#include "framework/base/text.hpp"
 #include "framework/formats/json.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/model/counters.hpp"
@@ -136,7 +139,8 @@ Json schema_of(Shape shape) {
 Json top_level_schema() {
   Json keys = Json::object();
   for (const WorkloadKey& key : workload_keys()) {
-    keys[std::string(key.name)] = described(key.summary, schema_of(key.shape));
+    keys[std::string(key.name)] = described(
+        std::string(trim(fmt::format("{}.\n{}", key.summary, key.details))), schema_of(key.shape));
   }
   Json workload = table_of(keys);
   workload["required"] = Json::array({"name"});

@@ -92,6 +92,10 @@ std::optional<Cause> find_added_sync(const Evidence& evidence) {
 Rule added_sync() {
   return {.name = "added_sync",
           .summary = "The host waits for the GPU more often",
+          .details =
+              "The GPU drains in each sync, and idles while the host catches up. Syncs that come "
+              "with copies of a few bytes are `.item()` and its like. Keep the value on the GPU, "
+              "and read it seldom.",
           .metrics = {"sync_count", "sync_time"},
           .find = find_added_sync};
 }

@@ -47,6 +47,9 @@ std::optional<Cause> find_allocation_churn(const Evidence& evidence) {
 Rule allocation_churn() {
   return {.name = "allocation_churn",
           .summary = "Memory is allocated and freed again and again",
+          .details =
+              "There are more allocation calls. If there are as many frees, look for "
+              "`empty_cache()` or `cudaFree` in the loop, since each free also waits for the GPU.",
           .metrics = {"alloc_count"},
           .find = find_allocation_churn};
 }

@@ -63,6 +63,9 @@ std::optional<Cause> find_attention_fallback(const Evidence& evidence) {
 Rule attention_fallback() {
   return {.name = "attention_fallback",
           .summary = "Attention fell to a slower back end",
+          .details =
+              "Fused attention gave way to separate products and a softmax, or to a slower fused "
+              "back end.",
           .metrics = {"kernel_time", "gpu_busy_time"},
           .find = find_attention_fallback};
 }

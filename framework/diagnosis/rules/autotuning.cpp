@@ -114,6 +114,10 @@ std::optional<Cause> find_autotuning(const Evidence& evidence) {
 Rule autotuning() {
   return {.name = "autotuning",
           .summary = "Kernels are benchmarked while the program runs",
+          .details =
+              "Triton's or Inductor's autotuner runs more, and the finding names the key that "
+              "changes. cuDNN's search is inferred from many more convolution kernels and syncs. "
+              "XLA's counts as compiling.",
           .metrics = {"kernel_count", "kernel_time", "sync_count"},
           .find = find_autotuning};
 }

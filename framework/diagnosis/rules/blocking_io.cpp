@@ -58,6 +58,10 @@ std::optional<Cause> find_blocking_io(const Evidence& evidence) {
 Rule blocking_io() {
   return {.name = "blocking_io",
           .summary = "The program waits for a file to be written or read",
+          .details =
+              "The main thread, or one that launches, spends longer in `torch.save`, `torch.load`, "
+              "a distributed checkpoint, safetensors or NumPy's files. Other I/O is inferred from "
+              "the text of the slower lines.",
           .metrics = {"cpu_time"},
           .find = find_blocking_io};
 }

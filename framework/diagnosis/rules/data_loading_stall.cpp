@@ -178,6 +178,12 @@ std::optional<Cause> find_data_loading_stall(const Evidence& evidence) {
 Rule data_loading_stall() {
   return {.name = "data_loading_stall",
           .summary = "The GPU waits for its input",
+          .details =
+              "With PyTorch the finding gives the call site, the loader's settings that changed, "
+              "and how busy its workers are. If they are saturated, add workers or do less for "
+              "each sample. If not, look at their start-up and at prefetching. Elsewhere the stall "
+              "is inferred from a range with a name such as `data` or `load`, or from recurring "
+              "gaps that end in an upload.",
           .metrics = {"data_wait_time"},
           .find = find_data_loading_stall};
 }

@@ -54,6 +54,9 @@ std::optional<Cause> find_environment_changed(const Evidence& evidence) {
 Rule environment_changed() {
   return {.name = "environment_changed",
           .summary = "The driver, the machine or a variable differs",
+          .details =
+              "The finding comes first if the driver changed while the commit and the command did "
+              "not, or if other processors can explain a slower host.",
           .metrics = {},
           .find = find_environment_changed};
 }

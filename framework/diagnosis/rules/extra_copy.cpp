@@ -71,6 +71,9 @@ std::optional<Cause> find_extra_copy(const Evidence& evidence) {
 Rule extra_copy() {
   return {.name = "extra_copy",
           .summary = "More is copied",
+          .details =
+              "More copies or bytes go in some direction. If they go both ways, a part of the step "
+              "has moved to the host.",
           .metrics = {"memcpy_bytes", "memcpy_count", "memcpy_time", "h2d_bytes", "d2h_bytes",
                       "d2d_bytes", "p2p_bytes", "pageable_bytes"},
           .find = find_extra_copy};

@@ -63,6 +63,9 @@ std::optional<Cause> find_garbage_collection(const Evidence& evidence) {
 Rule garbage_collection() {
   return {.name = "garbage_collection",
           .summary = "Python's garbage collector stops the program",
+          .details =
+              "The collector takes longer while the GPU has nothing queued. The finding tells "
+              "`gc.collect()` in a loop from reference cycles, and both from a heap that grew.",
           .metrics = {"cpu_time"},
           .find = find_garbage_collection};
 }

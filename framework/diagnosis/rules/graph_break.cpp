@@ -88,7 +88,10 @@ std::optional<Cause> find_graph_break(const Evidence& evidence) {
 Rule graph_break() {
   return {.name = "graph_break",
           .summary = "torch.compile leaves more of the program uncompiled",
-
+          .details =
+              "Dynamo has a graph break that the baseline lacks, has reached its limit of "
+              "recompilations, or compiles nothing any more. The finding gives the line and "
+              "Dynamo's reason.",
           .find = find_graph_break};
 }
 

@@ -147,6 +147,9 @@ std::optional<Cause> find_host_slowdown(const Evidence& evidence) {
 Rule host_slowdown() {
   return {.name = "host_slowdown",
           .summary = "Host code takes longer",
+          .details =
+              "No other rule explains the added time. The finding names the range, the operator, "
+              "and whether the program is blocked or computing, where those are known.",
           .metrics = {"cpu_time"},
           .find = find_host_slowdown};
 }

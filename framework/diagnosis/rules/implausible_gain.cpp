@@ -31,6 +31,15 @@ std::optional<Cause> find_implausible_gain(const Evidence& evidence) {
 Rule implausible_gain() {
   return {.name = "implausible_gain",
           .summary = "Work went missing, or a figure got ten times better",
+          .details =
+              "The gate is undecided until you bless the run, so first look for a loop that ends "
+              "early, a fallback to the CPU or a renamed range. A gain is implausible if the "
+              "work's own time or instructions fell 9.5 times or more, or a rate rose as far. It "
+              "is also implausible if launches with 49% of the kernel time are gone with nearly "
+              "nothing in their place, if a loop got shorter but its kernels got slower, if a "
+              "tenth of a scope's work moved outside it, if faster steps take 10% more in all, or "
+              "if more processes are left unfinished. Tuning, fusing, larger batches and dropping "
+              "a third of the work all pass.",
           .find = find_implausible_gain};
 }
 

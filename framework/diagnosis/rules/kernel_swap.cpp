@@ -103,6 +103,10 @@ std::optional<Cause> find_kernel_swap(const Evidence& evidence) {
 Rule kernel_swap() {
   return {.name = "kernel_swap",
           .summary = "A slower implementation took over",
+          .details =
+              "Kernels went, and slower ones came. If their names show it, the finding says that "
+              "tensor cores were lost, or that the new ones compute in float64 or take unaligned "
+              "matrices.",
           .metrics = {"kernel_time", "gpu_busy_time"},
           .find = find_kernel_swap};
 }

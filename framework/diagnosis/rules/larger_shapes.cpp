@@ -115,6 +115,9 @@ std::optional<Cause> find_larger_shapes(const Evidence& evidence) {
 Rule larger_shapes() {
   return {.name = "larger_shapes",
           .summary = "The same kernels run on larger inputs",
+          .details =
+              "Several kernels are launched as often as before but with more blocks, or a "
+              "DataLoader's batches grew.",
           .metrics = {"kernel_time", "gpu_busy_time"},
           .find = find_larger_shapes};
 }

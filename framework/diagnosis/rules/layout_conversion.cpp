@@ -90,6 +90,10 @@ std::optional<Cause> find_layout_conversion(const Evidence& evidence) {
 Rule layout_conversion() {
   return {.name = "layout_conversion",
           .summary = "Tensors are converted to another layout or type",
+          .details =
+              "Much of the added time is in new kernels that compute nothing: conversions between "
+              "NCHW and NHWC, casts, contiguous copies or concatenations. Without a GPU, it is in "
+              "such operators.",
           .metrics = {"kernel_count", "kernel_time", "gpu_busy_time"},
           .find = find_layout_conversion};
 }

@@ -90,7 +90,10 @@ std::optional<Cause> find_library_changed(const Evidence& evidence) {
 Rule library_changed() {
   return {.name = "library_changed",
           .summary = "A package or a CUDA library has another version",
-
+          .details =
+              "Python's own version counts too. The finding comes first if the commit, or the "
+              "program's files that ran, are the same. Otherwise the first finding names it as a "
+              "possible reason.",
           .find = find_library_changed};
 }
 

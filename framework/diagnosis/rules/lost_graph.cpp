@@ -40,10 +40,13 @@ std::optional<Cause> find_lost_graph(const Evidence& evidence) {
 }  // namespace
 
 Rule lost_graph() {
-  return {.name = "lost_graph",
-          .summary = "Work that ran as CUDA graphs is launched kernel by kernel",
-          .metrics = {"graph_launch_count"},
-          .find = find_lost_graph};
+  return {
+      .name = "lost_graph",
+      .summary = "Work that ran as CUDA graphs is launched kernel by kernel",
+      .details =
+          "Frameworks fall back from graphs silently, for example on a new shape or a CPU tensor.",
+      .metrics = {"graph_launch_count"},
+      .find = find_lost_graph};
 }
 
 }  // namespace perfgate::diagnosis

@@ -38,6 +38,9 @@ std::optional<Cause> find_lost_overlap(const Evidence& evidence) {
 Rule lost_overlap() {
   return {.name = "lost_overlap",
           .summary = "Work that ran side by side runs in turn",
+          .details =
+              "Busy time rose because kernels and copies share less of it. Look for work that "
+              "moved to one stream, or to the legacy default stream.",
           .metrics = {"gpu_busy_time"},
           .find = find_lost_overlap};
 }

@@ -108,6 +108,11 @@ std::optional<Cause> find_memory_growth(const Evidence& evidence) {
 Rule memory_growth() {
   return {.name = "memory_growth",
           .summary = "More memory is held",
+          .details =
+              "The peak of tensor memory, of GPU memory or of the resident set rose. Tensors that "
+              "each step keeps, or allocations that are not freed within the window, suggest a "
+              "leak. A line that keeps memory alive need not allocate any, so the finding names "
+              "the changed lines that were seen to run, if there are at most three.",
           .metrics = {"peak_gpu_memory", "peak_tensor_memory", "tensor_memory_growth", "peak_rss"},
           .find = find_memory_growth};
 }

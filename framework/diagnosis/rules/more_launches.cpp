@@ -80,6 +80,9 @@ std::optional<Cause> find_more_launches(const Evidence& evidence) {
 Rule more_launches() {
   return {.name = "more_launches",
           .summary = "More kernels are launched",
+          .details =
+              "The finding says whether that is new work, a fused kernel that became many, or a "
+              "longer loop.",
           .metrics = {"kernel_count", "kernel_time", "gpu_busy_time"},
           .find = find_more_launches};
 }

@@ -62,6 +62,9 @@ std::optional<Cause> find_page_migration(const Evidence& evidence) {
 Rule page_migration() {
   return {.name = "page_migration",
           .summary = "Managed memory moves between host and GPU",
+          .details =
+              "More pages migrate, by faults or by prefetches. Where CUPTI cannot trace that, the "
+              "finding says so.",
           .metrics = {"memcpy_bytes", "memcpy_count", "memcpy_time", "h2d_bytes", "d2h_bytes"},
           .find = find_page_migration};
 }

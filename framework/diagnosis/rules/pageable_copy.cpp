@@ -45,6 +45,9 @@ std::optional<Cause> find_pageable_copy(const Evidence& evidence) {
 Rule pageable_copy() {
   return {.name = "pageable_copy",
           .summary = "Copies that were pinned are pageable",
+          .details =
+              "Such copies block the host and overlap with nothing. Look for a lost "
+              "`pin_memory=True`, or a conversion after the pinning.",
           .metrics = {"pageable_bytes", "memcpy_time"},
           .find = find_pageable_copy};
 }

@@ -73,6 +73,10 @@ std::optional<Cause> find_recompilation(const Evidence& evidence) {
 Rule recompilation() {
   return {.name = "recompilation",
           .summary = "Code is traced or compiled again",
+          .details =
+              "More time goes to `torch.compile`, JAX, Triton's compiler or capturing CUDA graphs. "
+              "The finding names the function and the reason: the guard that failed, the argument "
+              "whose shape or value changed, or a function that is made anew each time.",
           .metrics = {"cpu_time"},
           .find = find_recompilation};
 }

@@ -45,6 +45,9 @@ std::optional<Cause> find_serialised_launches(const Evidence& evidence) {
 Rule serialised_launches() {
   return {.name = "serialised_launches",
           .summary = "Each launch waits for its kernel to end",
+          .details =
+              "Launch calls return only once their kernels have ended, as they do under "
+              "`CUDA_LAUNCH_BLOCKING=1`.",
           .metrics = {"gpu_idle_fraction"},
           .find = find_serialised_launches};
 }

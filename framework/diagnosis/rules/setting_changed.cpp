@@ -80,7 +80,11 @@ std::optional<Cause> find_setting_changed(const Evidence& evidence) {
 Rule setting_changed() {
   return {.name = "setting_changed",
           .summary = "A switch of the framework that slows it was thrown",
-
+          .details =
+              "Such switches are anomaly detection, deterministic algorithms, `cudnn.benchmark`, "
+              "the number of threads, `jax_enable_x64` and `jax_debug_nans`. The finding comes "
+              "first if a symptom that the switch can cause is there. Settings are read at an "
+              "optimizer's first step, when JAX traces, and at exit.",
           .find = find_setting_changed};
 }
 

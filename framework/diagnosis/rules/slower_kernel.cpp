@@ -148,6 +148,10 @@ std::optional<Cause> find_slower_kernel(const Evidence& evidence) {
 Rule slower_kernel() {
   return {.name = "slower_kernel",
           .summary = "The same kernel takes longer",
+          .details =
+              "The finding lists changes in the grid, block, registers and shared memory of the "
+              "kernel's heaviest launch. With `counters = \"explain\"` it names the hardware "
+              "counter that accounts for the time.",
           .metrics = {"kernel_time", "gpu_busy_time", "nccl_time"},
           .find = find_slower_kernel};
 }

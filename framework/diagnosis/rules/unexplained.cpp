@@ -34,6 +34,10 @@ std::optional<Cause> find_unexplained(const Evidence& evidence) {
 Rule unexplained() {
   return {.name = "unexplained",
           .summary = "A figure is beyond its limit, and no other rule says why",
+          .details =
+              "This is usual for a benchmark's result. The finding gives the change, and the range "
+              "with most of the added time if there is one. For an undecided check, take more runs "
+              "or pair them. Otherwise profile both sides.",
           .find = find_unexplained};
 }
 

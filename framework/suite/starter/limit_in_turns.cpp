@@ -12,7 +12,7 @@ namespace perfgate {
 namespace {
 
 /// What two processes differ by for their layout and seeds, which no run shows of itself. See
-/// docs/turns.md.
+/// docs/measurements.md.
 constexpr double k_noise_of_processes = 0.02;
 constexpr double k_few_pairs = 6;
 

@@ -50,6 +50,15 @@ TEST_F(Usage, HelpVersionAndListGoToStdout) {
   EXPECT_THAT(box.sh("perfgate list").out, AllOf(HasSubstr("kernel_time"), HasSubstr("junit.xml")));
 }
 
+TEST_F(Usage, ListExplainsAMetricARuleOrAKey) {
+  EXPECT_THAT(box.sh("perfgate list sync_count").out, HasSubstr("`.item()` makes one"));
+  EXPECT_THAT(box.sh("perfgate list pageable_copy").out, HasSubstr("pin_memory"));
+  EXPECT_THAT(box.sh("perfgate list window").out, HasSubstr("nvtx:GLOB"));
+  const Outcome misspelt = box.sh("perfgate list added_snyc");
+  EXPECT_THAT(misspelt, Exits(2));
+  EXPECT_THAT(misspelt.err, HasSubstr("did you mean 'added_sync'?"));
+}
+
 TEST_F(Usage, AMistakeInAnySuiteStopsEverythingBeforeItRuns) {
   box.write("good.toml", "[[workload]]\nname = 'a'\nsource = 'host'\ncommand = 'touch ran'\n");
   for (const auto& [line, explanation] : std::vector<std::pair<std::string, std::string>>{
