@@ -1,4 +1,4 @@
-// The limits of docs/limits.md, each through the function that opens a user's file.
+// The limits of docs/reference/limits.md, each through the function that opens a user's file.
 
 #include <gmock/gmock.h>
 #include <zlib.h>

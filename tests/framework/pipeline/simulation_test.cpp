@@ -11,7 +11,7 @@ namespace {
 /// Sanitizers make each several times slower.
 constexpr int k_gates = PERFGATE_SANITIZE ? 500 : 2000;
 
-/// Prints each figure as well: they are the table in docs/verdicts.md.
+/// Prints each figure as well: they are the table in docs/measurements.md.
 Tally simulated(std::string_view name, const Scenario& scenario) {
   Tally tally = simulate(scenario, k_gates);
   std::cout << fmt::format("{:52}", name) << tally << "\n";
@@ -74,7 +74,7 @@ TEST(Simulation, PairedHostTimesAreBothSafeAndSharp) {
   EXPECT_GE(failures("host time at 10%, paired, +20%", scenario), 0.90);
 }
 
-/// The most that was measured between processes which took turns: see docs/turns.md.
+/// The most that was measured between processes which took turns: see docs/measurements.md.
 constexpr double k_noise_in_turns = 0.02;
 
 TEST(Simulation, TurnsTellAFewPercentOfHostTime) {

@@ -48,11 +48,24 @@ Suites examples_in(const Path& page) {
   return examples;
 }
 
-TEST(Schema, AcceptsOurSuitesAndTheManualsExamples) {
+Suites examples_in_manual() {
   Suites suites;
-  for (const Path& page : matching_files(source_file(""), "{README,docs/*}.md")) {
+  for (const Path& page : matching_files(source_file(""), "{*,docs/*,docs/*/*}.md")) {
     std::ranges::move(examples_in(page), std::back_inserter(suites));
   }
+  return suites;
+}
+
+TEST(Manual, HasOnlySuitesThatLoad) {
+  const Suites suites = examples_in_manual();
+  ASSERT_FALSE(suites.empty());
+  for (const std::string& suite : suites) {
+    EXPECT_NO_THROW(suite_of(suite)) << suite;
+  }
+}
+
+TEST(Schema, AcceptsOurSuitesAndTheManualsExamples) {
+  Suites suites = examples_in_manual();
   const std::size_t examples = suites.size();
   for (const Path& file : matching_files(source_file("suites"), "*.toml")) {
     suites.push_back(read_file(file));
