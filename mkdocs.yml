@@ -63,6 +63,7 @@ nav:
       - docs/reference/keys.md
       - docs/reference/metrics.md
       - docs/reference/rules.md
+      - docs/reference/action.md
       - docs/reference/reports.md
       - docs/reference/limits.md
       - CHANGELOG.md

@@ -1,4 +1,4 @@
-"""Writes the manual's pages on commands, keys, metrics and rules from what perfgate says of them."""
+"""Writes the manual's pages that follow from perfgate's descriptors and from action.yml."""
 
 import argparse
 import json
@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-FOLDER = Path(__file__).resolve().parents[2] / "docs/reference"
+import yaml
+
+ROOT = Path(__file__).resolve().parents[2]
 NOTICE = "<!-- 'ci/manual reference' writes this page. Edit the descriptors in {} instead. -->"
 
 Entry = dict[str, Any]
@@ -151,7 +153,22 @@ def rules_page(descriptors: Descriptors) -> Iterator[str]:
     yield from sections(rules, "##")
 
 
+def action_page(_: Descriptors) -> Iterator[str]:
+    action = yaml.safe_load((ROOT / "action.yml").read_text(encoding="utf-8"))
+
+    def row(name: str, entry: Entry) -> list[str]:
+        default = f" The default is `{entry['default']}`." if entry.get("default") else ""
+        return [f"`{name}`", f"{' '.join(entry['description'].split()).rstrip('.')}.{default}"]
+
+    yield "# The GitHub action"
+    yield "The [CI guide](../ci.md) shows it in a workflow."
+    for kind in ("Input", "Output"):
+        yield f"## {kind}s"
+        yield table([kind, "Meaning"], (row(*item) for item in action[f"{kind.lower()}s"].items()))
+
+
 PAGES = {
+    "action.md": (action_page, "action.yml"),
     "commands.md": (commands_page, "framework/cli"),
     "keys.md": (keys_page, "framework/suite"),
     "metrics.md": (metrics_page, "framework/metrics"),
@@ -167,7 +184,7 @@ def main() -> None:
     for name, (blocks_of, source) in PAGES.items():
         title, *blocks = filter(None, blocks_of(descriptors))
         text = "\n\n".join([title, NOTICE.format(source), *blocks]) + "\n"
-        page = FOLDER / name
+        page = ROOT / "docs/reference" / name
         if not check:
             page.write_text(text, encoding="utf-8")
         elif page.read_text(encoding="utf-8") != text:

@@ -1,7 +1,7 @@
 """Follows docs/tutorial.md as a reader would, and fails where the result is not what it shows.
 
 Its `sh` blocks run in one shell. Each command must succeed, or end in the comment `# exits with N`.
-A `text` block is a part of what they print, figures aside, and a `toml` block is the suite.
+A `text` block is a part of what they print, figures and `...` aside. A `toml` block is the suite.
 """
 
 import os
@@ -16,8 +16,8 @@ import tomllib
 
 PAGE = Path(__file__).resolve().parents[2] / "docs/tutorial.md"
 EXPECTED_EXIT = re.compile(r"^(.+?) +# exits with (\d+)$", re.MULTILINE)
-# A number with any unit of time, or the hash of a commit.
-FIGURE = re.compile(r"(?<!\S)(?:[0-9a-f]{7}\b|\d[\d.]*(?: m?s\b)?)")
+# A number, or the hash of a commit.
+FIGURE = re.compile(r"(?<!\S)(?:[0-9a-f]{7}|\d+)\b")
 
 
 def blocks(language: str) -> list[str]:
@@ -65,7 +65,8 @@ def main() -> None:
     if [tomllib.loads(shown) for shown in blocks("toml")] != [tomllib.loads(suite)]:
         sys.exit(f"{suite}{PAGE} shows another suite than that")
     for shown in blocks("text"):
-        if without_figures(shown) not in without_figures(output):
+        parts = without_figures(shown).split("...")
+        if not re.search(".*".join(map(re.escape, parts)), without_figures(output)):
             sys.exit(f"{output}{PAGE} shows this, which that output lacks:\n{shown}")
 
 

@@ -163,9 +163,10 @@ Give at least one of `-o`, `--stats` and `--metrics`. `--trace` chooses what is 
 - `cuda` is kernels, copies, memory and every runtime call. It needs a GPU.
 - `nvtx` is NVTX ranges and marks.
 - `stacks` is the source lines, modules and operators of each call, and samples of Python's
-  threads. On its own it means `cuda,nvtx,stacks`; without a GPU, write `nvtx,stacks`.
-- `osrt` is blocking OS calls of 1 µs or more. It does not see those that the C library makes
-  internally, or any of a static or setuid program.
+  threads. On its own it means `cuda,nvtx,stacks`.
+- `osrt` is blocking OS calls of 1 µs or more: files, `poll`, `ioctl`, `mmap`, sockets, `fork`,
+  waits, locks and sleeps. It does not see those that the C library makes internally, or any of
+  a static or setuid program.
 - `nvml` is the whole GPU's utilisation, memory, clocks, power, temperature and throttle
   reasons.
 
