@@ -132,9 +132,9 @@ def metrics_page(descriptors: Descriptors) -> Iterator[str]:
     yield "## Hardware counters"
     yield (
         "[Counters](../kernels.md#hardware-counters) are read only where a budget names them, and\n"
-        "work in ranges and kernels too. The parts of a ratio are summed over launches before they\n"
-        "are divided. Any Perfworks name works as well: one that ends in `.sum`, `.avg`, `.min` or\n"
-        "`.max` is summed, and any other is averaged by kernel time."
+        "work in ranges and kernels too. The parts of a ratio are summed over launches before\n"
+        "they are divided. Any Perfworks name works as well: one that ends in `.sum`, `.avg`,\n"
+        "`.min` or `.max` is summed, and any other is averaged by kernel time."
     )
     yield table(["Counter", "Meaning"], map(counter_row, counters))
     yield "## Details"
