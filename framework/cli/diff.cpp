@@ -58,7 +58,8 @@ different GPU, driver or command is shown, and does not stop the comparison.
 Action define_diff(CLI::App& app) {
   add_details(app, k_diff_details);
   const auto flags = std::make_shared<DiffFlags>();
-  add_path_operand(app, "BEFORE", flags->before, "A file, or a quoted glob with one file a run");
+  add_path_operand(app, "BEFORE", flags->before,
+                   "A file, or a quoted glob with one file a run or a rank");
   add_path_operand(app, "AFTER", flags->after, "The same, after the change");
   flags->window.add_to(app);
   offer_choices(app.add_option("--format", flags->format, "How to print it (default: table)"),

@@ -1,25 +1,44 @@
 #include "reporters/stats/stats.hpp"
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include <memory>
 
 #include "framework/cli/commands.hpp"
 #include "framework/cli/common_flags.hpp"
 #include "framework/cli/console.hpp"
-#include "framework/importers/import.hpp"
+#include "framework/importers/runs.hpp"
 #include "framework/model/masking.hpp"
+#include "framework/sampling/joined_ranks.hpp"
+#include "framework/system/file_pattern.hpp"
 
 namespace perfgate::cli {
 namespace {
 
 struct StatsFlags {
   std::string file;
+  std::vector<std::string> more_files;
   std::string reports;
   WindowFlags window;
   std::string range;
   std::string format = "table";
 };
+
+Trace read_one_run(const StatsFlags& flags) {
+  std::vector<Path> files = at_place(flags.file, [&] { return matching_files("", flags.file); });
+  if (files.empty()) {
+    files.emplace_back(flags.file);
+  }
+  files.insert(files.end(), flags.more_files.begin(), flags.more_files.end());
+  const std::vector<RunFiles> runs = group_into_runs(files);
+  if (runs.size() > 1) {
+    throw Error(flags.file,
+                fmt::format("these files are {} runs, and stats reads one", runs.size()),
+                "name one file, or one PyTorch trace for each rank; 'perfgate diff' takes more");
+  }
+  return join_ranks(import_run(runs.front()));
+}
 
 int print_stats(const StatsFlags& flags) {
   const StatsRequest request{
@@ -30,7 +49,7 @@ int print_stats(const StatsFlags& flags) {
       .colour = stdout_colour()};
   at_place("--report", [&] { check_report_names(request.reports); });
 
-  Trace trace = import_file(flags.file);
+  Trace trace = read_one_run(flags);
   mask_secrets(trace, Secrets());
   print(at_place(flags.file, [&] { return render_stats(trace, request); }));
   warn_of_losses(trace);
@@ -55,7 +74,10 @@ lost.
 Action define_stats(CLI::App& app) {
   add_details(app, k_stats_details);
   const auto flags = std::make_shared<StatsFlags>();
-  add_path_operand(app, "TRACE", flags->file, "A file of any kind that 'perfgate list' shows");
+  add_path_operand(app, "TRACE", flags->file,
+                   "A file of any kind that 'perfgate list' shows, or a glob with one a rank");
+  // What the shell makes of a glob without quotes.
+  app.add_option("MORE", flags->more_files)->group("");
   offer_list(app.add_option("--report", flags->reports,
                             "The tables to print (default: all that the file has)"),
              names_of(all_stats_reports()))

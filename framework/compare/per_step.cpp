@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "framework/metrics/metric.hpp"
+#include "framework/model/seat.hpp"
 #include "framework/stats/summary.hpp"
 
 namespace perfgate {
@@ -14,6 +15,9 @@ namespace {
 bool adds_up(const Subject& subject, const std::string& quantity) {
   if (if_absent(subject) == IfAbsent::zero) {
     return quantity == k_time || quantity == k_count || quantity == k_bytes;
+  }
+  if (subject.kind == subjects::k_rank && (quantity == k_delay || quantity == k_unmatched)) {
+    return true;
   }
   const std::optional<Scope> scope = scope_of(subject);
   if (scope ? scope->kind == Scope::Kind::benchmark : subject.kind != subjects::k_rank) {

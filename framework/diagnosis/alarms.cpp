@@ -20,7 +20,7 @@ std::set<std::string_view> alarms_in(std::span<const Check> checks) {
     // A counter is explained as its kernels' time is, and a printed figure as the window's.
     if (budget.scope.kind == Scope::Kind::figure) {
       metrics.insert("wall_time");
-    } else if (find_counter(budget.metric)) {
+    } else if (find_counter(budget.metric) || budget.metric == "compute_time") {
       metrics.insert("kernel_time");
     } else {
       const Metric* metric = find_metric(budget.metric);

@@ -76,6 +76,7 @@ Rule attention_fallback();
 Rule larger_shapes();
 Rule layout_conversion();
 Rule lost_graph();
+Rule straggler();
 Rule data_loading_stall();
 Rule memory_growth();
 Rule allocation_churn();
@@ -93,13 +94,13 @@ Rule unexplained();
 /// Causes come before their usual symptoms, which decides between two that explain the same.
 inline std::span<const Rule> all_rules() {
   static const std::vector<Rule> rules{
-      implausible_gain(),    recompilation(),      autotuning(),         blocking_io(),
-      serialised_launches(), setting_changed(),    graph_break(),        environment_changed(),
-      library_changed(),     garbage_collection(), page_migration(),     lost_graph(),
-      attention_fallback(),  larger_shapes(),      data_loading_stall(), memory_growth(),
-      allocation_churn(),    extra_copy(),         pageable_copy(),      added_sync(),
-      layout_conversion(),   kernel_swap(),        more_launches(),      slower_kernel(),
-      lost_overlap(),        host_slowdown(),      unexplained()};
+      implausible_gain(),    recompilation(),      autotuning(),     blocking_io(),
+      serialised_launches(), setting_changed(),    graph_break(),    environment_changed(),
+      library_changed(),     garbage_collection(), page_migration(), lost_graph(),
+      attention_fallback(),  larger_shapes(),      straggler(),      data_loading_stall(),
+      memory_growth(),       allocation_churn(),   extra_copy(),     pageable_copy(),
+      added_sync(),          layout_conversion(),  kernel_swap(),    more_launches(),
+      slower_kernel(),       lost_overlap(),       host_slowdown(),  unexplained()};
   return rules;
 }
 

@@ -186,7 +186,10 @@ void describe(auto& field, Stored<IdleChange> auto& idle) {
 void describe(auto& field, Stored<RankChange> auto& rank) {
   field("rank", rank.seat.rank);
   field("device", rank.seat.device);
+  field.if_set("host", rank.host);
   field("slowest", rank.slowest);
+  field.if_set("delay_ns", rank.delay);
+  field.if_set("doing", rank.doing);
   field("baseline", rank.baseline);
   field("current", rank.current);
 }

@@ -4,6 +4,7 @@
 
 #include "framework/base/text.hpp"
 #include "framework/compare/renamed_kernels.hpp"
+#include "framework/gate/ranks.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/sampling/redefinitions.hpp"
 
@@ -21,6 +22,9 @@ std::string why_incomparable(const Budget& budget, const Series& before, const D
   if (budget.scope.kind != Scope::Kind::benchmark && !is_unmoved &&
       is_outdated(baseline, diff.current, budget.metric)) {
     return "an earlier perfgate measured this figure in another way; run 'perfgate bless'";
+  }
+  if (std::string why = why_other_ranks(baseline, diff.current); !why.empty()) {
+    return why;
   }
   if (budget.scope == Scope{} && budget.metric.starts_with("step_") && !diff.has_like_steps) {
     return "the baseline's steps are those of another loop; run 'perfgate bless'";

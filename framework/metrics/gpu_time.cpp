@@ -24,13 +24,29 @@ std::optional<double> kernel_time(const TraceView& view) {
 std::optional<double> nccl_time(const TraceView& view) {
   Nanos time{};
   for (const auto& [id, total] : view.kernel_totals()) {
-    // The first test spares most names their demangling.
-    const std::string& name = view.trace->names[id];
-    if (name.find("nccl") != std::string::npos && bare_name(name).starts_with("nccl")) {
+    if (is_nccl_kernel(view.trace->names[id])) {
       time += total.time;
     }
   }
   return as_value(time);
+}
+
+std::optional<double> compute_time(const TraceView& view) {
+  return *kernel_time(view) - *nccl_time(view);
+}
+
+/// No rank can tell these by itself: `sample_ranks` gives them their values.
+Metric part_of_nccl_time(std::string_view name, std::string_view summary,
+                         std::string_view details) {
+  return {.name = name,
+          .summary = summary,
+          .details = details,
+          .unit = Unit::nanoseconds,
+          .noise = Noise::host,
+          .reach = Reach::workload,
+          .needs = {Activity::kernels},
+          .measure = [](const TraceView&) { return std::optional<double>(); },
+          .lacking = "it takes NCCL kernels of two ranks or more"};
 }
 
 std::optional<double> idle_fraction(const TraceView& view) {
@@ -50,6 +66,11 @@ std::optional<double> idle_fraction(const TraceView& view) {
 }
 
 }  // namespace
+
+bool is_nccl_kernel(std::string_view name) {
+  // The first test spares most names their demangling.
+  return name.find("nccl") != std::string::npos && bare_name(name).starts_with("nccl");
+}
 
 std::vector<Metric> gpu_time_metrics() {
   return {
@@ -96,6 +117,26 @@ std::vector<Metric> gpu_time_metrics() {
        .reach = Reach::kernels,
        .needs = {Activity::kernels},
        .measure = nccl_time},
+      part_of_nccl_time(
+          "nccl_wait_time", "The part of nccl_time spent waiting for a peer",
+          "The last rank to reach a collective waits for nobody, so every rank waits for as long "
+          "as its "
+          "kernel is longer than the shortest. Collectives are matched by the rhythm in which they "
+          "end, "
+          "and never by the ranks' clocks. If over 10% of `nccl_time` has no counterpart on "
+          "another rank, "
+          "this is unmeasured. Past a rank's first 4,096 collectives it is extrapolated."),
+      part_of_nccl_time(
+          "nccl_transfer_time", "The part of nccl_time spent moving data",
+          "For each collective, every rank counts the shortest of its kernels. A wait for a rank "
+          "that "
+          "was not recorded counts here too. It is measured when `nccl_wait_time` is."),
+      {.name = "compute_time",
+       .summary = "Sum of the durations of kernels other than NCCL's",
+       .unit = Unit::nanoseconds,
+       .noise = Noise::device,
+       .needs = {Activity::kernels},
+       .measure = compute_time},
       {.name = "gpu_idle_fraction",
        .summary = "Share of the window in which a device ran nothing, averaged over devices",
        .details = "Only devices that did work count, and a range that launches nothing is 100% "

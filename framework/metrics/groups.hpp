@@ -16,6 +16,9 @@ std::vector<Metric> count_metrics();
 std::vector<Metric> tensor_metrics();
 std::vector<Metric> device_metrics();
 
+/// Whether a kernel of that name, mangled or not, counts towards `nccl_time`.
+bool is_nccl_kernel(std::string_view name);
+
 /// A duration as a metric's value.
 inline std::optional<double> as_value(Nanos time) {
   return static_cast<double>(time.count());

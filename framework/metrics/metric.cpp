@@ -4,6 +4,7 @@
 
 #include "framework/metrics/counters.hpp"
 #include "framework/metrics/groups.hpp"
+#include "framework/model/seat.hpp"
 
 namespace perfgate {
 namespace {
@@ -25,6 +26,7 @@ bool Metric::applies_to(Scope::Kind scope) const {
     case Scope::Kind::range: return reach >= Reach::ranges;
     case Scope::Kind::kernel: return reach >= Reach::kernels;
     case Scope::Kind::module: return name == "kernel_time" || name == "kernel_count";
+    case Scope::Kind::slowest_rank: return std::ranges::count(k_rank_metrics, name) > 0;
     case Scope::Kind::benchmark:
     case Scope::Kind::figure: break;
   }

@@ -7,8 +7,8 @@
 namespace perfgate {
 namespace {
 
-constexpr EnumNames<Scope::Kind, 6> k_scope_names{
-    {"", "kernel", "range", "benchmark", "figure", "module"}};
+constexpr EnumNames<Scope::Kind, 7> k_scope_names{
+    {"", "kernel", "range", "benchmark", "figure", "module", "slowest_rank"}};
 
 }  // namespace
 
@@ -18,16 +18,15 @@ std::string to_string(const Place& place) {
 }
 
 std::string to_string(const Scope& scope) {
-  return scope.kind == Scope::Kind::whole || scope.kind == Scope::Kind::figure
-             ? std::string(k_scope_names.of(scope.kind))
-             : fmt::format("{}:{}", k_scope_names.of(scope.kind), scope.pattern);
+  return scope.has_glob() ? fmt::format("{}:{}", k_scope_names.of(scope.kind), scope.pattern)
+                          : std::string(k_scope_names.of(scope.kind));
 }
 
 std::optional<Scope> parse_scope(std::string_view text) {
   const std::size_t colon = text.find(':');
   const auto kind = k_scope_names.find(text.substr(0, colon));
-  const bool has_glob = kind != Scope::Kind::whole && kind != Scope::Kind::figure;
-  if (!kind || has_glob != (colon != std::string_view::npos)) {
+  const bool has_glob = colon != std::string_view::npos;
+  if (!kind || has_glob != Scope{*kind}.has_glob()) {
     return std::nullopt;
   }
   return Scope{*kind, std::string(has_glob ? text.substr(colon + 1) : "")};

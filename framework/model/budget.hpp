@@ -24,16 +24,19 @@ std::string to_string(const Place& place);
 /// The part of a workload that a figure describes.
 struct Scope {
   /// `figure` is what the program prints.
-  enum class Kind { whole, kernel, range, benchmark, figure, module };
+  enum class Kind { whole, kernel, range, benchmark, figure, module, slowest_rank };
 
   Kind kind = Kind::whole;
-  /// A glob; empty for the whole workload and its figures.
+  /// A glob; empty unless its kind `has_glob`.
   std::string pattern;
 
+  bool has_glob() const {
+    return kind != Kind::whole && kind != Kind::figure && kind != Kind::slowest_rank;
+  }
   auto operator<=>(const Scope&) const = default;
 };
 
-/// "", "kernel:GLOB", "range:GLOB", "benchmark:NAME", "figure" or "module:GLOB".
+/// "", "kernel:GLOB", "range:GLOB", "benchmark:NAME", "figure", "module:GLOB" or "slowest_rank".
 std::string to_string(const Scope& scope);
 /// The inverse of `to_string`; nothing for any other text.
 std::optional<Scope> parse_scope(std::string_view text);

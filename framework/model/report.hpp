@@ -96,8 +96,13 @@ struct RankChange {
   /// Empty if the baseline had no such seat.
   std::map<std::string, double> baseline;
   std::map<std::string, double> current;
-  /// Whether it is the one that holds the others up.
+  /// Whether it is one of those that hold the others up.
   bool slowest = false;
+  /// Empty if it is not known.
+  std::string host;
+  /// Of one of the slowest: by how many nanoseconds, and if that is known, its `k_doing`.
+  double delay = 0;
+  std::string doing;
 
   bool operator==(const RankChange&) const = default;
 };

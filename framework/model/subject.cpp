@@ -8,9 +8,9 @@
 namespace perfgate {
 namespace {
 
-constexpr EnumNames<Scope::Kind, 6> k_scope_kinds{{subjects::k_workload, subjects::k_kernels,
-                                                   subjects::k_ranges, subjects::k_benchmark,
-                                                   subjects::k_figure, subjects::k_modules}};
+constexpr EnumNames<Scope::Kind, 7> k_scope_kinds{
+    {subjects::k_workload, subjects::k_kernels, subjects::k_ranges, subjects::k_benchmark,
+     subjects::k_figure, subjects::k_modules, subjects::k_slowest_rank}};
 constexpr std::array k_event_kinds{subjects::k_kernel, subjects::k_idle,  subjects::k_gap,
                                    subjects::k_call,   subjects::k_copy,  subjects::k_range,
                                    subjects::k_pause,  subjects::k_driver};

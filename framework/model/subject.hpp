@@ -28,6 +28,8 @@ inline constexpr const char* k_benchmark = "benchmark";
 inline constexpr const char* k_figure = "figure";
 /// Their samples are those of origin runs.
 inline constexpr const char* k_modules = "modules";
+/// Each figure is the largest that any one rank has.
+inline constexpr const char* k_slowest_rank = "slowest_rank";
 
 // Sorts of event, with `k_time`, and where they mean something, `k_count` and `k_bytes`.
 /// By its raw name. It has the fact `k_shape`, and any hardware counters of its mean launch.
@@ -56,6 +58,8 @@ inline constexpr const char* k_yardstick = "yardstick";
 
 /// One of several ranks or devices, with its main metrics. See `Seat`.
 inline constexpr const char* k_rank = "rank";
+/// A distributed job whose files say how many ranks it has. Its facts are "size" and "missing".
+inline constexpr const char* k_job = "job";
 /// The DataLoader that was waited for the longest. Its facts are "site" and its settings.
 inline constexpr const char* k_loader = "loader";
 /// The loops in which a Python harness timed benchmarks, with their `k_share` of the kernel time.

@@ -126,6 +126,8 @@ struct Trace {
   std::vector<Device> devices;
   /// Those of which more is known than their ids.
   std::vector<Process> processes;
+  /// How many ranks the whole job has, if imported files say so; else zero. Not stored.
+  int world_size = 0;
   /// Meaningful if `Activity::process` was captured.
   ProcessUsage usage;
 

@@ -6,11 +6,12 @@
 #include <set>
 
 #include "framework/base/error.hpp"
-#include "framework/importers/import.hpp"
+#include "framework/importers/runs.hpp"
 #include "framework/metrics/metric.hpp"
 #include "framework/model/masking.hpp"
 #include "framework/origins/summary.hpp"
 #include "framework/pipeline/gated.hpp"
+#include "framework/sampling/joined_ranks.hpp"
 #include "framework/sampling/sample_window.hpp"
 #include "framework/system/file_pattern.hpp"
 #include "framework/trace/validity.hpp"
@@ -25,9 +26,9 @@ Measurement read_side(const std::string& pattern, Window& window) {
     throw Error(pattern, "no file matches", "name a file, or a quoted glob such as 'runs/*.trace'");
   }
   Measurement measurement{{.workload = pattern, .gpu = k_unknown_gpu, .window = to_string(window)}};
-  for (const Path& file : files) {
+  for (const RunFiles& run : group_into_runs(files)) {
     // Every file is read, since one that is damaged outranks one that is invalid.
-    Trace trace = import_file(file);
+    Trace trace = join_ranks(import_run(run));
     mask_secrets(trace, Secrets());
     try {
       const TraceView view = valid_window(trace, window);
@@ -41,8 +42,9 @@ Measurement read_side(const std::string& pattern, Window& window) {
         measurement.origins = summarise_origins(view, tree);
       }
     } catch (const InvalidRun& invalid) {
-      measurement.problem = measurement.problem.value_or(Problem{
-          fmt::format("{}: {}", file.string(), invalid.problem().cause), invalid.problem().remedy});
+      measurement.problem = measurement.problem.value_or(
+          Problem{fmt::format("{}: {}", run.front().path.string(), invalid.problem().cause),
+                  invalid.problem().remedy});
     }
   }
   return measurement;

@@ -132,11 +132,12 @@ Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes) {
 Sample sample_window(const TraceView& window, std::span<const Scope> scopes) {
   Sample sample;
   // Before the metrics, which its pass over the gaps serves too.
-  for (const auto add_to : {sample_activity, sample_benchmarks, sample_kernels, sample_ranks,
-                            sample_loader, sample_pauses, sample_software, sample_driver_habits}) {
+  for (const auto add_to : {sample_activity, sample_benchmarks, sample_kernels, sample_loader,
+                            sample_pauses, sample_software, sample_driver_habits}) {
     add_to(sample, window);
   }
   sample.subjects.merge(sample_metrics(window, scopes).subjects);
+  sample_ranks(sample, window);
   return sample;
 }
 

@@ -43,7 +43,7 @@ Unit unit_of(const Entry& entry, const Scope& scope) {
     fail(entry.key_place(), fmt::format("unknown metric '{}'", entry.key()),
          fmt::format(R"(a Perfworks name needs an ending, and quotes: "{}.sum")", entry.key()));
   }
-  if (!metric && scope.kind != Scope::Kind::whole && holds_budgets(entry)) {
+  if (!metric && scope.has_glob() && holds_budgets(entry)) {
     fail(entry.key_place(), fmt::format("unknown metric '{}'", entry.key()),
          fmt::format(R"(a glob with a dot needs quotes: "{}.{}")", scope.pattern, entry.key()));
   }
@@ -144,7 +144,7 @@ void read_scope(const Entry& table, const Scope& scope, std::vector<WrittenBudge
 
 Budget with_expanded_scope(const WrittenBudget& written, const Expander& expander) {
   Budget budget = written.budget;
-  if (budget.scope.kind != Scope::Kind::whole && budget.scope.kind != Scope::Kind::figure) {
+  if (budget.scope.has_glob()) {
     budget.scope.pattern =
         expander.expand_public({budget.scope.pattern, written.scope_place}).value;
     if (budget.scope.pattern.empty()) {
@@ -157,8 +157,8 @@ Budget with_expanded_scope(const WrittenBudget& written, const Expander& expande
 }  // namespace
 
 void read_budgets(const Entry& entry, Scope::Kind kind, std::vector<WrittenBudget>& budgets) {
-  if (kind == Scope::Kind::whole) {
-    read_scope(entry, Scope{}, budgets);
+  if (const Scope scope{kind}; !scope.has_glob()) {
+    read_scope(entry, scope, budgets);
     return;
   }
   const std::string hint =

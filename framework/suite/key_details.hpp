@@ -160,6 +160,11 @@ under `unknown`.
 inline constexpr std::string_view k_traces = R"(
 This is a shell pattern, relative to the suite file. The files may be perfgate's traces or another
 tool's. If `setup` writes any of them, only those count.
+
+PyTorch traces of several ranks are one run, by the rank that each names. Where every rank has
+three files there are three runs, in the order of their names, or of the time stamps that
+`tensorboard_trace_handler` puts there. Up to half of a job's ranks may stand for it, but a run that
+has more and not all is invalid. A baseline compares only with the same ranks.
 )";
 
 inline constexpr std::string_view k_matrix = R"(
@@ -205,6 +210,19 @@ inline constexpr std::string_view k_ranges = R"(
 The matches are summed. With `each = true`, every name is checked apart, and one that comes or goes
 is treated as a benchmark is. The baseline then holds only the metrics that have budgets, so bless
 again when you add one. Counters cannot be checked in this way.
+)";
+
+inline constexpr std::string_view k_slowest_rank = R"(
+```toml
+[workload.slowest_rank]
+compute_time = { max_increase = "3%" }
+data_wait_time = { max = "200 ms" }
+```
+
+Other budgets hold for the sum over all ranks, in which one slow rank of many hardly shows. These
+hold for whichever rank has the most of that metric in each run, or where there are no ranks,
+whichever device. They take `wall_time`, `kernel_time`, `compute_time`, `nccl_time`,
+`nccl_wait_time`, `nccl_transfer_time`, `data_wait_time` and `gpu_idle_fraction`, from traced runs.
 )";
 
 inline constexpr std::string_view k_modules = R"(

@@ -64,6 +64,7 @@ enum class Shape {
   source,
   matrix,
   budgets,
+  rank_budgets,
   kernel_scopes,
   range_scopes,
   module_scopes,

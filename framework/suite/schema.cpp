@@ -79,7 +79,7 @@ Json budgets_schema(Scope::Kind scope) {
       metrics[std::string(metric.name)] = described(metric.summary, budget);
     }
   }
-  if (scope != Scope::Kind::whole) {
+  if (Scope{scope}.has_glob()) {
     metrics["each"] =
         described("Whether each name that matches is checked apart", typed("boolean"));
   }
@@ -127,6 +127,7 @@ Json schema_of(Shape shape) {
     case Shape::source: return {{"type", "string"}, {"enum", k_source_names.all}};
     case Shape::matrix: return map_of(list_of(word_schema()));
     case Shape::budgets: return defined_as("budgets");
+    case Shape::rank_budgets: return defined_as("rank_budgets");
     case Shape::kernel_scopes: return map_of(defined_as("kernel_budgets"));
     case Shape::range_scopes: return map_of(defined_as("range_budgets"));
     case Shape::module_scopes: return map_of(defined_as("module_budgets"));
@@ -163,6 +164,7 @@ std::string suite_schema() {
   schema["required"] = Json::array({"workload"});
   schema["definitions"] = {{"budget", budget_schema()},
                            {"budgets", budgets_schema(Scope::Kind::whole)},
+                           {"rank_budgets", budgets_schema(Scope::Kind::slowest_rank)},
                            {"kernel_budgets", budgets_schema(Scope::Kind::kernel)},
                            {"range_budgets", budgets_schema(Scope::Kind::range)},
                            {"module_budgets", budgets_schema(Scope::Kind::module)},

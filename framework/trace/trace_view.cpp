@@ -313,6 +313,8 @@ IntervalSet extent_of_times(const Trace& trace, const OpenTimes& times) {
 
 std::optional<TraceView> select_scope(const TraceView& window, const Scope& scope) {
   switch (scope.kind) {
+    // As for a single rank. Where there are several, `sample_ranks` has the last word.
+    case Scope::Kind::slowest_rank:
     case Scope::Kind::whole: return window;
     case Scope::Kind::kernel: return select_kernels(window, scope.pattern);
     case Scope::Kind::range: return select_range(window, scope.pattern);

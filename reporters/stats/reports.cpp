@@ -53,7 +53,9 @@ std::span<const StatsReport> all_stats_reports() {
       {"devices", "Busy and idle time of each device that did work", devices_table,
        k_cuda<Activity::kernels>},
       {"ranks", "The main figures of each rank of a distributed job", ranks_table,
-       Needs{has_several_ranks, "record torchrun, mpirun or srun with `perfgate profile`"}},
+       Needs{has_several_ranks,
+             "record torchrun or mpirun with `perfgate profile`, or give a PyTorch trace for each "
+             "rank"}},
       {"kernels", "Kernel time by full name", kernels_table, Needs{names_kernels, k_record_cuda}},
       {"kernels_by_shape", "Kernel time by name, grid and block", shapes_table,
        k_cuda<Activity::kernels>, /*by_default=*/false},

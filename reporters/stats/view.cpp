@@ -4,9 +4,17 @@
 #include <utility>
 
 #include "framework/base/error.hpp"
+#include "framework/sampling/ranks.hpp"
 #include "framework/trace/unmatched_scopes.hpp"
 
 namespace perfgate::tables {
+
+const Sample& View::ranks() const {
+  if (!known_ranks) {
+    sample_ranks(known_ranks.emplace(), events);
+  }
+  return *known_ranks;
+}
 
 View select_view(const Trace& trace, const Window& window, const std::string& range) {
   const auto refuse = [](const Problem& problem) {

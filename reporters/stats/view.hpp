@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "framework/model/sample.hpp"
 #include "framework/trace/trace_view.hpp"
 
 namespace perfgate::tables {
@@ -17,6 +19,10 @@ struct View {
   const Trace& trace() const { return *events.trace; }
   std::string_view name(NameId id) const { return trace().names[id]; }
   bool owns(const Span& event) const { return events.owns(event.process, event.time.start); }
+  /// What `sample_ranks` gives, which is worked out once.
+  const Sample& ranks() const;
+
+  mutable std::optional<Sample> known_ranks;
 };
 
 /// What `window` owns, within the ranges that match the glob `range` unless that is empty. Throws

@@ -152,7 +152,7 @@ Rule slower_kernel() {
               "The finding lists changes in the grid, block, registers and shared memory of the "
               "kernel's heaviest launch. With `counters = \"explain\"` it names the hardware "
               "counter that accounts for the time.",
-          .metrics = {"kernel_time", "gpu_busy_time", "nccl_time"},
+          .metrics = {"kernel_time", "gpu_busy_time", "nccl_time", "nccl_transfer_time"},
           .find = find_slower_kernel};
 }
 

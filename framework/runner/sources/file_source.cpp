@@ -1,13 +1,15 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <set>
 #include <tuple>
 
 #include "framework/base/text.hpp"
-#include "framework/importers/import.hpp"
+#include "framework/importers/runs.hpp"
 #include "framework/runner/process/interrupt.hpp"
 #include "framework/runner/sources/sources.hpp"
+#include "framework/sampling/joined_ranks.hpp"
 #include "framework/sampling/sampler.hpp"
 #include "framework/system/file_pattern.hpp"
 
@@ -36,24 +38,28 @@ class FileSource final : public SampleSource {
       before.insert(version_of(file));
     }
     launcher_.set_up();
-    files_ = find_files();
-    std::vector<Path> fresh = files_;
+    std::vector<Path> files = find_files();
+    std::vector<Path> fresh = files;
     std::erase_if(fresh, [&](const Path& file) { return before.contains(version_of(file)); });
-    if (!fresh.empty() && fresh.size() < files_.size()) {
+    if (!fresh.empty() && fresh.size() < files.size()) {
       launcher_.announce(fmt::format("leaving out {} from before the setup",
-                                     counted(files_.size() - fresh.size(), "file")));
-      files_ = std::move(fresh);
+                                     counted(files.size() - fresh.size(), "file")));
+      files = std::move(fresh);
     }
-    if (files_.empty()) {
+    if (files.empty()) {
       throw Error(to_string(workload.place), fmt::format("no file matches '{}'", workload.traces),
                   "'traces' is relative to the suite file");
     }
+    std::ranges::transform(files, files.begin(),
+                           [](const Path& file) { return std::filesystem::proximate(file); });
+    runs_ = group_into_runs(files);
   }
 
   Sample take(RunKind kind, int number) override {
     check_interrupt();
-    last_file_ = std::filesystem::proximate(files_.at(number - 1));
-    const Trace trace = launcher_.without_secrets(import_file(last_file_));
+    const RunFiles& run = runs_.at(number - 1);
+    last_file_ = run.front().path;
+    const Trace trace = launcher_.without_secrets(join_ranks(import_run(run)));
     with_stacks_ = trace.captured.has(Activity::stacks) ? number : with_stacks_;
     return sampler_.sample(kind, trace);
   }
@@ -65,8 +71,8 @@ class FileSource final : public SampleSource {
   void follow(const StepMarker& marker) override { sampler_.follow(marker); }
 
   RunLimits limits() const override {
-    const auto files = static_cast<int>(files_.size());
-    return {files, files};
+    const auto runs = static_cast<int>(runs_.size());
+    return {runs, runs};
   }
 
   Provenance provenance() const override { return sampler_.provenance(); }
@@ -78,9 +84,9 @@ class FileSource final : public SampleSource {
  private:
   Launcher launcher_;
   Sampler sampler_;
-  std::vector<Path> files_;
+  std::vector<RunFiles> runs_;
   Path last_file_;
-  /// The number of a file that has stacks; zero if none was seen.
+  /// The number of a run that has stacks; zero if none was seen.
   int with_stacks_ = 0;
 };
 

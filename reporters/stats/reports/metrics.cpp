@@ -12,6 +12,20 @@ Row metric_row(const Metric& metric, double value) {
           k_unit_names.of(metric.unit), metric.summary};
 }
 
+/// With those that only several ranks together have.
+std::optional<double> value_in(const View& view, const Metric& metric) {
+  if (const std::optional<double> value = metric.measure(view.events)) {
+    return value;
+  }
+  if (!metric.name.starts_with("nccl_")) {
+    return std::nullopt;
+  }
+  const auto job = view.ranks().subjects.find({subjects::k_workload});
+  return job == view.ranks().subjects.end()
+             ? std::nullopt
+             : job->second.figures.at(std::string(metric.name)).value;
+}
+
 Row counted_kernels_row(const View& view) {
   double total = 0;
   for (const auto& [name, count] : counted_launches(view)) {
@@ -29,7 +43,7 @@ Table metrics_table(const View& view) {
         !view.trace().captured.covers(metric.needs)) {
       continue;
     }
-    if (const std::optional<double> value = metric.measure(view.events)) {
+    if (const std::optional<double> value = value_in(view, metric)) {
       Metric shown = metric;
       if (metric.caveat != nullptr && !metric.caveat(view.trace()).empty()) {
         shown.summary = metric.caveat(view.trace());

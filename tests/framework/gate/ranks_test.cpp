@@ -42,23 +42,24 @@ std::vector<std::string> notes_on(const Measurement& run) {
 }
 
 TEST(Ranks, TheSlowestOfRanksInStepIsTheOneThatWaitsLeast) {
-  EXPECT_THAT(notes_on(job({{60ms, 40ms}, {98ms, 2ms}, {60ms, 40ms}})),
-              ElementsAre("The slowest is rank 1: it spends 2.00 ms in NCCL kernels, where the "
-                          "others wait for it for 40.0 ms."));
+  EXPECT_THAT(
+      notes_on(job({{60ms, 40ms}, {98ms, 2ms}, {60ms, 40ms}})),
+      ElementsAre("The slowest is rank 1: the others wait for 38.0 ms. It spends 38.0 ms more "
+                  "than they do running kernels, mostly in 'gemm'."));
 }
 
 TEST(Ranks, TheSlowestOfIndependentRanksIsTheLastToFinish) {
   EXPECT_THAT(notes_on(job({{60ms}, {60ms}, {90ms}})),
-              ElementsAre("The slowest is rank 2: it takes 90.0 ms, and the others 60.0 ms."));
+              ElementsAre(HasSubstr("The slowest is rank 2: the others are ahead by 30.0 ms.")));
 }
 
 TEST(Ranks, ARankOutsideTheCollectivesHoldsNobodyUp) {
-  EXPECT_THAT(notes_on(job({{10ms}, {60ms, 40ms}, {70ms, 30ms}})),
+  EXPECT_THAT(notes_on(job({{10ms}, {60ms, 40ms}, {75ms, 25ms}})),
               ElementsAre(HasSubstr("The slowest is rank 2")));
 }
 
-TEST(Ranks, ASmallLeadIsCalledSmall) {
-  EXPECT_THAT(notes_on(job({{100ms}, {101ms}})), ElementsAre(HasSubstr("rank 1, by little")));
+TEST(Ranks, ASmallLeadNamesNobody) {
+  EXPECT_THAT(notes_on(job({{100ms}, {101ms}})), ElementsAre());
 }
 
 TEST(Ranks, OneRankOnOneDeviceHasNoTable) {

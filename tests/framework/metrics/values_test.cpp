@@ -27,9 +27,10 @@ TEST(Metrics, EachHaveTheirValue) {
 
   std::map<std::string_view, double> values;
   for (const Metric& metric : all_metrics()) {
-    // Tails, and those from samples, tensors and counters, have traces and tests of their own.
+    // Tails, and those from samples, tensors, counters and ranks, have tests of their own.
     const bool is_tail = metric.name.find("_time_") != std::string_view::npos;
-    if (!is_tail && !metric.needs.has(Activity::device_samples) &&
+    const bool is_of_ranks = metric.name.starts_with("nccl_") && metric.name != "nccl_time";
+    if (!is_tail && !is_of_ranks && !metric.needs.has(Activity::device_samples) &&
         !metric.needs.has(Activity::tensors) && !metric.is_counter()) {
       values[metric.name] = value_of(trace, metric.name).value();
     }
@@ -39,6 +40,7 @@ TEST(Metrics, EachHaveTheirValue) {
                                                     {"whole_graph_time", 20},
                                                     {"memcpy_time", 45},
                                                     {"nccl_time", 80},
+                                                    {"compute_time", 100},
                                                     {"gpu_idle_fraction", 0.8},
                                                     {"wall_time", 1000},
                                                     {"step_time", 30},
