@@ -1,5 +1,5 @@
 add_executable(perfgate
-  bisect.cpp history.cpp
+  bisect.cpp history.cpp plan.cpp request.cpp
   bless.cpp calibrate.cpp comment.cpp common_flags.cpp completion.cpp completion/bash.cpp
   completion/fish.cpp completion/zsh.cpp console.cpp descriptors_json.cpp diff.cpp doctor.cpp
   export.cpp init.cpp

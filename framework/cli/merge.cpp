@@ -12,6 +12,17 @@
 namespace perfgate::cli {
 namespace {
 
+constexpr std::string_view k_merge_details = R"(
+`run --shard` sorts workloads by name and deals them out in turn, and the shards share one error
+rate. A shard passes if it gets no workload, or only ones that report while others gate.
+
+This writes the reports, measurements and logs of the whole gate, and exits as `run` would have. It
+exits with 2 if a shard is missing or repeated, or differs in its commit, its workloads, their
+budgets, its base, `--accept-changes` or `--strict`. It also joins whole gates of one commit, such
+as one for each GPU model, whose logs then get a folder each. A merged `report.html` draws its
+timelines from outlines, since traces are not kept.
+)";
+
 struct MergeFlags {
   std::vector<std::string> folders;
   std::string out = "perfgate-out";
@@ -24,6 +35,7 @@ Action define_merge(CLI::App& app) {
   app.add_option("DIR", flags->folders, "Output folders of 'perfgate run'")
       ->type_name("")
       ->required();
+  add_details(app, k_merge_details);
   add_path_flag(app, "--out", "DIR", flags->out,
                 "Where the joined results go (default: perfgate-out)");
   return [flags](const Program&) {

@@ -21,6 +21,7 @@ struct RunFlags : SuiteFlags {
   std::string against;
   std::string baselines_from;
   bool accept_changes = false;
+  std::string changed_since;
   std::optional<std::string> shard;
   HistoryLocation history;
 };
@@ -41,11 +42,12 @@ int run_suites(const RunFlags& flags) {
       .against = flags.against,
       .baselines_from = flags.baselines_from,
       .accept_changes = flags.accept_changes,
+      .changed_since = flags.changed_since,
       .shard = flags.shard ? std::optional(plan_shard(*flags.shard, workloads)) : std::nullopt,
       .history = flags.history};
   const auto [report, gated_elsewhere] =
       run_gate(workloads, flags.store(), options, ProgressLine().callback());
-  if (options.shard && report.workloads.empty()) {
+  if (options.shard && report.workloads.empty() && report.skipped.empty()) {
     say("there are more shards than workloads, and this one has none");
     return static_cast<int>(ExitCode::passed);
   }
@@ -72,6 +74,14 @@ only report, unless the workload has a stored baseline. `--accept-changes` or a 
 to add such a workload while removing another, to budget a range that the base lacks, to remove
 a benchmark, or to make an implausible gain. Neither accepts a slowdown against the base: that
 takes a wider limit.
+
+With `--baselines-from`, baselines, budgets, `runs` and `counter_launches` come from that ref, and
+commands from your tree. Your own count only for a workload or a baseline that the ref lacks, and
+not for one that changes its `source`. A workload is looked for under its name in the same file.
+Failing that, it succeeds one that has left its own file, and has the same name and either suite
+name or work; the same work and `cwd`; or, if that file is gone, the same name or work. The work is
+`command`, `traces` and `env`. A path in them may be written anew if it leads to the same files, and
+`cwd` then makes no difference.
 
 Under `--max-time`, a run starts only if it is expected to end in time, and checks are judged by
 the runs that they got. A workload that got none is invalid, and a check that is still
@@ -101,6 +111,8 @@ Action define_run(CLI::App& app) {
                 "Take baselines and budgets from this git ref, such as the base branch");
   app.add_flag("--accept-changes", flags->accept_changes,
                "Let this tree's own baselines, budgets and workloads replace the base's");
+  add_path_flag(app, "--changed-since", "REF", flags->changed_since,
+                "Skip the workloads whose paths are as they were at this git ref");
   add_history_flags(app, flags->history, "Judge against the main branch's level in this history");
   app.get_option("--branch")->needs("--history");
   app.add_option("--shard", flags->shard,

@@ -266,12 +266,20 @@ void describe(auto& field, Stored<WorkloadReport> auto& workload) {
   field.or_default("baseline_illustration", workload.baseline_illustration);
 }
 
+void describe(auto& field, Stored<SkippedWorkload> auto& workload) {
+  field("suite", workload.suite);
+  field("name", workload.name);
+  field("since", workload.since);
+  field("gates", workload.gates);
+}
+
 void describe(auto& field, Stored<Report> auto& report) {
   field("outcome", report.outcome, k_verdict_names);
   field("strict", report.strict);
   field.or_default("baselines_from", report.baselines_from);
   field("revision", report.revision);
   field("workloads", report.workloads);
+  field.if_set("skipped", report.skipped);
 }
 
 std::string format_report(const Report& report) {

@@ -34,7 +34,15 @@ ExitCode exit_code(const WorkloadReport& workload, bool strict) {
   return exit_code(workload.outcome, strict || is_undecided(workload));
 }
 
+bool is_skipped(const Report& report) {
+  return report.outcome != Verdict::invalid && gating_checks(report) == 0 &&
+         std::ranges::any_of(report.skipped, &SkippedWorkload::gates);
+}
+
 ExitCode exit_code(const Report& report) {
+  if (is_skipped(report)) {
+    return ExitCode::passed;
+  }
   if (std::ranges::any_of(report.workloads, [](const WorkloadReport& workload) {
         return workload.problem && workload.problem->bad_input;
       })) {

@@ -215,6 +215,18 @@ struct WorkloadReport {
   bool operator==(const WorkloadReport&) const = default;
 };
 
+/// A workload that was not run, since the change touches none of its paths. It has no verdict.
+struct SkippedWorkload {
+  std::string suite;
+  std::string name;
+  /// The ref that the change was told from.
+  std::string since;
+  /// Whether it has a budget that gates.
+  bool gates = true;
+
+  bool operator==(const SkippedWorkload&) const = default;
+};
+
 /// Everything that one invocation decided. Reporters only format it.
 struct Report {
   /// The worst outcome of any workload.
@@ -225,6 +237,7 @@ struct Report {
   std::string baselines_from;
   Revision revision;
   std::vector<WorkloadReport> workloads;
+  std::vector<SkippedWorkload> skipped;
 
   bool operator==(const Report&) const = default;
 };
@@ -247,7 +260,10 @@ ExitCode exit_code(const Check& check, bool strict);
 /// What `workload` alone would exit with, but for bad input.
 ExitCode exit_code(const WorkloadReport& workload, bool strict);
 
-/// What the report exits with; `unchecked` if no check gates.
+/// Whether the gate had nothing to judge, because all the workloads that gate were skipped.
+bool is_skipped(const Report& report);
+
+/// What the report exits with; `unchecked` if no check gates, unless it `is_skipped`.
 ExitCode exit_code(const Report& report);
 
 /// What a command that judges nothing exits with. Each of `results` has a `summary`.

@@ -68,6 +68,9 @@ struct Workload {
   /// An absolute path. It need not exist until the workload runs.
   Path cwd;
   std::map<std::string, Setting> env;
+  /// Globs of the files that it depends on, from `folder`, or after a slash from the git root. One
+  /// that starts with `!` takes files out again. Empty means that it depends on all.
+  std::vector<std::string> paths;
 
   Window window;
   RunLimits runs;

@@ -5,7 +5,7 @@ perfgate_library(pipeline
           selection.cpp stored_gate.cpp paired/base_tree.cpp paired/file_kinds.cpp
           paired/own_files.cpp paired/paired_gate.cpp paired/side_watch.cpp paired/tree_pair.cpp
           paired/watched_source.cpp shards/merge.cpp shards/merged_logs.cpp shards/shards.cpp
-          baseline_age.cpp bisect/bisect.cpp bisect/checkouts.cpp bisect/search.cpp
+          baseline_age.cpp changed_files.cpp bisect/bisect.cpp bisect/checkouts.cpp bisect/search.cpp
           history/against_main.cpp history/main_branch.cpp history/show.cpp history/upkeep.cpp
   USES baseline diagnosis gate history reporters runner suite)
 add_dependencies(perfgate_pipeline perfgate_files)

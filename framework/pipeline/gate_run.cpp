@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 
 #include "framework/gate/calibration.hpp"
 #include "framework/gate/judge.hpp"
 #include "framework/pipeline/base_terms.hpp"
 #include "framework/pipeline/bless.hpp"
+#include "framework/pipeline/changed_files.hpp"
 #include "framework/pipeline/history/main_branch.hpp"
 #include "framework/pipeline/noise_in_turns.hpp"
 #include "framework/pipeline/output_folder.hpp"
@@ -25,10 +27,8 @@ int limits_in(const std::vector<Workload>& workloads) {
   return limits;
 }
 
-std::ptrdiff_t count_gating(const std::vector<Workload>& workloads) {
-  return std::ranges::count_if(workloads, [](const Workload& workload) {
-    return workload.budgets.empty() || std::ranges::any_of(workload.budgets, &Budget::gate);
-  });
+bool has_gating_budget(const Workload& workload) {
+  return workload.budgets.empty() || std::ranges::any_of(workload.budgets, &Budget::gate);
 }
 
 void keep_own(std::vector<Workload>& workloads, const Shard& shard) {
@@ -36,6 +36,38 @@ void keep_own(std::vector<Workload>& workloads, const Shard& shard) {
   std::erase_if(workloads, [&](const Workload& workload) {
     return !std::ranges::binary_search(own, Title{workload.suite, workload.name}.text());
   });
+}
+
+/// What the paths of some workloads come to.
+struct Skipping {
+  std::vector<SkippedWorkload> skipped;
+  /// For those that run only because there was no telling.
+  std::map<Title, std::string> notes;
+};
+
+Skipping drop_untouched(std::vector<Workload>& workloads, const std::string& since,
+                        const BaselineStore& store) {
+  Skipping skipping;
+  if (since.empty() || workloads.empty()) {
+    return skipping;
+  }
+  ChangedFiles changes(since, workloads.front().folder, store);
+  std::vector<Workload> touched;
+  for (Workload& workload : workloads) {
+    const std::optional<ReasonToRun> reason = changes.reason_to_run(workload);
+    if (!reason) {
+      skipping.skipped.push_back(
+          {workload.suite, workload.name, since, has_gating_budget(workload)});
+      continue;
+    }
+    if (reason->is_doubt) {
+      skipping.notes[{workload.suite, workload.name}] =
+          "It could not be skipped, since " + reason->text + ".";
+    }
+    touched.push_back(std::move(workload));
+  }
+  workloads = std::move(touched);
+  return skipping;
 }
 
 std::string terms_in_words(const std::optional<BaseTree>& base,
@@ -71,10 +103,14 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
     // The branch's own run is held against both its level and the baseline.
     context.limits *= main->own_commit() ? 2 : 1;
   }
-  const std::ptrdiff_t all_gating = count_gating(workloads);
+  const Path folder = workloads.at(0).folder;
+  const std::ptrdiff_t all_gating = std::ranges::count_if(workloads, has_gating_budget);
   if (options.shard) {
     keep_own(workloads, *options.shard);
   }
+  const bool others_gate = all_gating > std::ranges::count_if(workloads, has_gating_budget);
+  // After the dealing, so that shards fit together even if one of them cannot compare.
+  Skipping skipping = drop_untouched(workloads, options.changed_since, store);
 
   std::vector<WorkloadReport> results;
   std::vector<Measurement> measurements;
@@ -90,10 +126,14 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
     if (terms) {
       terms->annotate(gated.report, gated.measurement);
     }
+    if (auto note = skipping.notes.extract({workload.suite, workload.name})) {
+      gated.report.notes.push_back(std::move(note.mapped()));
+    }
     results.push_back(std::move(gated.report));
     measurements.push_back(vetted_for_blessing(std::move(gated.measurement), workload));
   }
   Report report = report_of(std::move(results));
+  report.skipped = std::move(skipping.skipped);
   report.strict = options.strict;
   report.baselines_from = options.accept_changes ? "" : options.baselines_from;
   if (options.shard) {
@@ -105,8 +145,11 @@ GateResult run_gate(std::vector<Workload> workloads, const BaselineStore& store,
     report.revision = measurements.front().revision;
     out.write_measurements(measurements);
     out.write_reports(report);
+  } else if (!report.skipped.empty()) {
+    report.revision = git_revision(folder);
+    out.write_reports(report);
   }
-  const bool gated_elsewhere = gating_checks(report) == 0 && all_gating > count_gating(workloads);
+  const bool gated_elsewhere = gating_checks(report) == 0 && others_gate;
   return {std::move(report), gated_elsewhere};
 }
 

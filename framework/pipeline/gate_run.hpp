@@ -27,6 +27,8 @@ struct GateOptions {
   std::string baselines_from;
   /// Whether the head's own count after all.
   bool accept_changes = false;
+  /// A git ref. Workloads whose paths are as they were there are skipped; empty to run all.
+  std::string changed_since;
   std::optional<Shard> shard;
   /// A paired run has no use for one.
   HistoryLocation history;

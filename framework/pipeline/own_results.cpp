@@ -38,7 +38,7 @@ constexpr auto k_signatures = std::to_array<Signature>({
     {"report.json", has_schema_and, "outcome"},
     {"runs.json", has_schema_and, "workloads"},
     {"shard.json", has_schema_and, "plan"},
-    {"report.md", starts_as, "##+([! -~])perfgate*[*][*]Result:*"},
+    {"report.md", starts_as, "##*([! -~])perfgate*[*][*]Result:*"},
     {"junit.xml", starts_as, R"(<?xml*<testsuitesname="perfgate"*)"},
     {"report.html", starts_as, "<!doctypehtml>*default-src'none'*<title>perfgate*"},
     {"perfgate-code-quality.json", starts_as, R"(\[@(\]|{"check_name":"perfgate/*))"},

@@ -28,6 +28,19 @@ it runs on both sides. The base has only committed files, so `setup` must fetch 
 should build into the tree.
 )";
 
+inline constexpr std::string_view k_paths = R"(
+With `paths = ["model", "/src", "!/src/**/*.md"]`, `run --changed-since REF` skips the workload if
+none of those files differs from that ref. A glob starts at the suite file's folder, or after a
+slash at the top of the repository. `*` stays within a folder, `**` does not, and a folder stands
+for all that is in it. `!` takes files out of the globs before it.
+
+An added, deleted or untracked file is a change, and a moved one counts under both its names. Links
+are followed. These count without being listed: the suite file, so that a change cannot choose its
+own paths; the workload's baselines and traces; the files that its `command` and `setup` name; and
+every link and submodule. If a glob matches no file in git, or git cannot compare, the workload
+runs and a note says why.
+)";
+
 inline constexpr std::string_view k_window = R"(
 - `"all"` lasts from a device's first operation to its last, or for a host workload, for the life
   of the process.

@@ -48,6 +48,8 @@ constexpr auto k_workload_keys = std::to_array<WorkloadKey>({
      "the suite file's folder"},
     {"env", Shape::env, "Variables added to the environment",
      [](auto& e, auto& r) { read_env(e, r.env); }},
+    {"paths", Shape::paths, "Globs of the files it depends on; a change to none may skip it",
+     [](auto& e, auto& r) { r.paths = read_paths(e); }, "every file", details::k_paths},
     {"window", Shape::text, "The part of a run to measure: all, steps, profiler or nvtx:GLOB",
      [](auto& e, auto& r) { r.window = e.text(R"(write window = "nvtx:measure")"); },
      R"(`"all"`, or with `max_steps`, `"steps"`)", details::k_window},

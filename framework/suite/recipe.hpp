@@ -43,6 +43,7 @@ struct Recipe {
   std::optional<WrittenSkip> skip_steps;
   std::optional<int> max_steps;
   std::map<std::string, Text> env;
+  std::vector<Text> paths;
   Matrix matrix;
   /// The inherited ones first.
   std::vector<WrittenBudget> budgets;
@@ -55,6 +56,7 @@ enum class Shape {
   time,
   command,
   env,
+  paths,
   skip_steps,
   max_steps,
   warmup,

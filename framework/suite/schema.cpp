@@ -116,6 +116,7 @@ Json schema_of(Shape shape) {
 
     case Shape::boolean: return typed("boolean");
     case Shape::command: return either(typed("string"), list_of(word_schema()));
+    case Shape::paths: return list_of(typed("string"));
     case Shape::env: return map_of(word_schema());
     case Shape::skip_steps: return whole_number(0, Window::k_max_skip);
     case Shape::max_steps: return whole_number(1, Window::k_max_skip);

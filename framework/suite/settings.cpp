@@ -32,6 +32,23 @@ WrittenCommand read_command(const Entry& entry) {
   return command;
 }
 
+std::vector<Text> read_paths(const Entry& entry) {
+  const char* const hint =
+      R"(write paths = ["train.py", "/src", "!/src/**/*.md"]; without it, the workload always runs)";
+  std::vector<Text> paths;
+  for (const Entry& element : entry.elements(hint)) {
+    const Text& path = paths.emplace_back(element.text(hint));
+    if (paths.size() == 1 && path.value.starts_with('!')) {
+      fail(path.place, "'!' takes files out of the paths before it, and there are none",
+           R"(start with "/" for the whole repository)");
+    }
+  }
+  if (paths.empty()) {
+    fail(entry.value_place(), "'paths' is empty", hint);
+  }
+  return paths;
+}
+
 Source read_source(const Entry& entry) {
   const Text name = entry.text(R"(write source = "host")");
   const std::optional<Source> source = k_source_names.find(name.value);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "framework/model/suite.hpp"
 #include "framework/suite/entry.hpp"
@@ -14,6 +15,7 @@ inline constexpr int k_max_runs = 10'000;
 
 /// Each reads the value of one workload key, and throws an Error that shows its right form.
 WrittenCommand read_command(const Entry& entry);
+std::vector<Text> read_paths(const Entry& entry);
 Source read_source(const Entry& entry);
 bool read_explain(const Entry& entry);
 RunLimits read_measurements(const Entry& entry);

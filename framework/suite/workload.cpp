@@ -151,6 +151,10 @@ Workload make_workload(const Recipe& recipe, const Variables& combination, Varia
          fmt::format("'skip_steps' does nothing in the window '{}'", to_string(workload.window)),
          R"(add window = "steps", or remove it)");
   }
+  for (const Text& path : recipe.paths) {
+    expand_required("paths", path, expander);
+    workload.paths.push_back(expander.expand_public(path).value);
+  }
   workload.cwd = make_cwd(recipe, expander);
   workload.budgets = resolve_budgets(recipe.budgets, workload.source, expander);
   return workload;

@@ -139,4 +139,31 @@ std::string to_markdown(const doc::Blocks& blocks, std::size_t limit) {
   return doc::fit(doc::draft_of(blocks), limit);
 }
 
+std::string cut_markdown(std::string_view markdown, std::size_t limit) {
+  constexpr std::string_view end_of_fold = "</details>\n\n";
+  constexpr std::string_view notice =
+      "_Cut to fit the size limit. `report.md` in the run's output has everything._\n";
+  if (markdown.size() <= limit) {
+    return std::string(markdown);
+  }
+  // No block has a blank line in it, since a log's lines are behind a gutter.
+  std::size_t kept = 0;
+  std::string ending(notice);
+  for (std::size_t end = 0; (end = markdown.find("\n\n", kept)) != std::string_view::npos;) {
+    const std::string_view block = markdown.substr(kept);
+    std::string next = ending;
+    if (block.starts_with("<details>")) {
+      next.insert(0, end_of_fold);
+    } else if (block.starts_with(end_of_fold) && next.starts_with(end_of_fold)) {
+      next.erase(0, end_of_fold.size());
+    }
+    if (end + 2 + next.size() > limit) {
+      break;
+    }
+    kept = end + 2;
+    ending = next;
+  }
+  return ending.size() > limit ? "" : std::string(markdown.substr(0, kept)) + ending;
+}
+
 }  // namespace perfgate

@@ -12,6 +12,8 @@
 namespace perfgate::doc {
 namespace {
 
+constexpr std::size_t k_longest_run = 64;
+
 /// At least `least` backticks, and more than `text` has in a row.
 std::string fence_for(std::string_view text, std::size_t least) {
   std::size_t in_a_row = 0;
@@ -47,7 +49,9 @@ bool is_inert(std::string_view word) {
 }
 
 std::string as_code(std::string_view text, Within within) {
-  const std::string_view line = trim(text);
+  // GitHub takes no more than 80 backticks for the end of a span, so longer runs are broken up.
+  const std::string line = replace_all(trim(text), std::string(k_longest_run, '`'),
+                                       std::string(k_longest_run, '`') + " ");
   if (line.empty() || within == Within::summary) {
     return html::element("code", html::escape(line));
   }

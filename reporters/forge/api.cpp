@@ -81,7 +81,7 @@ Api::Api(Target target, Say say) : target_(std::move(target)), say_(std::move(sa
 
 Response Api::send_once(Request request) const {
   const std::vector<std::string> headers{
-      target_.platform->token_header + target_.token, "Accept: application/json",
+      target_.token_header + target_.token, "Accept: application/json",
       "Content-Type: application/json", "User-Agent: perfgate", "Expect:"};
   for (int redirects = 0;; ++redirects) {
     Response response = http_exchange(request, headers);
@@ -102,16 +102,29 @@ Response Api::send(const Request& request) const {
   }
 }
 
-void Api::for_each_page(std::string url,
-                        const std::function<void(const std::string&)>& visit) const {
+void Api::read(const Response& response, const Visit& visit) const {
+  try {
+    visit(JsonField(parse_json(response.body)));
+  } catch (const Error& error) {
+    throw PostingFailure(target_.api, "the answer is not the API's: " + error.cause(),
+                         "check GITHUB_API_URL or CI_API_V4_URL");
+  }
+}
+
+Response Api::get(const std::string& url, const Visit& visit) const {
+  const Request request{"GET", url};
+  Response response = send(request);
+  if (!response.ok()) {
+    fail(request, response);
+  }
+  read(response, visit);
+  return response;
+}
+
+void Api::for_each_item(std::string url, const Visit& visit) const {
   for (int page = 0; page < k_most_pages; ++page) {
-    const Request request{"GET", url};
-    const Response response = send(request);
-    if (!response.ok()) {
-      fail(request, response);
-    }
-    visit(response.body);
-    const std::string next = next_link(response);
+    const std::string next = next_link(
+        get(url, [&](const JsonField& list) { std::ranges::for_each(list.items(), visit); }));
     if (next.empty()) {
       return;
     }

@@ -9,6 +9,10 @@
 #include "reporters/forge/http.hpp"
 #include "reporters/forge/target.hpp"
 
+namespace perfgate {
+class JsonField;
+}
+
 namespace perfgate::forge {
 
 /// Takes a line of progress, which never holds the token.
@@ -24,6 +28,8 @@ std::optional<std::chrono::seconds> retry_delay(const Response& response, int re
 /// A forge's REST API. It sends nothing to any other server than the target's.
 class Api {
  public:
+  using Visit = std::function<void(const JsonField&)>;
+
   Api(Target target, Say say);
 
   /// Follows redirects.
@@ -33,8 +39,15 @@ class Api {
   /// is returned.
   Response send(const Request& request) const;
 
-  /// Calls `visit` with the body of each page of a list.
-  void for_each_page(std::string url, const std::function<void(const std::string&)>& visit) const;
+  /// Calls `visit` with the JSON of `response`. An Error from it is the forge's fault, and becomes
+  /// a PostingFailure.
+  void read(const Response& response, const Visit& visit) const;
+
+  /// Reads what is at `url`, or throws a PostingFailure.
+  Response get(const std::string& url, const Visit& visit) const;
+
+  /// Reads each item on each page of a list.
+  void for_each_item(std::string url, const Visit& visit) const;
 
   /// Waits before retry number `retry`, or throws if that is futile, one too many or too far off.
   void wait(const Request& request, const Response& response, int retry) const;

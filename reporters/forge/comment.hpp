@@ -5,24 +5,13 @@
 #include <vector>
 
 #include "framework/model/report.hpp"
-#include "reporters/forge/marker.hpp"
+#include "reporters/forge/section.hpp"
 
 namespace perfgate::forge {
 
-/// What one comment is about: one suite on one GPU.
-struct Subject {
-  std::string suite;
-  std::string gpu;
-  /// Only those workloads, with overlong names and notes cut.
-  Report report;
-  /// Whether none of its checks gates, though others of the run do.
-  bool report_only = false;
-
-  Marker marker(RunOrder order) const;
-};
-
-/// The CI run that a comment comes from. All of it may be empty.
+/// The CI job that a report comes from. All of it may be empty.
 struct Origin {
+  std::string gate;
   RunOrder order;
   std::string run_url;
   /// The last commit of the pull or merge request.
@@ -31,12 +20,13 @@ struct Origin {
   std::string files_url;
 };
 
-/// In the order of `report`. Throws an Error without a place if there are none, or so many that
-/// they would flood the pull request.
-std::vector<Subject> subjects_of(const Report& report);
+/// One for each suite and GPU, and one for each suite's skipped workloads. Throws an Error without
+/// a place if there are none, or more than a comment has room for.
+std::vector<Section> sections_of(const Report& report, const Origin& origin);
 
-/// The comment with its marker, in at most `limit` bytes if the verdict and the closing advice fit.
-/// No text of the report can act as markup.
-std::string render_comment(const Subject& subject, const Origin& origin, std::size_t limit);
+/// The comment on `sections`, which `surviving` gave, in at most `limit` bytes if their headlines
+/// fit. Those of another commit than the first are only named. No text of a report can act as
+/// markup.
+std::string render_comment(std::vector<Section> sections, std::size_t limit);
 
 }  // namespace perfgate::forge

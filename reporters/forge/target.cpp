@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <limits>
 
 #include "framework/base/error.hpp"
@@ -26,7 +27,7 @@ constexpr Platform k_github{
     .user_name = "login",
     .job_author = "github-actions[bot]",
     .most_bytes = 65'000,
-    .jobs_share_attempt = true};
+    .job_variable = "GITHUB_JOB"};
 
 constexpr Platform k_gitlab{
     .token_variable = "GITLAB_TOKEN",
@@ -40,10 +41,11 @@ constexpr Platform k_gitlab{
     .user_name = "username",
     .job_author = "",
     .most_bytes = 1'000'000,
-    .jobs_share_attempt = false};
+    .job_variable = "CI_JOB_NAME"};
 
 /// No forge issues a shorter one, and hiding a few letters everywhere would garble a report.
 constexpr std::size_t k_shortest_token = 8;
+constexpr std::uint64_t k_longest_settling_ms = 600'000;
 
 std::string setting(const Variables& variables, std::string_view name,
                     std::string_view usual = {}) {
@@ -84,11 +86,13 @@ std::string url_setting(const Variables& variables, const char* name, std::strin
 }
 
 std::uint64_t number_setting(const Variables& variables, const char* name,
-                             std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
+                             std::uint64_t most = std::numeric_limits<std::uint64_t>::max(),
+                             std::string_view usual = "0") {
   const std::optional<std::uint64_t> number =
-      parse_digits<std::uint64_t>(setting(variables, name, "0"));
+      parse_digits<std::uint64_t>(setting(variables, name, usual));
   if (!number || *number > most) {
-    throw Error(name, "this variable is not a valid number", "leave it as the CI system sets it");
+    throw Error(name, "this variable is not a valid number",
+                "give digits alone, or leave it unset");
   }
   return *number;
 }
@@ -97,14 +101,21 @@ void read_event(const JsonField& event, Target& target) {
   if (const auto pull = event.find("pull_request")) {
     target.number = (*pull)["number"].count();
     if (const auto head = pull->find("head")) {
-      target.head_commit = (*head)["sha"].text();
+      target.origin.head_commit = (*head)["sha"].text();
     }
   } else if (const auto run = event.find("workflow_run")) {
     // The order is that of the run that measured, not of the one that posts for it.
-    target.order = {static_cast<std::uint64_t>(std::clamp((*run)["id"].number(), 0.0, 9e18)),
-                    static_cast<std::uint64_t>((*run)["run_attempt"].count())};
-    target.head_commit = (*run)["head_sha"].text();
+    target.origin.order = {static_cast<std::uint64_t>(std::clamp((*run)["id"].number(), 0.0, 9e18)),
+                           static_cast<std::uint64_t>((*run)["run_attempt"].count())};
+    target.origin.head_commit = (*run)["head_sha"].text();
     target.head_repository = (*run)["head_repository"]["full_name"].text();
+  } else if (const auto group = event.find("merge_group")) {
+    // Only the name of its branch tells: "gh-readonly-queue/main/pr-12-BASE".
+    const std::string ref = (*group)["head_ref"].text();
+    const std::vector<std::string_view> words = split(split(ref, '/').back(), '-');
+    if (words.size() > 1 && words[0] == "pr") {
+      target.number = parse_digits<int>(words[1]);
+    }
   }
 }
 
@@ -115,37 +126,48 @@ Target github_target(const Variables& variables) {
   Target target;
   target.api = url_setting(variables, "GITHUB_API_URL", "https://api.github.com");
   target.project = fmt::format("{}/repos/{}", target.api, repository);
-  target.order = {number_setting(variables, "GITHUB_RUN_ID"),
-                  number_setting(variables, "GITHUB_RUN_ATTEMPT")};
+  target.origin.order = {number_setting(variables, "GITHUB_RUN_ID"),
+                         number_setting(variables, "GITHUB_RUN_ATTEMPT")};
   if (const std::string file = setting(variables, "GITHUB_EVENT_PATH"); !file.empty()) {
     at_place(file, [&] { read_event(JsonField(parse_json(read_file(file))), target); });
   }
-  if (target.order.run != 0) {
-    target.run_url = fmt::format("{}/{}/actions/runs/{}",
-                                 url_setting(variables, "GITHUB_SERVER_URL", "https://github.com"),
-                                 repository, target.order.run);
+  if (target.origin.order.run != 0) {
+    target.origin.run_url = fmt::format(
+        "{}/{}/actions/runs/{}", url_setting(variables, "GITHUB_SERVER_URL", "https://github.com"),
+        repository, target.origin.order.run);
   }
   return target;
 }
 
-Target gitlab_target(const Variables& variables) {
+Target gitlab_target(const Variables& variables, bool has_number) {
   Target target;
   target.api = url_setting(variables, "CI_API_V4_URL");
   // A fork's pipeline runs in another project than its merge request is in.
   const char* const name = setting(variables, "CI_MERGE_REQUEST_PROJECT_ID").empty()
                                ? "CI_PROJECT_ID"
                                : "CI_MERGE_REQUEST_PROJECT_ID";
-  const std::string project = word_setting(variables, name, "set it to the project's number");
-  target.project = fmt::format("{}/projects/{}", target.api, replace_all(project, "/", "%2F"));
+  std::string project = word_setting(variables, name, "set it to the project's number");
   if (const std::uint64_t number =
           number_setting(variables, "CI_MERGE_REQUEST_IID", std::numeric_limits<int>::max())) {
     target.number = static_cast<int>(number);
-    target.head_commit = setting(variables, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA");
+    // Only a pipeline that is not on that commit sets this.
+    target.origin.head_commit = setting(variables, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA");
+  } else if (!has_number) {
+    target.head_repository = project;
+    target.head_branch = setting(variables, "CI_COMMIT_BRANCH");
+    // "group/name!12,group/name!7", the newest first.
+    const std::string open = setting(variables, "CI_OPEN_MERGE_REQUESTS");
+    if (const auto parts = split(split(open, ',').front(), '!'); parts.size() == 2) {
+      project = parts[0];
+      target.number = parse_digits<int>(parts[1]);
+    }
   }
-  target.order = {number_setting(variables, "CI_PIPELINE_ID"),
-                  number_setting(variables, "CI_JOB_ID")};
+  target.project =
+      fmt::format("{}/projects/{}", target.api, url_component(replace_all(project, "%2F", "/")));
+  target.origin.order = {number_setting(variables, "CI_PIPELINE_ID"),
+                         number_setting(variables, "CI_JOB_ID")};
   if (!setting(variables, "CI_PIPELINE_URL").empty()) {
-    target.run_url = url_setting(variables, "CI_PIPELINE_URL");
+    target.origin.run_url = url_setting(variables, "CI_PIPELINE_URL");
   }
   return target;
 }
@@ -156,15 +178,23 @@ const Platform& platform_of(const Variables& variables) {
   return setting(variables, "CI_API_V4_URL").empty() ? k_github : k_gitlab;
 }
 
-Target find_target(const Variables& variables, std::optional<int> number) {
+Target find_target(const Variables& variables, std::optional<int> number, Access access) {
   const Platform& platform = platform_of(variables);
-  Target target = &platform == &k_github ? github_target(variables) : gitlab_target(variables);
+  Target target = &platform == &k_github ? github_target(variables)
+                                         : gitlab_target(variables, number.has_value());
   target.platform = &platform;
-  target.token = word_setting(variables, platform.token_variable, platform.token_hint);
+  const bool as_job = access == Access::read && token_of(variables).empty() &&
+                      !setting(variables, "CI_JOB_TOKEN").empty() && &platform == &k_gitlab;
+  target.token = word_setting(variables, as_job ? "CI_JOB_TOKEN" : platform.token_variable,
+                              platform.token_hint);
+  target.token_header = as_job ? "JOB-TOKEN: " : platform.token_header;
   target.author = setting(variables, "PERFGATE_COMMENT_AUTHOR");
-  target.files_url = files_url_of(variables);
+  target.settling_time = std::chrono::milliseconds(
+      number_setting(variables, "PERFGATE_COMMENT_WAIT_MS", k_longest_settling_ms, "5000"));
+  target.origin.gate = setting(variables, platform.job_variable);
+  target.origin.files_url = files_url_of(variables);
   target.number = number ? number : target.number;
-  if (!target.number && target.head_commit.empty()) {
+  if (!target.number && target.origin.head_commit.empty() && target.head_branch.empty()) {
     throw Error("", "this job does not belong to a pull or merge request", "name one with --pr N");
   }
   return target;
@@ -180,6 +210,15 @@ std::string files_url_of(const Variables& variables) {
         without_last_slashes(setting(variables, "GITHUB_SERVER_URL", "https://github.com")), name);
   }
   return is_plain_url(url) ? url : "";
+}
+
+std::string url_component(std::string_view text) {
+  std::string encoded;
+  for (const unsigned char c : text) {
+    const bool is_plain = std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
+    encoded += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return encoded;
 }
 
 std::string token_of(const Variables& variables) {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "framework/system/process.hpp"
-#include "reporters/forge/marker.hpp"
+#include "reporters/forge/comment.hpp"
 
 namespace perfgate::forge {
 
@@ -28,8 +29,8 @@ struct Platform {
   /// Who a token posts as if it may not ask; empty if all may.
   const char* job_author;
   std::size_t most_bytes;
-  /// If not, a later `RunOrder::attempt` may be another job of the same run.
-  bool jobs_share_attempt;
+  /// The variable that names the job.
+  const char* job_variable;
 };
 
 /// GitLab in one of its jobs, and otherwise GitHub.
@@ -42,23 +43,30 @@ struct Target {
   std::string api;
   std::string project;
   std::string token;
+  std::string token_header;
   /// The token's user, if the environment names it.
   std::string author;
-  /// The pull or merge request. If it is absent, it is the open one with this head.
+  /// The pull or merge request. If it is absent, it is the open one from `head_repository` that
+  /// has the origin's head commit, or on GitLab, `head_branch`.
   std::optional<int> number;
-  std::string head_commit;
   std::string head_repository;
-  RunOrder order;
-  /// The run's page; empty outside CI.
-  std::string run_url;
-  std::string files_url;
+  std::string head_branch;
+  Origin origin;
+  /// How long after a write to look whether another job's has replaced it.
+  std::chrono::milliseconds settling_time{};
 };
 
+/// For `read`, GitLab's job token will do.
+enum class Access { read, write };
+
 /// From a CI job's environment; `number` overrides it. Throws an Error that names what is missing.
-Target find_target(const Variables& variables, std::optional<int> number);
+Target find_target(const Variables& variables, std::optional<int> number, Access access);
 
 /// Where the job's forge shows the project's files, up to the commit; empty if that is not known.
 std::string files_url_of(const Variables& variables);
+
+/// `text` as one part of a URL's path or query.
+std::string url_component(std::string_view text);
 
 /// The platform's token; empty if it is not set.
 std::string token_of(const Variables& variables);

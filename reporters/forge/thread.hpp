@@ -8,8 +8,11 @@
 
 namespace perfgate::forge {
 
-/// Creates or updates the comment on each subject, unless a newer run wrote it. Throws a
-/// PostingFailure.
-void post_comments(const Target& target, const std::vector<Subject>& subjects, const Say& say);
+/// Adds `sections` to the request's comment, or makes one, and keeps what other jobs put there.
+/// Throws a PostingFailure.
+///
+/// No forge can make a write depend on what was read. So this looks again after the target's
+/// settling time, and writes anew until no other job has undone it.
+void post_sections(const Target& target, std::vector<Section> sections, const Say& say);
 
 }  // namespace perfgate::forge

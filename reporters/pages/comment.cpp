@@ -158,10 +158,11 @@ Blocks comment_page(const Report& report, const std::string& head_commit,
   append(page, std::move(folds));
 
   // What a forge checks out is often a merge commit, which the pull request does not list.
-  const std::string head = head_commit == report.revision.commit ? "" : head_commit;
+  const bool is_head =
+      !report.revision.dirty && (head_commit.empty() || head_commit == report.revision.commit);
   const List advice{{{"to reproduce", code(command_to_reproduce(report, *workloads.front()))},
                      {"to accept the change", how_to_accept(report, *workloads.front())},
-                     {"head commit", code(revision_text({head}))},
+                     {"measured at", code(is_head ? "" : revision_text(report.revision))},
                      {"full reports", link(run_url)}}};
   page.emplace_back(Group{.blocks = {advice}});
   return page;

@@ -148,6 +148,11 @@ std::string render_junit(const Report& report) {
                 workload->elapsed, cases_of(*workload, report.strict));
     total_time += workload->elapsed;
   }
+  for (const SkippedWorkload& workload : report.skipped) {
+    const std::string why = "its paths are as in " + workload.since;
+    write_suite(root.append_child("testsuite"), workload.suite + "/" + workload.name, {},
+                {{"measurement", CaseResult::skipped, "skipped", why, body_line(why)}});
+  }
   // A gate that checked nothing fails, and no case of its own says so.
   if (exit_code(report) != ExitCode::passed &&
       count_of("failure", root) + count_of("error", root) == 0) {

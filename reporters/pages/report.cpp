@@ -20,10 +20,20 @@ Blocks report_page(const Report& report, Detail detail, const SourceLinks& links
     page.push_back(
         workload_group(report, *workload, all_sections({*workload, report.strict, detail, links})));
   }
+  append(page, skipped_workloads(report));
   return page;
 }
 
 }  // namespace
+
+Blocks skipped_workloads(const Report& report) {
+  List list;
+  for (const SkippedWorkload& workload : report.skipped) {
+    list.items.push_back({"skipped", code(workload.suite + "/" + workload.name) +
+                                         ", whose paths are as in " + code(workload.since)});
+  }
+  return list.items.empty() ? Blocks() : Blocks{{std::move(list), Importance::passed}};
+}
 
 Blocks all_sections(const Topic& topic) {
   Blocks blocks;
@@ -77,7 +87,7 @@ std::string render_step_summary(const Report& report, const SourceLinks& links) 
 std::string render_html(const Report& report) {
   doc::Blocks page = doc::report_page(report, doc::Detail::full);
   if (report.workloads.size() == 1) {
-    std::get<doc::Group>(page.back().content).kind = doc::Group::Kind::open;
+    std::get<doc::Group>(page.at(1).content).kind = doc::Group::Kind::open;
   }
   return to_html(page);
 }

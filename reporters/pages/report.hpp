@@ -24,5 +24,8 @@ Blocks all_sections(const Topic& topic);
 /// matters much.
 Block workload_group(const Report& report, const WorkloadReport& workload, Blocks blocks);
 
+/// Names the workloads that were skipped; nothing if none was.
+Blocks skipped_workloads(const Report& report);
+
 }  // namespace doc
 }  // namespace perfgate

@@ -112,6 +112,11 @@ std::vector<std::string> reasons_for_failing(const Report& report) {
                                    : "nothing was checked, because no budget gates"};
 }
 
+std::string clause_on_skipped(const Report& report) {
+  const std::size_t count = report.skipped.size();
+  return counted(count, "workload") + (count == 1 ? " was" : " were") + " not measured";
+}
+
 std::vector<std::string> summary_of_pass(const Report& report) {
   std::vector<std::string> clauses;
   for (const Verdict verdict : {Verdict::passed, Verdict::improved, Verdict::inconclusive}) {
@@ -129,6 +134,9 @@ std::vector<std::string> summary_of_pass(const Report& report) {
   if (clauses.empty()) {
     clauses.push_back("the outcome is " + verdict_text(report.outcome));
   }
+  if (!report.skipped.empty()) {
+    clauses.push_back(clause_on_skipped(report));
+  }
   return clauses;
 }
 
@@ -137,6 +145,9 @@ std::vector<std::string> summary_of_pass(const Report& report) {
 doc::Banner headline(const Report& report) {
   const std::string revision = revision_text(report.revision);
   const doc::Text place = revision.empty() ? "" : " at " + doc::code(revision);
+  if (is_skipped(report)) {
+    return {"skipped", "perfgate skipped" + place, Tone::plain, {clause_on_skipped(report)}};
+  }
   if (exit_code(report) == ExitCode::passed) {
     return {"passed", "perfgate passed" + place,
             report.outcome == Verdict::inconclusive ? Tone::warning : Tone::good,

@@ -6,7 +6,8 @@
 namespace perfgate {
 
 /// What happened: "passed", "failed", or "undecided" if nothing but inconclusive checks keeps the
-/// gate from passing. A pass with inconclusive checks has the tone of a warning.
+/// gate from passing; "skipped" if it had nothing to judge. A pass with inconclusive checks has the
+/// tone of a warning.
 ///
 /// There is at least one clause. Of a gate that did not pass, they are the reasons, worst first: "2
 /// checks regressed in train/mnist". Otherwise how many checks passed, and what else is worth

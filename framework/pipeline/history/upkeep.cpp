@@ -23,7 +23,7 @@ namespace {
 void refuse_jobs_of_changes() {
   Variables variables = current_variables();
   const std::string& event = variables["GITHUB_EVENT_NAME"];
-  if (event.starts_with("pull_request") || event == "workflow_run" ||
+  if (event.starts_with("pull_request") || event == "workflow_run" || event == "merge_group" ||
       !variables["CI_MERGE_REQUEST_IID"].empty() ||
       !variables["CI_EXTERNAL_PULL_REQUEST_IID"].empty()) {
     throw Error(

@@ -77,6 +77,9 @@ void check_complete(const Path& folder, const Report& report, const Shard& shard
   std::ranges::transform(report.workloads, titles.begin(), [](const WorkloadReport& workload) {
     return Title{workload.suite, workload.name}.text();
   });
+  for (const SkippedWorkload& workload : report.skipped) {
+    titles.push_back(Title{workload.suite, workload.name}.text());
+  }
   if (!std::ranges::is_permutation(titles, shard.own_titles())) {
     throw Error(folder.string(), "this report does not hold the workloads of its shard",
                 k_same_gate);
@@ -114,7 +117,9 @@ std::vector<GatePart> read_parts(const std::vector<Path>& folders) {
             "name each run once");
       }
     }
-    parts.back().measurements = read_measurements(folders[i]);
+    if (!report.workloads.empty()) {
+      parts.back().measurements = read_measurements(folders[i]);
+    }
   }
   return parts;
 }
@@ -146,13 +151,20 @@ Report merge_folders(const std::vector<Path>& folders, const Path& out, const On
     std::ranges::move(part.measurements, std::back_inserter(measurements));
   }
   Report merged = report_of(std::move(workloads));
+  std::set<Title> skipped;
   for (const GatePart& part : parts) {
+    // The gate of each GPU model skips the same ones.
+    std::ranges::copy_if(
+        part.report.skipped, std::back_inserter(merged.skipped),
+        [&](const SkippedWorkload& one) { return skipped.insert({one.suite, one.name}).second; });
     merged.strict = part.report.strict;
     merged.baselines_from = part.report.baselines_from;
     merged.revision.commit = part.report.revision.commit;
     merged.revision.dirty |= part.report.revision.dirty;
   }
-  output.write_measurements(measurements);
+  if (!measurements.empty()) {
+    output.write_measurements(measurements);
+  }
   output.write_reports(merged);
   return merged;
 }

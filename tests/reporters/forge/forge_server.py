@@ -4,34 +4,43 @@
 
 forge.json in the current folder holds the forge's state before and after. Its "faults" are canned
 answers, each for the next requests with its method. With "applied", the request takes effect too.
-The repository net.git in that folder is served as /acme/net, to those who have the token.
+The first "together" writes are held until all have come, so each is made from the same reading.
+The repository net.git in that folder is served as /acme/net, to those who have the token, and so
+are the folders artifacts/RUN/NAME.
 """
 
 import base64
+import io
 import json
 import os
 import re
 import subprocess
 import sys
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 TOKEN = "test-token-0123456789"
+JOB_TOKEN = "job-token-0123456789"
 GIT_LOGIN = f"x-access-token:{TOKEN}".encode()
 PAGE = 20
 GITHUB = sys.argv[1] == "github"
 STATE_FILE = Path("forge.json")
 state = {"comments": [], "faults": [], "pulls": [], "requests": [], "elsewhere": 0}
 state |= json.loads(STATE_FILE.read_text()) if STATE_FILE.exists() else {}
+lock = threading.Lock()
+writers = threading.Barrier(state.pop("together", 1))
+held_writes = iter(range(writers.parties))
+ARTIFACTS = sorted(Path("artifacts").glob("*/*"))
 
 if GITHUB:
     LIST = r"/api/v3/(?:repos/acme/net|repositories/5)/issues/7/comments"
     ONE = r"/api/v3/repos/acme/net/issues/comments/(\d+)"
     ME, UPDATE, LIMIT = "github-actions[bot]", "PATCH", 65_536
 else:
-    LIST = r"/api/v4/projects/5/merge_requests/7/notes"
+    LIST = r"/api/v4/projects/(?:5|acme%2Fnet)/merge_requests/7/notes"
     ONE = LIST + r"/(\d+)"
     ME, UPDATE, LIMIT = "project_5_bot", "PUT", 1_000_000
 
@@ -61,6 +70,21 @@ def answer(method, url, body):
         return 403, {"message": "Resource not accessible by integration"}, {}
     if re.fullmatch(r"/api/v3/(repos/acme/net|repositories/5)/pulls", url.path):
         return page_of(state["pulls"], url)
+    if one := re.fullmatch(r".*/(?:net/pulls|(?:5|acme%2Fnet)/merge_requests)/(\d+)", url.path):
+        found = [
+            pull for pull in state["pulls"] if pull.get("number", pull.get("iid")) == int(one[1])
+        ]
+        return (200, found[0], {}) if found else (404, {"message": "Not Found"}, {})
+    if url.path == "/api/v4/projects/5/merge_requests":
+        branches = parse_qs(url.query)["source_branch"]
+        return page_of([pull for pull in state["pulls"] if pull["source_branch"] in branches], url)
+    if run := re.fullmatch(r"/api/v3/repos/acme/net/actions/runs/(\d+)/artifacts", url.path):
+        own = [
+            (number, path) for number, path in enumerate(ARTIFACTS) if path.parent.name == run[1]
+        ]
+        return 200, {"artifacts": [{"id": number, "name": path.name} for number, path in own]}, {}
+    if artifact := re.fullmatch(r"/api/v3/repos/acme/net/actions/artifacts/(\d+)/zip", url.path):
+        return 302, None, {"Location": f"{origin_of(other)}/storage/{artifact[1]}"}
     if len(body) > state.get("limit", LIMIT):
         return 422, {"message": "Validation Failed", "errors": ["Body is too long"]}, {}
     if re.fullmatch(LIST, url.path) and method == "GET":
@@ -78,6 +102,14 @@ def answer(method, url, body):
         comments.remove(comment)
         return 204, None, {}
     return 404, {"message": "Not Found"}, {}
+
+
+def archive_of(folder):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for file in folder.rglob("*"):
+            archive.write(file, file.relative_to(folder))
+    return data.getvalue()
 
 
 def git_answer(method, url, headers, sent):
@@ -108,7 +140,8 @@ class Handler(BaseHTTPRequestHandler):
             return 200, [], {}
         state["requests"].append(self.command)
         name, value = ("Authorization", f"Bearer {TOKEN}") if GITHUB else ("PRIVATE-TOKEN", TOKEN)
-        if self.headers[name] != value:
+        as_job = self.headers["JOB-TOKEN"] == JOB_TOKEN and state.get("job_token_reads", True)
+        if self.headers[name] != value and not (as_job and self.command == "GET"):
             return 401, {"message": f"Bad credentials: {self.headers[name]}"}, {}
         fault = next((f for f in state["faults"] if f["method"] == self.command), None)
         if fault is None:
@@ -128,8 +161,13 @@ class Handler(BaseHTTPRequestHandler):
             status, data, headers = git_answer(
                 self.command, urlsplit(self.path), self.headers, sent
             )
+        elif self.path.startswith("/storage/") and "Authorization" not in self.headers:
+            status, data, headers = 200, archive_of(ARTIFACTS[int(Path(self.path).name)]), {}
         else:
-            status, body, headers = self.decide(json.loads(sent)["body"] if sent else "")
+            if sent and next(held_writes, None) is not None:
+                writers.wait(60)
+            with lock:
+                status, body, headers = self.decide(json.loads(sent)["body"] if sent else "")
             data = b"" if body is None else json.dumps(body).encode()
         if status == 0:
             return
@@ -146,7 +184,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 def start():
-    server = HTTPServer(("127.0.0.1", 0), Handler)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     return server
 
@@ -163,6 +201,8 @@ if GITHUB:
     job |= {"GITHUB_REPOSITORY": "acme/net", "GITHUB_TOKEN": TOKEN}
 else:
     job |= {"CI_API_V4_URL": f"{origin}/api/v4", "CI_PROJECT_ID": "5", "GITLAB_TOKEN": TOKEN}
+    job |= {"CI_JOB_TOKEN": JOB_TOKEN}
+job["PERFGATE_COMMENT_WAIT_MS"] = "0"
 code = subprocess.run(sys.argv[2:], env=job, check=False).returncode
 STATE_FILE.write_text(json.dumps(state))
 sys.exit(code)

@@ -55,18 +55,35 @@ Report one_pass() {
   return report_with({example_report().workloads[0]});
 }
 
-TEST_P(PostingOn, KeepsOneCommentForEachSuiteAndGpu) {
+TEST_P(PostingOn, KeepsOneCommentForAllSuitesAndGpus) {
   Report three = example_report();
   three.workloads[0].gpu = "other-gpu";
   three.workloads[2].suite = "serve";
   report(three);
   ASSERT_EQ(comment(run("9")).code, 0);
-  EXPECT_THAT(body(0), HasSubstr("perfgate passed"));
-  EXPECT_THAT(body(1), HasSubstr("perfgate failed"));
+  EXPECT_THAT(body(0), HasSubstr("| **failed** | `train` | `example-gpu` |"));
   report(one_pass());
-  EXPECT_THAT(comment(run("10")).err, HasSubstr("train on example-gpu: updated"));
-  EXPECT_EQ(comments().size(), 3);
-  EXPECT_THAT(body(1), HasSubstr("perfgate passed"));
+  EXPECT_THAT(comment(run("10")).err, HasSubstr("updated"));
+  EXPECT_EQ(comments().size(), 1);
+  EXPECT_THAT(body(0), testing::AllOf(HasSubstr("| passed | `train` | `example-gpu` |"),
+                                      HasSubstr("`other-gpu`"), HasSubstr("`serve`")));
+}
+
+TEST_F(Posting, LosesNoResultOfJobsThatWriteAtOnce) {
+  report(one_pass());
+  box.write("jobs.sh", R"(for job in a b c d; do perfgate comment report.json --pr 7 --gate $1$job &
+                          done; wait)");
+  json all = json::array();
+  // They first race to make the comment, and then to add to it.
+  for (const auto& [wave, summary] : {std::pair("x", "4 passed."), {"y", "8 passed."}}) {
+    given({{"together", 4}, {"comments", all}});
+    const Outcome outcome =
+        box.sh("python3 \"$SOURCE/tests/reporters/forge/forge_server.py\" " + platform + " env " +
+               "GITHUB_RUN_ID=9 PERFGATE_COMMENT_WAIT_MS=1000 sh jobs.sh " + wave);
+    all = comments();
+    ASSERT_EQ(all.size(), 1) << outcome;
+    EXPECT_THAT(body(0), HasSubstr(summary)) << outcome;
+  }
 }
 
 TEST_P(PostingOn, LinksASiteToItsLineInTheJobsOwnProject) {
@@ -99,24 +116,22 @@ TEST_P(PostingOn, NeverPutsAnOlderRunOverANewer) {
   for (const std::string& older : {run("9", "3"), run("10", "1")}) {
     const Outcome outcome = comment(older);
     EXPECT_EQ(outcome.code, 0);
-    EXPECT_THAT(outcome.err, HasSubstr("kept a newer run's comment"));
+    EXPECT_THAT(outcome.err, HasSubstr("kept a newer run's results"));
     EXPECT_EQ(body(0), newer);
   }
   ASSERT_EQ(comment().code, 0);
-  EXPECT_THAT(body(0), testing::AllOf(HasSubstr(" 10 2 -->"), HasSubstr("perfgate passed")));
+  EXPECT_THAT(body(0), testing::AllOf(HasSubstr(R"("run":"10")"), HasSubstr("perfgate passed")));
 }
 
-TEST_P(PostingOn, RemovesItsCommentOnACrashOnceTheGpuIsKnown) {
+TEST_P(PostingOn, DropsACrashOnceTheGpuIsKnown) {
   Report crash = report_with({example_report().workloads[3]});
   crash.workloads[0].gpu = "unknown";
   report(crash);
   ASSERT_EQ(comment(run("1")).code, 0);
   report(one_pass());
-  ASSERT_EQ(comment(run("1", "2")).code, 0);
-  // On GitLab that may have been another job of the same pipeline.
-  EXPECT_EQ(comments().size(), platform == "github" ? 1 : 2);
-  ASSERT_EQ(comment(run("2")).code, 0);
-  EXPECT_EQ(comments().size(), 1);
+  ASSERT_EQ(comment(run("1", "2") + " GITHUB_JOB=other CI_JOB_NAME=other").code, 0);
+  EXPECT_THAT(body(0), HasSubstr("perfgate failed"));
+  ASSERT_EQ(comment(run("1", "3")).code, 0);
   EXPECT_THAT(body(0), HasSubstr("perfgate passed"));
 }
 
@@ -127,7 +142,7 @@ TEST_F(Posting, KeepsAVerdictOfAWorkloadThatNamesNoGpu) {
   ASSERT_EQ(comment("GITHUB_RUN_ID=1").code, 0);
   report(one_pass());
   ASSERT_EQ(comment("GITHUB_RUN_ID=2").code, 0);
-  EXPECT_EQ(comments().size(), 2);
+  EXPECT_THAT(body(0), HasSubstr("2 passed"));
 }
 
 TEST_P(PostingOn, RetriesARateLimitABoundedNumberOfTimes) {
@@ -209,6 +224,14 @@ TEST_F(Posting, AsksWhoAPersonalTokenIs) {
   EXPECT_THAT(comment().err, HasSubstr("updated"));
 }
 
+TEST_F(Posting, LearnsWhoAnAppsTokenIsFromItsComment) {
+  for (int time = 0; time < 2; ++time) {
+    given({{"user", "app[bot]"}, {"comments", time == 0 ? json::array() : comments()}});
+    ASSERT_EQ(comment("PERFGATE_COMMENT_AUTHOR=another").code, 0);
+    EXPECT_EQ(comments().size(), 1);
+  }
+}
+
 TEST_F(Posting, TakesTheRequestFromTheJob) {
   box.write("event.json", R"({"pull_request": {"number": 7}})");
   EXPECT_THAT(comment("GITHUB_EVENT_PATH=event.json", "").err, HasSubstr("created"));
@@ -230,7 +253,7 @@ TEST_F(Posting, FindsAForksRequestByItsHeadAndOrdersByTheRunThatMeasured) {
   pulls[24]["head"]["repo"]["full_name"] = "fork/net";
   given({{"pulls", pulls}});
   ASSERT_EQ(comment(job, "").code, 0);
-  EXPECT_THAT(body(0), HasSubstr(" 12000000000 2 -->"));
+  EXPECT_THAT(body(0), HasSubstr(R"("run":"12000000000","attempt":"2")"));
 }
 
 TEST_F(Posting, SendsNothingForBadInputOrADryRun) {
