@@ -26,8 +26,8 @@ jobs:
         id: history
         with:
           command: history
-          # A hosted runner has no perfgate, nor its build's libraries. Set this to a wheel's URL.
-          package: ${{ vars.PERFGATE_WHEEL }}
+          # A hosted runner has no perfgate, nor its build's libraries. So name a wheel.
+          package: https://github.com/OWNER/perfgate/releases/download/v0.1.0/perfgate_cuda-0.1.0-py3-none-manylinux_2_28_x86_64.whl
       - uses: actions/upload-pages-artifact@v4
         with:
           path: ${{ steps.history.outputs.folder }}

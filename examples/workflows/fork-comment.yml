@@ -29,5 +29,5 @@ jobs:
       - uses: OWNER/perfgate@main
         with:
           command: comment
-          # A hosted runner has no perfgate, nor its build's libraries. Set this to a wheel's URL.
-          package: ${{ vars.PERFGATE_WHEEL }}
+          # A hosted runner has no perfgate, nor its build's libraries. So name a wheel.
+          package: https://github.com/OWNER/perfgate/releases/download/v0.1.0/perfgate_cuda-0.1.0-py3-none-manylinux_2_28_x86_64.whl

@@ -1,13 +1,15 @@
-# Gates each pull request on a GPU runner, and keeps its comment up to date.
+# Gates each pull request and each entry of a merge queue on a GPU runner, and comments.
 name: perfgate
 
 on:
   pull_request:
     # Do not skip the job for other labels: a skipped check counts as passed.
     types: [opened, synchronize, reopened, labeled, unlabeled]
+  merge_group:
 
+# A push cancels its pull request's earlier run. Each entry of a merge queue has a group of its own.
 concurrency:
-  group: perfgate-${{ github.event.pull_request.number }}
+  group: perfgate-${{ github.event.pull_request.number || github.sha }}
   cancel-in-progress: true
 
 permissions:

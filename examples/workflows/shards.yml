@@ -4,13 +4,17 @@ name: perfgate
 on:
   pull_request:
     types: [opened, synchronize, reopened, labeled, unlabeled]
+  merge_group:
 
+# A push cancels its pull request's earlier run. Each entry of a merge queue has a group of its own.
 concurrency:
-  group: perfgate-${{ github.event.pull_request.number }}
+  group: perfgate-${{ github.event.pull_request.number || github.sha }}
   cancel-in-progress: true
 
 permissions:
   contents: read
+  # In a merge queue, the label that accepts a change is looked up.
+  pull-requests: read
 
 jobs:
   shard:
@@ -41,5 +45,6 @@ jobs:
       - uses: OWNER/perfgate@main
         with:
           command: merge
-          # A hosted runner has no perfgate, nor its build's libraries. Set this to a wheel's URL.
-          package: ${{ vars.PERFGATE_WHEEL }}
+          # A hosted runner has no perfgate, nor its build's libraries. Write the URL out:
+          # a fork's run gets no variables.
+          package: https://github.com/OWNER/perfgate/releases/download/v0.1.0/perfgate_cuda-0.1.0-py3-none-manylinux_2_28_x86_64.whl

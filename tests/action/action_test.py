@@ -5,6 +5,7 @@ PERFGATE=build/bin/perfgate action_test.py [CASE...]
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,11 @@ import unittest
 import zipfile
 from pathlib import Path
 
+import yaml
+from expressions import evaluate, expand
+
 TESTS = Path(__file__).resolve().parents[1]
+EXAMPLES = TESTS.parent / "examples"
 PERFGATE = Path(os.environ["PERFGATE"]).resolve()
 READ_ONLY = {"status": 403, "body": {"message": "Resource not accessible by integration"}}
 
@@ -29,12 +34,17 @@ source = "file"
 command = ["sh", "benchmark.sh", "{name}.time"]
 runs = 3
 warmup = 0
+{paths}
 benchmarks.BM.real_time = {{ max_increase = "{limit}" }}
 """
 
 
-def suite(limit="5%"):
-    return "".join(WORKLOAD.format(name=name, limit=limit) for name in "ab")
+def suite(limit="5%", paths=""):
+    return "".join(WORKLOAD.format(name=name, limit=limit, paths=paths) for name in "ab")
+
+
+def workflow(name):
+    return yaml.safe_load((EXAMPLES / "workflows" / name).read_text())
 
 
 class Project(unittest.TestCase):
@@ -75,6 +85,12 @@ class Project(unittest.TestCase):
 
     def read(self, name):
         return json.loads((self.root / name).read_text())
+
+    def give_paths(self):
+        """On main, the workloads come to depend on `lib`, beside the files that they name."""
+        self.sh("git checkout -q main && echo 1 >lib")
+        self.write("s.toml", suite(paths='paths = ["/lib"]'))
+        self.sh("git add . && git commit -qm paths && git checkout -qB change")
 
     def push(self):
         """Commits the change and, as a forge does, merges it onto main. This starts a run."""
@@ -145,7 +161,8 @@ class PullRequest(Project):
         self.assertEqual(outputs["exit-code"], "1")
         self.assertEqual(self.read(outputs["folder"] + "/report.json")["outcome"], "regressed")
         with_token = [step["name"] for step in self.read("steps.json") if step["has_token"]]
-        self.assertEqual(with_token, ["Fetch the base", "Fetch the blessed commits", "Comment"])
+        fetching = ["Fetch the base", "Fetch the history", "Fetch the blessed commits"]
+        self.assertEqual(with_token, [*fetching, "Comment"])
 
     def test_a_looser_budget_counts_only_in_the_run_that_the_label_starts(self):
         self.write("b.time", "150")
@@ -212,13 +229,105 @@ class PullRequest(Project):
         self.assertEqual(self.read("forge.json")["requests"], [])
 
 
+class MergeQueue(Project):
+    def enqueue(self, base="main", labels=()):
+        """Rebases the change onto `base`, as a queue may, and returns what its job needs."""
+        self.sh("git add . && git commit -q --allow-empty -m change && git checkout -q --detach")
+        self.sh(f"git commit -q --allow-empty -m more && git rebase -q --keep-empty {base}")
+        base, self.merge = self.sh(f"git rev-parse {base} HEAD").split()
+        ref = f"refs/heads/gh-readonly-queue/main/pr-7-{base}"
+        self.sh(f"git push -qf ../net.git main HEAD:{ref} && git checkout -q change")
+        self.runs += 1
+        pull = {"number": 7, "base": {"ref": "main"}, "head": {"sha": "abc"}}
+        self.forge(pulls=[pull | {"labels": [{"name": name} for name in labels]}])
+        group = {"base_sha": base, "base_ref": "refs/heads/main", "head_ref": ref}
+        event = {"merge_group": group, "repository": {"default_branch": "main"}}
+        job = {"workflow": "pull-request.yml", "job": "gate", "event_name": "merge_group"}
+        return job | {"event": event, "env": {"GITHUB_REF": ref}}
+
+    def test_has_the_bases_terms_unless_the_pull_request_has_the_label(self):
+        self.write("b.time", "150")
+        self.write("s.toml", suite("90%"))
+        self.job(1, **self.enqueue(labels=["other"]))
+        self.assertIn("the terms of base/main count", (self.root / "summary.md").read_text())
+        self.assertEqual(self.read("forge.json")["requests"], ["GET"])
+        accepted = self.enqueue(labels=["perfgate-accept"])
+        self.job(0, **accepted)
+        self.forge(faults=[READ_ONLY | {"method": "GET"}])
+        self.assertIn("labels could not be read", self.job(1, **accepted))
+
+    def test_is_judged_by_the_entry_ahead_and_measures_what_that_touches(self):
+        self.give_paths()
+        self.sh("git checkout -qb ahead")
+        self.write("b.time", "150")
+        self.bless()
+        self.sh(
+            "git checkout baselines/s/*/a.json && git commit -qam ahead && git checkout -q change"
+        )
+        job = self.enqueue("ahead")
+        self.job(0, **job)
+        report = self.read(self.artifact() / "report.json")
+        self.assertEqual([workload["name"] for workload in report["workloads"]], ["b"])
+        self.job(0, **job, **{"with": {"args": "--against perfgate/base"}})
+
+    def test_is_never_recorded(self):
+        self.job(0, **self.enqueue())
+        self.assertEqual(self.sh("git -C ../net.git branch --list perfgate-history"), "")
+        add = f"GITHUB_EVENT_NAME=merge_group perfgate history add --from {self.artifact()}"
+        self.assertIn("never recorded", self.sh(f"! {add} 2>&1"))
+
+    def test_entries_do_not_cancel_each_other_and_pushes_do(self):
+        def group(settings, sha, event):
+            return expand(settings, {"github": {"sha": sha, "event": event}})["group"]
+
+        pull = {"pull_request": {"number": 7}}
+        for name in ("pull-request.yml", "shards.yml", "paths.yml", "gpu-models.yml"):
+            with self.subTest(name):
+                # YAML reads the key `on` as true.
+                self.assertIn("merge_group", workflow(name)[True])
+                settings = workflow(name)["concurrency"]
+                self.assertNotEqual(group(settings, "a", {}), group(settings, "b", {}))
+                self.assertEqual(group(settings, "a", pull), group(settings, "b", pull))
+
+
+class Paths(Project):
+    def runner_for(self, **inputs):
+        """Runs the job `plan`, and returns where the next job runs."""
+        self.gate(0, workflow="paths.yml", job="plan", inputs=inputs)
+        needs = {"needs": {"plan": {"outputs": self.read("outputs.json")}}}
+        return evaluate(workflow("paths.yml")["jobs"]["run"]["runs-on"], needs)
+
+    def test_a_change_that_touches_none_takes_no_gpu_and_still_reports(self):
+        self.give_paths()
+        self.write("b.time", "150")
+        self.push()
+        self.assertEqual(self.runner_for(), "gpu")
+        self.gate(1, workflow="paths.yml", job="run")
+        self.expect_comment("perfgate failed", "**Skipped:** `s/a`")
+
+        self.write("b.time", "100")
+        self.write("notes.md", "words")
+        self.push()
+        self.assertEqual(self.runner_for(), "ubuntu-latest")
+        self.assertEqual(self.runner_for(skip="false"), "gpu")
+        self.gate(0, workflow="paths.yml", job="run")
+        self.expect_comment("perfgate skipped", "2 workloads were not measured")
+        self.assertNotRegex(self.comments()[0], "passed|failed")
+
+    def test_the_required_check_passes_only_with_the_run(self):
+        self.push()
+        self.assertEqual(evaluate(workflow("paths.yml")["jobs"]["run"]["runs-on"], {}), "gpu")
+        for result, code in (("success", 0), ("failure", 1), ("skipped", 1), ("cancelled", 1)):
+            self.gate(code, workflow="paths.yml", context={"needs": {"run": {"result": result}}})
+
+
 class Forks(Project):
-    def relay(self, code, repository="fork/net"):
+    def relay(self, code, repository="fork/net", **job):
         run = {"id": self.runs, "run_attempt": 1, "event": "pull_request", "head_sha": self.head}
         run["head_repository"] = {"full_name": repository}
         head = {"sha": self.head, "repo": run["head_repository"]}
         self.forge(pulls=[{"number": 7, "head": head}])
-        job = {"workflow": "fork-comment.yml", "job": "comment", "event_name": "workflow_run"}
+        job |= {"workflow": "fork-comment.yml", "job": "comment", "event_name": "workflow_run"}
         return self.job(code, event={"workflow_run": run}, run=99, **job)
 
     def test_a_read_only_token_changes_no_verdict_and_another_job_comments(self):
@@ -233,6 +342,25 @@ class Forks(Project):
         self.relay(0)
         self.expect_comment("perfgate failed", f"/actions/runs/{self.runs}>")
 
+    def test_the_gates_of_several_gpu_models_share_the_comment(self):
+        self.push()
+        for gpu in ("h100", "l4"):
+            self.gate(0, workflow="gpu-models.yml", context={"matrix": {"gpu": gpu}})
+        self.expect_comment("2 passed", "`perfgate-h100`", "`perfgate-l4`")
+        direct = self.comments()
+        self.relay(0)
+        self.assertEqual(self.read("forge.json")["elsewhere"], 0)
+        # Each job has its own port, which is in the links.
+        self.assertEqual(*(re.sub(r":\d+/", "", body) for body in direct + self.comments()))
+
+    def test_no_workflow_of_pull_requests_needs_what_a_fork_lacks(self):
+        version = self.sh("perfgate --version").split()[-1]
+        for file in (EXAMPLES / "workflows").iterdir():
+            with self.subTest(file.name):
+                self.assertNotRegex(file.read_text(), r"\b(vars|secrets)\.\w")
+                for wheel in re.findall(r"\S+\.whl", file.read_text()):
+                    self.assertIn(f"/v{version}/perfgate_cuda-{version}-", wheel)
+
     def test_only_a_valid_report_is_posted(self):
         self.push()
         self.assertIn("left no report", self.relay(0))
@@ -244,9 +372,9 @@ class Forks(Project):
 
 
 class Shards(Project):
-    def shard(self, index, code):
+    def shard(self, index, code, **job):
         context = {"matrix": {"index": index}, "strategy": {"job-total": 3}}
-        self.gate(code, workflow="shards.yml", job="shard", context=context)
+        self.gate(code, workflow="shards.yml", job="shard", context=context, **job)
 
     def test_merge_to_one_verdict_and_one_comment(self):
         self.write("b.time", "150")
@@ -261,6 +389,37 @@ class Shards(Project):
         self.expect_comment("perfgate failed", "s/a", "s/b")
         workloads = self.read(self.artifact() / "report.json")["workloads"]
         self.assertEqual([workload["suite_file"] for workload in workloads], ["suites/s.toml"] * 2)
+
+    def test_of_a_fork_merge_on_a_runner_that_has_no_perfgate(self):
+        if shutil.which("perfgate", path=os.defpath):
+            self.skipTest("this system has perfgate installed")
+        self.give_paths()
+        self.write("b.time", "150")
+        self.push()
+        for index, code in ((1, 0), (2, 1), (3, 0)):
+            self.shard(index, code)
+        self.forge(faults=[READ_ONLY | {"method": "POST"}])
+        self.gate(1, workflow="shards.yml", env={"PATH": os.defpath}, wheel=Setup.wheel(self))
+        Forks.relay(self, 0)
+        self.expect_comment("1 failed; 1 skipped", "s/a", "s/b")
+
+
+class Enterprise(Project):
+    def test_its_action_is_the_generated_one(self):
+        folder = TESTS.parent / "action/enterprise"
+        self.sh(f"{folder}/generate ../generated.yml")
+        generated = (self.root / "generated.yml").read_text()
+        self.assertEqual(generated, (folder / "action.yml").read_text())
+
+    def test_gates_merges_and_comments_for_forks_with_the_old_artifact_actions(self):
+        self.write("b.time", "150")
+        self.push()
+        for index, code in ((1, 0), (2, 1), (3, 0)):
+            Shards.shard(self, index, code, enterprise=True)
+        self.gate(1, workflow="shards.yml", enterprise=True)
+        self.expect_comment("perfgate failed", "s/a", "s/b")
+        Forks.relay(self, 0, enterprise=True)
+        self.expect_comment("perfgate failed", "s/a", "s/b")
 
 
 class Blessing(Project):
@@ -380,6 +539,7 @@ class Setup(Project):
             ({"command": "comment"}, "is for a workflow_run job"),
             ({"shard": "2"}, "'2' names no shard"),
             ({"shard": "1/2", "command": "bless"}, "'shard' is for"),
+            ({"skip": "no"}, "write true or false"),
             ({"artifact": "a/b"}, "cannot name an artifact"),
             ({"suites": " "}, "'suites' is empty"),
             ({"suites": "nowhere/*.toml"}, "nowhere/*.toml"),
@@ -393,20 +553,93 @@ class Setup(Project):
 
 
 class GitLab(Project):
-    def pipeline(self, code, labels=""):
+    def pipeline(self, code, labels="", sha=None, **request):
         self.runs += 1
-        request = {"IID": "7", "TARGET_BRANCH_NAME": "main", "LABELS": labels}
+        request |= {"IID": "7", "TARGET_BRANCH_NAME": "main", "LABELS": labels}
         request["DIFF_BASE_SHA"] = self.sh("git merge-base main change")
         env = {f"CI_MERGE_REQUEST_{name}": value for name, value in request.items()}
-        self.job(code, "gitlab", sha=self.head, env=env | {"CI_PIPELINE_ID": str(self.runs)})
+        env["CI_PIPELINE_ID"] = str(self.runs)
+        self.job(code, "gitlab", sha=sha or self.head, env=env, shell="bash")
+
+    def branch_pipeline(self, code, **env):
+        self.runs += 1
+        env |= {"CI_COMMIT_BRANCH": "change", "CI_PIPELINE_ID": str(self.runs)}
+        return self.job(code, "gitlab", sha=self.head, env=env)
+
+    def merge_request(self, **fields):
+        usual = {"iid": 7, "source_project_id": 5, "source_branch": "change", "labels": []}
+        return usual | {"target_branch": "main", "diff_refs": None} | fields
+
+    def loosen(self):
+        self.write("b.time", "150")
+        self.bless()
+        self.push()
+
+    def test_joins_the_projects_pipelines_and_starts_none(self):
+        jobs = yaml.safe_load((EXAMPLES / "gitlab/perfgate.yml").read_text())
+        jobs = {name: jobs.get(job.get("extends"), {}) | job for name, job in jobs.items()}
+        # GitLab makes no pipeline of this stage alone. Workflow rules would change the project's.
+        self.assertEqual({job.get("stage") for job in jobs.values()}, {".post"})
+        self.assertNotIn("workflow", jobs)
+
+        def jobs_with(**variables):
+            variables["CI_DEFAULT_BRANCH"] = "main"
+            matches = lambda job: any(evaluate(rule["if"], variables) for rule in job["rules"])  # noqa: E731
+            return [name for name, job in jobs.items() if matches(job)]
+
+        self.assertEqual(jobs_with(CI_MERGE_REQUEST_IID="7"), ["perfgate"])
+        self.assertEqual(jobs_with(CI_COMMIT_BRANCH="change"), ["perfgate"])
+        self.assertEqual(jobs_with(CI_COMMIT_TAG="v1"), [])
+        self.assertNotIn("perfgate", jobs_with(CI_COMMIT_BRANCH="main"))
+        self.assertIn(
+            "perfgate", jobs_with(CI_COMMIT_BRANCH="main", CI_OPEN_MERGE_REQUESTS="a/b!7")
+        )
+
+    def test_a_branch_pipeline_finds_its_merge_request_and_where_it_left_the_target(self):
+        self.loosen()
+        # The target's tip has since accepted what the change would need.
+        self.sh("git checkout -q main && git checkout change -- suites baselines")
+        self.sh("git commit -qm later && git push -q ../net.git main && git checkout -q change")
+        self.branch_pipeline(1)
+        self.assertEqual(self.comments(), [])
+        of_a_fork = self.merge_request(iid=8, source_project_id=6, labels=["perfgate-accept"])
+        self.forge(pulls=[of_a_fork, self.merge_request()])
+        self.branch_pipeline(1)
+        self.expect_comment("perfgate failed", "the terms of base/main count")
+        self.forge(pulls=[self.merge_request(labels=["perfgate-accept"])])
+        self.branch_pipeline(0, CI_OPEN_MERGE_REQUESTS="acme/net!7,acme/net!3", CI_PROJECT_ID="6")
+        self.expect_comment("perfgate passed", "That was accepted")
+
+    def test_a_branch_pipeline_has_the_terms_of_its_own_target_even_without_a_token(self):
+        self.loosen()
+        self.sh("git push -q ../net.git change:release")
+        release = self.head
+        self.push()
+        for refs in (None, {"head_sha": self.head, "base_sha": release}):
+            self.forge(pulls=[self.merge_request(target_branch="release", diff_refs=refs)])
+            self.branch_pipeline(0, GITLAB_TOKEN="")
+        self.forge(pulls=[self.merge_request(diff_refs={"head_sha": "later", "base_sha": release})])
+        self.branch_pipeline(1)
+        self.forge(job_token_reads=False)
+        self.assertIn("Define GITLAB_TOKEN", self.branch_pipeline(1, GITLAB_TOKEN=""))
+        self.branch_pipeline(0, CI_COMMIT_REF_PROTECTED="true")
+
+    def test_a_merge_train_has_the_terms_of_the_entry_ahead(self):
+        self.give_paths()
+        self.loosen()
+        ahead = self.merge
+        self.sh("git checkout -qB change main && git commit -q --allow-empty -m own")
+        self.sh(f"git checkout -q --detach {ahead} && git merge -q --no-ff -m train change")
+        self.sh("git push -q ../net.git HEAD:refs/merge-requests/7/train")
+        train, own = self.sh("git rev-parse HEAD change").split()
+        self.pipeline(0, sha=train, TARGET_BRANCH_SHA=ahead, SOURCE_BRANCH_SHA=own)
+        self.expect_comment(f"perfgate skipped at `{own[:7]}`")
 
     def test_gates_comments_and_heeds_the_label(self):
         self.push()
         self.pipeline(0)
         self.expect_comment("perfgate passed")
-        self.write("b.time", "150")
-        self.bless()
-        self.push()
+        self.loosen()
         self.pipeline(1, "not-perfgate-accept")
         self.expect_comment("perfgate failed", "the terms of base/main count")
         self.pipeline(0, "bug,perfgate-accept")

@@ -3,7 +3,8 @@
     runner.py github|gitlab
 
 job.json in the current folder describes the job. Our action's steps are read from action.yml; only
-GitHub's own actions are stood in for. Each step that ran is added to steps.json.
+GitHub's own actions are stood in for. Each step that ran is added to steps.json. With "enterprise",
+the workflow is changed as the docs say, and runs on an Enterprise Server.
 """
 
 import base64
@@ -18,12 +19,13 @@ import tempfile
 from pathlib import Path
 
 import yaml
+from expressions import evaluate, expand
 
 SOURCE = Path(__file__).resolve().parents[2]
 HERE = Path.cwd()
 JOB = json.loads(Path("job.json").read_text())
 WORKSPACE, TEMP = (Path(tempfile.mkdtemp(dir=HERE)) for _ in range(2))
-TERM = re.compile(r"'[^']*'|[A-Za-z_][\w.-]*|&&|\|\||[=!]=|[()]|\s+")
+ENTERPRISE = JOB.get("enterprise", False)
 
 variables = os.environ | JOB.get("env", {})
 steps_run = []
@@ -41,32 +43,6 @@ def clone(origin):
     git("remote", "add", "origin", origin)
 
 
-def evaluate(expression, context):
-    """The part of GitHub's expressions that we use."""
-
-    def translate(term):
-        if not term[0].isalpha():
-            return {"&&": " and ", "||": " or "}.get(term, term.strip())
-        value = context
-        for key in term.split("."):
-            value = value.get(key, "") if value else ""
-        return repr(value)
-
-    terms = TERM.findall(expression)
-    assert "".join(terms) == expression, f"cannot read {expression}"
-    return eval("".join(map(translate, terms)))
-
-
-def expand(values, context):
-    def text(value):
-        return json.dumps(value) if isinstance(value, bool) else str(value)
-
-    return {
-        name: re.sub(r"\$\{\{(.*?)\}\}", lambda m: text(evaluate(m[1], context)), text(value))
-        for name, value in values.items()
-    }
-
-
 def checkout(inputs):
     clone(variables["GITHUB_SERVER_URL"] + "/acme/net")
     if inputs.get("persist-credentials") != "false":
@@ -79,15 +55,21 @@ def upload(inputs):
     if inputs.get("overwrite") == "true":
         shutil.rmtree(artifact, ignore_errors=True)
     if any(path.is_file() for path in (WORKSPACE / inputs["path"]).rglob("*")):
-        shutil.copytree(WORKSPACE / inputs["path"], artifact)
+        shutil.copytree(WORKSPACE / inputs["path"], artifact, dirs_exist_ok=ENTERPRISE)
 
 
 def download(inputs):
     assert "name" in inputs or inputs["merge-multiple"] == "true"
-    run = inputs["run-id"] if inputs.get("github-token") else str(JOB["run"])
-    for artifact in (HERE / "artifacts" / run).glob("*"):
+    for artifact in (HERE / "artifacts" / str(JOB["run"])).glob("*"):
         if fnmatch.fnmatch(artifact.name, inputs.get("name") or inputs["pattern"]):
             shutil.copytree(artifact, WORKSPACE / inputs["path"], dirs_exist_ok=True)
+
+
+def resolve(step):
+    """As a runner does for every step, before it looks at any condition."""
+    if version := re.fullmatch(r"actions/\w+load-artifact@v(\d+)", step.get("uses", "")):
+        assert (version[1] == "3") == ENTERPRISE, f"this server refuses {step['uses']}"
+        assert not ENTERPRISE or step["with"].keys() <= {"name", "path"}
 
 
 def run_script(step, context):
@@ -107,7 +89,11 @@ def run_script(step, context):
 
 
 def run_action(given, results):
-    action = yaml.safe_load((SOURCE / "action.yml").read_text())
+    folder = SOURCE / "action/enterprise" if ENTERPRISE else SOURCE
+    variables["GITHUB_ACTION_PATH"] = str(folder)
+    action = yaml.safe_load((folder / "action.yml").read_text())
+    if given.get("package", "").startswith("https://"):
+        given["package"] = JOB.get("wheel", "no-wheel-was-released.whl")
     assert given.keys() <= action["inputs"].keys()
     defaults = {name: spec["default"] for name, spec in action["inputs"].items()}
     context = {"github": github, "inputs": expand(defaults, {"github": github}) | given}
@@ -122,6 +108,8 @@ def run_steps(steps, context):
     stand_ins = {"checkout": checkout, "upload-artifact": upload, "download-artifact": download}
     stand_ins["upload-pages-artifact"] = lambda inputs: upload(inputs | {"name": "github-pages"})
     context["steps"] = {}
+    for step in steps:
+        resolve(step)
     for step in steps:
         if "if" in step and not evaluate(step["if"], context):
             continue
@@ -142,9 +130,8 @@ def run_github_job():
     Path("event.json").write_text(json.dumps(JOB["event"]))
     variables.update(
         GITHUB_ACTIONS="true",
-        GITHUB_ACTION_PATH=str(SOURCE),
         GITHUB_ACTOR="someone",
-        GITHUB_BASE_REF="main",
+        GITHUB_BASE_REF="main" if JOB["event_name"] == "pull_request" else "",
         GITHUB_EVENT_NAME=JOB["event_name"],
         GITHUB_EVENT_PATH=str(HERE / "event.json"),
         GITHUB_RUN_ATTEMPT="1",
@@ -156,9 +143,8 @@ def run_github_job():
     )
     workflow = yaml.safe_load((SOURCE / "examples/workflows" / JOB["workflow"]).read_text())
     job = workflow["jobs"][JOB["job"]]
-    context = {"github": github, **JOB.get("context", {})}
-    runs = job.get("if", "always()") == "always()" or evaluate(job["if"], context)
-    code = run_steps(job["steps"], context) if runs else 0
+    context = {"github": github, "env": workflow.get("env", {}), **JOB.get("context", {})}
+    code = run_steps(job["steps"], context) if evaluate(job.get("if", "always()"), context) else 0
     Path("steps.json").write_text(json.dumps(steps_run))
     return code
 
@@ -169,8 +155,11 @@ def run_gitlab_job():
     job = jobs.get(job.get("extends"), {}) | job
     clone((HERE / "net.git").as_uri())
     env = job["variables"] | variables
+    env |= {"CI_COMMIT_SHA": JOB["sha"], "CI_DEFAULT_BRANCH": "main"}
     codes = [
-        subprocess.run(["sh", "-ec", "\n".join(job[part])], cwd=WORKSPACE, env=env).returncode
+        subprocess.run(
+            [JOB.get("shell", "sh"), "-ec", "\n".join(job[part])], cwd=WORKSPACE, env=env
+        ).returncode
         for part in ("script", "after_script")
     ]
     for kind in ("junit", "codequality"):
