@@ -43,7 +43,8 @@ int export_trace(const ExportFlags& flags) {
   Trace trace = import_file(flags.file);
   mask_secrets(trace, Secrets());
   if (trace.captured.has(Activity::benchmarks) ||
-      trace.captured == Activities{Activity::counters}) {
+      (trace.captured != Activities{} &&
+       Activities{Activity::counters, Activity::tallies}.covers(trace.captured))) {
     throw Error(flags.file, "this file holds results, but no events to export",
                 "'perfgate stats --format csv' or 'json' prints them");
   }

@@ -11,6 +11,7 @@
 
 #include "framework/kernels/kernel_family.hpp"
 #include "framework/kernels/kernel_numbers.hpp"
+#include "framework/kernels/kernel_tiles.hpp"
 #include "framework/stats/outliers.hpp"
 
 namespace perfgate {

@@ -38,6 +38,7 @@ class JsonField {
   std::vector<std::string> keys() const;
 
   bool is_number() const { return value_->is_number(); }
+  bool is_object() const { return value_->is_object(); }
   bool is_list() const { return value_->is_array(); }
   std::string text() const;
   bool flag() const;

@@ -34,6 +34,7 @@ void check_times(const Trace& trace) {
   double first = k_largest_total;
   double last = -k_largest_total;
   double total = 0;
+  double launches = 0;
   const auto add = [&](const Interval& time) {
     const auto start = static_cast<double>(time.start.count());
     const auto end = static_cast<double>(time.end.count());
@@ -49,6 +50,13 @@ void check_times(const Trace& trace) {
   });
   if (trace.captured.has(Activity::process)) {
     add(trace.usage.lifetime);
+  }
+  for (const KernelTally& tally : trace.tallies.kernels) {
+    total += static_cast<double>(tally.time.count());
+    launches += static_cast<double>(tally.launches);
+  }
+  if (launches > k_largest_total) {
+    refuse_trace("it counts more than 2^62 launches");
   }
   if (first < -k_largest_total || last > k_largest_total) {
     refuse_trace("an event's time is out of range");

@@ -8,6 +8,7 @@
 #include "framework/base/text.hpp"
 #include "framework/formats/trace_file.hpp"
 #include "framework/formats/trace_limits.hpp"
+#include "framework/importers/chrome/jax.hpp"
 #include "framework/importers/chrome/pytorch.hpp"
 #include "framework/importers/common/input.hpp"
 #include "framework/importers/sqlite/importers.hpp"
@@ -37,6 +38,8 @@ constexpr auto k_near_misses = std::to_array<NearMiss>({
     {"\x28\xB5\x2F\xFD", "the file is compressed with zstd", "unpack it with unzstd"},
     {"\xFD\x37zXZ", "the file is compressed with xz", "unpack it with unxz"},
     {"BZh", "the file is compressed with bzip2", "unpack it with bunzip2"},
+    {std::string_view("NVR\0", 4), "this is a report of Nsight Compute",
+     "convert it with 'ncu --csv --page raw --import FILE'"},
     {"kind,name,short_name,", "a CSV export holds too little of its trace to be read back",
      "export with --format sqlite or chrome"},
 });
@@ -82,9 +85,11 @@ Trace import_by_content(const Path& path) {
 
 std::span<const Importer> all_importers() {
   static const std::vector<Importer> importers{
-      own_trace_importer(),        nsys_importer(),      nsys_report_importer(),
-      nvprof_database_importer(),  pytorch_importer(),   nvbench_importer(),
-      google_benchmark_importer(), nvprof_log_importer()};
+      own_trace_importer(), nsys_importer(), nsys_report_importer(), nvprof_database_importer(),
+      jax_importer(), pytorch_importer(), proton_importer(),
+      // A profiler's log can hold the JSON that a benchmark printed.
+      ncu_log_importer(), nvprof_log_importer(), nsys_stats_importer(), pytest_benchmark_importer(),
+      nvbench_importer(), google_benchmark_importer()};
   return importers;
 }
 

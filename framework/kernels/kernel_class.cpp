@@ -38,8 +38,17 @@ constexpr auto k_class_rules = std::to_array<NameRule<KernelClass>>({
     {KernelClass::reduction, "triton_red* triton_per* triton_spl*"},
     {KernelClass::communication,
      "nccl* nvshmem* *allreduce* *all_reduce* *allgather* *all_gather* *reducescatter* "
-     "*reduce_scatter* *alltoall* *all_to_all* cross_device_reduce* userbuffers_*"},
-    {KernelClass::attention, "*flash_fwd* *flash_bwd* *fmha* *sdpa* *attention* *attn*"},
+     "*reduce_scatter* *alltoall* *all_to_all* cross_device_reduce* userbuffers_* "
+     "*a2adispatch* *a2acombine* *a2a_dispatch* *a2a_combine* notify_dispatch cached_notify*"},
+    // Of DeepEP's kernels, this one alone exchanges nothing. ncu leaves out the first namespace.
+    {KernelClass::other, "get_dispatch_layout"},
+    {KernelClass::communication, "*",
+     "*deep_ep::* *hybrid_ep::* *intranode::* *internode::* *internode_ll::*"},
+    {KernelClass::attention,
+     "*flash_fwd* *flash_bwd* *fmha* *sdpa* *attention* *attn* *mqa_logits* "
+     "batchprefillwith*kvcache* batchdecodewith*kvcache* kernel_mha"},
+    // Experts have weight gradients too, which are no convolutions.
+    {KernelClass::matrix_product, "*gemm*", "*deep_gemm::* *grouped_gemm* *groupedgemm*"},
     {KernelClass::conversion, "*nchwtonhwc* *nhwctonchw* *addpaddingkernel* tensortransform*"},
     {KernelClass::convolution,
      "*fprop* *dgrad* *wgrad* *implicit_gemm* *implicitgemm* *winograd* *convol* *conv?d* conv_* "
@@ -48,11 +57,14 @@ constexpr auto k_class_rules = std::to_array<NameRule<KernelClass>>({
     {KernelClass::convolution, "compute*offsetskernel", "*cask*"},
     {KernelClass::matrix_product,
      "*gemm* *gemv* nvjet_* *matmul* splitkreduce* *cublasltepilogue* triton_tem*mm* triton_mm "
-     "triton_bmm"},
+     "triton_bmm bmm_* *grouped_mm* *fused_moe_kernel* *fused_moe_lora_kernel* *mega_moe* marlin "
+     "marlin_moe* "
+     "batched_triton_kernel"},
     {KernelClass::conversion, "*elementwise_kernel* multi_tensor_apply_kernel",
      "*direct_copy_kernel* *float*_copy_kernel* *copy_device_to_device* *copyfunctor*"},
     {KernelClass::reduction, "multi_tensor_apply_kernel", "*normfunctor*"},
     {KernelClass::elementwise, "*elementwise* *pointwise* multi_tensor_apply_kernel"},
+    {KernelClass::reduction, "moe_sum* finalizemoerouting* finalizekernel*", "*moe*"},
     {KernelClass::other, "*sort* *scatter* *gather*"},
     {KernelClass::reduction,
      "*reduc* *softmax* *scan*kernel* *_scan_* *_norm *_norm_* *layernorm* *rmsnorm* *batchnorm* "
@@ -61,10 +73,11 @@ constexpr auto k_class_rules = std::to_array<NameRule<KernelClass>>({
      "dot_kernel nrm2_kernel asum_kernel"},
     {KernelClass::conversion,
      "*transpose* *permute* *convert* *concatenate* catarray* *quantize* cast_* *_cast_* *_cast "
-     "copy copy_kernel wrapped_copy loop_copy_fusion"},
+     "copy copy_kernel wrapped_copy loop_copy_fusion *_quant *_quant_* expandinputrowskernel"},
     {KernelClass::elementwise,
      "loop_*fusion wrapped_* *dropout* *axpy* scal_kernel* scalepackedtensor* op_generic_tensor* "
-     "*act_and_mul* transform_kernel*"},
+     "*act_and_mul* *silu_and_mul* *swiglu* do*activationkernel activation*kernel "
+     "transform_kernel*"},
     {KernelClass::elementwise, "static_kernel", "*cub::*for_each*"},
 });
 

@@ -8,7 +8,11 @@ namespace perfgate {
 namespace {
 
 std::optional<double> kernel_count(const TraceView& view) {
-  return static_cast<double>(view.kernels.size());
+  std::uint64_t count = view.kernels.size();
+  for (const KernelTally* tally : view.tallies) {
+    count += tally->launches;
+  }
+  return static_cast<double>(count);
 }
 
 template <SpanKind Kind>
@@ -65,7 +69,8 @@ std::vector<Metric> count_metrics() {
        .reach = Reach::kernels,
        .needs = {Activity::kernels},
        .default_budget = DefaultBudget{.allowance = {0.02}, .cost = 5e3},
-       .measure = kernel_count},
+       .measure = kernel_count,
+       .from_totals = true},
       {.name = "sync_count",
        .summary = "Calls that wait for a device, a stream or an event",
        .details =

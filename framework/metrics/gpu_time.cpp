@@ -21,6 +21,12 @@ std::optional<double> kernel_time(const TraceView& view) {
   return as_value(time);
 }
 
+std::string_view timed_in_replays(const Trace& trace) {
+  return trace.captured.covers({Activity::counters, Activity::tallies})
+             ? "Nsight Compute timed each kernel alone, so compare this only with its own files"
+             : "";
+}
+
 std::optional<double> nccl_time(const TraceView& view) {
   Nanos time{};
   for (const auto& [id, total] : view.kernel_totals()) {
@@ -87,7 +93,9 @@ std::vector<Metric> gpu_time_metrics() {
        .reach = Reach::kernels,
        .needs = {Activity::kernels},
        .default_budget = DefaultBudget{{0.03}},
-       .measure = kernel_time},
+       .measure = kernel_time,
+       .caveat = timed_in_replays,
+       .from_totals = true},
       {.name = "gpu_busy_time",
        .summary = "Time in which a device ran anything, summed over devices",
        .details = "For each device this is the union of its kernels, copies, memsets and "
@@ -116,7 +124,8 @@ std::vector<Metric> gpu_time_metrics() {
        .noise = Noise::host,
        .reach = Reach::kernels,
        .needs = {Activity::kernels},
-       .measure = nccl_time},
+       .measure = nccl_time,
+       .from_totals = true},
       part_of_nccl_time(
           "nccl_wait_time", "The part of nccl_time spent waiting for a peer",
           "The last rank to reach a collective waits for nobody, so every rank waits for as long "
@@ -136,7 +145,8 @@ std::vector<Metric> gpu_time_metrics() {
        .unit = Unit::nanoseconds,
        .noise = Noise::device,
        .needs = {Activity::kernels},
-       .measure = compute_time},
+       .measure = compute_time,
+       .from_totals = true},
       {.name = "gpu_idle_fraction",
        .summary = "Share of the window in which a device ran nothing, averaged over devices",
        .details = "Only devices that did work count, and a range that launches nothing is 100% "

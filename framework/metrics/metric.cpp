@@ -5,6 +5,7 @@
 #include "framework/metrics/counters.hpp"
 #include "framework/metrics/groups.hpp"
 #include "framework/model/seat.hpp"
+#include "framework/trace/trace_view.hpp"
 
 namespace perfgate {
 namespace {
@@ -105,6 +106,19 @@ std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name) {
   }
   const Metric* metric = find_metric(name);
   return metric != nullptr ? std::optional(*metric) : std::nullopt;
+}
+
+bool is_recorded(const Metric& metric, const Trace& trace) {
+  return trace.captured.covers(metric.needs) || trace.tallies.metrics.contains(metric.name) ||
+         (metric.from_totals && !trace.tallies.kernels.empty());
+}
+
+std::optional<double> value_in(const Metric& metric, const TraceView& view) {
+  const auto& tallied = view.trace->tallies.metrics;
+  if (const auto whole_run = tallied.find(metric.name); whole_run != tallied.end()) {
+    return view.open ? std::nullopt : std::optional(whole_run->second);
+  }
+  return metric.measure(view);
 }
 
 const BlindSpot* blind_spot_of(const Metric& metric, const Trace& trace) {

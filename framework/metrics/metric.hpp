@@ -64,10 +64,12 @@ struct Metric {
 
   /// Whether it is a peak or a mean, or otherwise no larger for a window that holds more steps.
   bool is_level = false;
+  /// Whether `measure` reads only each kernel's total, so that a summary serves it too.
+  bool from_totals = false;
 
   /// Whether it is a sum over the window, which grows with the number of steps.
   bool adds_up() const;
-  /// A counter has no `measure`; `counter_in` takes its place.
+  /// A counter has no `measure`; `estimate_counters` takes its place.
   bool is_counter() const { return needs.has(Activity::counters); }
   bool applies_to(Scope::Kind scope) const;
   /// False if no workload of that source could measure it.
@@ -97,6 +99,12 @@ std::optional<Metric> metric_in(Scope::Kind scope, std::string_view name);
 inline Metric metric_of(const Budget& budget) {
   return metric_in(budget.scope.kind, budget.metric).value();
 }
+
+/// Whether `trace` has what it takes to measure `metric`, which is no counter.
+bool is_recorded(const Metric& metric, const Trace& trace);
+
+/// The value of such a metric. Nothing if `view` lacks it all the same.
+std::optional<double> value_in(const Metric& metric, const TraceView& view);
 
 /// What keeps `trace` from giving a true value of `metric`, or null.
 const BlindSpot* blind_spot_of(const Metric& metric, const Trace& trace);

@@ -19,7 +19,7 @@ bool mark_the_same(const StepMarker& one, const StepMarker& other) {
 std::string to_string(const StepMarker& marker) {
   using Kind = StepMarker::Kind;
   switch (marker.kind) {
-    case Kind::profiler: return "PyTorch's profiler";
+    case Kind::profiler: return "the profiler's step marks";
     case Kind::optimizer: return "the optimizer";
     case Kind::xla: return "the XLA program " + marker.name;
     case Kind::range: return fmt::format("the range '{}'", marker.name);

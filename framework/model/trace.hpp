@@ -40,6 +40,8 @@ enum class Activity : std::uint8_t {
   stacks,
   /// The memory in PyTorch's tensors and JAX's arrays.
   tensors,
+  /// A summary that has no timeline.
+  tallies,
 };
 
 /// A set of activities.
@@ -155,6 +157,8 @@ struct Trace {
   /// In the file's order, with distinct names. They come only from importers, and are not stored in
   /// our own traces.
   std::vector<BenchmarkResult> benchmarks;
+  /// These too come only from importers.
+  Tallies tallies;
 
   /// `finish` derives it, so a change to the operations or calls needs another `finish`.
   WorkSummary work;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <set>
 
@@ -47,6 +48,30 @@ std::optional<Terms> terms_of(const Counter& counter, const Counting& counting,
     return above ? Terms{*above * *below, *below} : Terms{};
   }
   return above && below ? std::optional(Terms{*above, *below}) : std::nullopt;
+}
+
+double sum_over_launches(std::span<const KernelCounter* const> rows) {
+  double sum = 0;
+  for (const KernelCounter* row : rows) {
+    sum += row->mean * static_cast<double>(row->launches);
+  }
+  // A mean of counts is rarely exact, and their sum must repeat from file to file.
+  return std::abs(sum - std::round(sum)) <= 1e-14 * std::abs(sum) ? std::round(sum) : sum;
+}
+
+/// Each kernel's ratio counts as much as its sum in `weights`.
+Terms weighted_terms(std::span<const KernelCounter* const> ratios,
+                     std::span<const KernelCounter* const> weights) {
+  std::map<std::pair<NameId, DeviceId>, double> weight_of;
+  for (const KernelCounter* row : weights) {
+    weight_of[{row->kernel, row->device}] += row->mean * static_cast<double>(row->launches);
+  }
+  Terms terms;
+  for (const KernelCounter* row : ratios) {
+    const double weight = weight_of[{row->kernel, row->device}];
+    terms.add({row->mean * weight, weight});
+  }
+  return terms;
 }
 
 CounterEstimate no_estimate(std::string why) {
@@ -156,28 +181,43 @@ CounterEstimate CounterEstimator::estimate(const Counter& counter,
   return result.value ? result : no_estimate("no launch did any of what it measures");
 }
 
-CounterEstimate estimate_imported(const Counter& counter,
-                                  std::span<const KernelCounter* const> rows) {
-  CounterEstimate result{.value = 0};
+ImportedCounters::ImportedCounters(std::span<const KernelCounter* const> rows) {
   std::set<std::pair<NameId, DeviceId>> kernels;
-  std::size_t matching = 0;
   for (const KernelCounter* row : rows) {
     kernels.emplace(row->kernel, row->device);
-    if (row->metric == counter.name) {
-      ++matching;
-      result.profiled = result.launches += row->launches;
-      *result.value += row->mean * (counter.is_sum() ? static_cast<double>(row->launches) : 1) /
-                       (row->unit == "%" ? 100 : 1);
-    }
+    rows_[row->metric].push_back(row);
   }
-  if (matching == 0 || matching < kernels.size()) {
+  std::erase_if(rows_, [&](const auto& entry) { return entry.second.size() < kernels.size(); });
+}
+
+CounterEstimate ImportedCounters::estimate(const Counter& counter) const {
+  const Rows ready = rows_of(counter.name);
+  const Rows above = ready.empty() ? rows_of(counter.part) : ready;
+  const Rows below = rows_of(counter.per);
+  if (above.empty() || (ready.empty() && !counter.is_sum() && below.empty())) {
     return no_estimate("the log lacks it for some kernels, or for this window");
   }
-  if (!counter.is_sum() && matching > 1) {
+  CounterEstimate result;
+  for (const KernelCounter* row : above) {
+    result.profiled = result.launches += row->launches;
+  }
+  if (counter.is_sum() || ready.empty()) {
+    result.value = value_from(counter, {sum_over_launches(above), sum_over_launches(below)});
+  } else if (ready.size() == 1) {
+    result.value =
+        ready[0]->mean / (counter.unit == Unit::fraction && ready[0]->unit == "%" ? 100 : 1);
+  } else if (counter.is_averaged && !below.empty()) {
+    result.value = value_from(counter, weighted_terms(ready, below));
+  } else {
     return no_estimate(
         "the log has this ratio for each kernel, but not its parts; budget it for one kernel");
   }
-  return result;
+  return result.value ? result : no_estimate("no launch did any of what it measures");
+}
+
+ImportedCounters::Rows ImportedCounters::rows_of(std::string_view metric) const {
+  const auto found = rows_.find(metric);
+  return found == rows_.end() ? Rows() : Rows(found->second);
 }
 
 }  // namespace perfgate

@@ -51,8 +51,21 @@ class CounterEstimator {
   std::map<Kind, Launches> profiled_;
 };
 
-/// The same from the rows of an imported log, which has no parts of ratios to sum.
-CounterEstimate estimate_imported(const Counter& counter,
-                                  std::span<const KernelCounter* const> rows);
+/// The same from the rows of an imported log, which must outlive this. A log has a counter ready
+/// made, or else the parts of it.
+class ImportedCounters {
+ public:
+  explicit ImportedCounters(std::span<const KernelCounter* const> rows);
+
+  CounterEstimate estimate(const Counter& counter) const;
+
+ private:
+  using Rows = std::span<const KernelCounter* const>;
+
+  Rows rows_of(std::string_view metric) const;
+
+  /// By metric, for those that every kernel has.
+  std::map<std::string_view, std::vector<const KernelCounter*>> rows_;
+};
 
 }  // namespace perfgate

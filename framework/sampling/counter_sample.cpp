@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "framework/base/text.hpp"
 #include "framework/trace/unmatched_scopes.hpp"
@@ -43,22 +44,37 @@ std::string why_refused(const TraceView& window, const Scope& scope,
 
 std::vector<std::string> counters_in(const Trace& trace) {
   std::vector<std::string> names = trace.counting.counters;
+  std::set<std::string_view> imported;
   for (const KernelCounter& row : trace.counters) {
-    if (std::ranges::count(names, row.metric) == 0) {
-      names.push_back(row.metric);
+    imported.insert(row.metric);
+  }
+  for (const Counter& counter : all_counters()) {
+    const bool has_parts =
+        imported.contains(counter.part) && (counter.is_sum() || imported.contains(counter.per));
+    if (imported.erase(counter.name) > 0 || has_parts) {
+      names.emplace_back(counter.name);
     }
   }
+  names.insert(names.end(), imported.begin(), imported.end());
   std::erase_if(names, [](const std::string& name) { return !find_counter(name); });
   return names;
 }
 
-CounterEstimate counter_in(const TraceView& view, const Counter& counter) {
-  if (launches_graphs(view)) {
-    return {.why_none = k_in_graphs};
+std::map<std::string, CounterEstimate> estimate_counters(const TraceView& view) {
+  const Trace& trace = *view.trace;
+  const CounterEstimator own(trace);
+  const ImportedCounters imported(view.counters);
+  std::map<std::string, CounterEstimate> estimates;
+  for (const std::string& name : counters_in(trace)) {
+    const Counter counter = *find_counter(name);
+    if (launches_graphs(view)) {
+      estimates[name].why_none = k_in_graphs;
+    } else {
+      estimates[name] = trace.counters.empty() ? own.estimate(counter, view.launches)
+                                               : imported.estimate(counter);
+    }
   }
-  return view.trace->counters.empty()
-             ? CounterEstimator(*view.trace).estimate(counter, view.launches)
-             : estimate_imported(counter, view.counters);
+  return estimates;
 }
 
 void sample_counters(Sample& sample, const TraceView& window, const Scope& scope,
@@ -69,9 +85,12 @@ void sample_counters(Sample& sample, const TraceView& window, const Scope& scope
   }
   const std::optional<TraceView> view = select_scope(window, scope);
   const CounterEstimate refusal{.why_none = why_refused(window, scope, view, traced)};
+  std::map<std::string, CounterEstimate> estimates;
+  if (refusal.why_none.empty()) {
+    estimates = estimate_counters(*view);
+  }
   for (const std::string& name : names) {
-    CounterEstimate estimate =
-        refusal.why_none.empty() ? counter_in(*view, *find_counter(name)) : refusal;
+    CounterEstimate& estimate = estimates.try_emplace(name, refusal).first->second;
     estimate.uneven = estimate.uneven || (traced != nullptr && traced->uneven);
     sample.subjects[subject_of(scope)].figures[name] = {estimate.value, estimate.why_none,
                                                         estimate.remark(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,9 +13,9 @@ namespace perfgate {
 /// The counters that `trace` has figures for, and that budgets can name.
 std::vector<std::string> counters_in(const Trace& trace);
 
-/// One counter for all of a window or scope, in a counter run or an imported log. It has no value
-/// if `view` launched a graph, since CUPTI cannot profile those.
-CounterEstimate counter_in(const TraceView& view, const Counter& counter);
+/// Each of those for all of a window or scope, in a counter run or an imported log. None has a
+/// value if `view` launched a graph, since CUPTI cannot profile those.
+std::map<std::string, CounterEstimate> estimate_counters(const TraceView& view);
 
 /// Adds a figure in `scope` for each counter of the window's trace. It is checked against `traced`,
 /// which may be null.

@@ -8,6 +8,7 @@
 #include "framework/base/text.hpp"
 #include "framework/sampling/sample_window.hpp"
 #include "framework/trace/each_range.hpp"
+#include "framework/trace/tallied_ranges.hpp"
 #include "framework/trace/test_cases.hpp"
 
 namespace perfgate {
@@ -30,10 +31,15 @@ std::vector<RangeApart> ranges_apart(const TraceView& window, std::span<const Bu
   for (const NameId test : tests) {
     wanted[test].insert("kernel_time");
   }
+  std::map<NameId, TraceView> views;
   for (const Budget& budget : budgets) {
     if (budget.each && budget.scope.kind == Scope::Kind::range) {
       for (const Span* range : matching_ranges(trace, budget.scope.pattern)) {
         wanted[range->name].insert(budget.metric);
+      }
+      for (auto& [name, view] : select_each_tallied_range(window, budget.scope.pattern)) {
+        wanted[name].insert(budget.metric);
+        views[name] = std::move(view);
       }
     }
   }
@@ -44,7 +50,8 @@ std::vector<RangeApart> ranges_apart(const TraceView& window, std::span<const Bu
     }
   }
   std::vector<RangeApart> ranges;
-  for (auto& [id, view] : select_each_range(window, spans, tests)) {
+  views.merge(select_each_range(window, spans, tests));
+  for (auto& [id, view] : views) {
     // Idle is judged beside wall time, and kernels beside the graphs that may hide some.
     wanted[id].insert({"wall_time", "whole_graph_time", "gpu_busy_time"});
     ranges.push_back({scope_named(trace.names[id]), valid_utf8(trace.names[id]), std::move(view),
@@ -61,8 +68,7 @@ void sample_apart(Sample& sample, std::span<const RangeApart> ranges) {
       entry.facts[k_is_test] = "pytest";
     }
     for (const std::string_view name : range.metrics) {
-      if (const Metric& metric = *find_metric(name);
-          range.view.trace->captured.covers(metric.needs)) {
+      if (const Metric& metric = *find_metric(name); is_recorded(metric, *range.view.trace)) {
         entry.figures[std::string(name)] = figure_of(metric, range.view);
       }
     }

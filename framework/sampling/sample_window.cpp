@@ -43,7 +43,7 @@ void sample_scope(Sample& sample, const TraceView& window, const Scope& scope) {
   }
   for (const Metric& metric : all_metrics()) {
     if (metric.is_counter() || !metric.applies_to(scope.kind) ||
-        !window.trace->captured.covers(metric.needs)) {
+        !is_recorded(metric, *window.trace)) {
       continue;
     }
     sample.subjects[subject_of(scope)].figures[std::string(metric.name)] =
@@ -110,7 +110,7 @@ Figure figure_of(const Metric& metric, const TraceView& view) {
   if (const BlindSpot* spot = blind_spot_of(metric, *view.trace)) {
     return {.missing = spot->cause};
   }
-  return {.value = metric.measure(view),
+  return {.value = value_in(metric, view),
           .missing = metric.lacking.empty() ? "the trace lacks what it takes to measure this"
                                             : std::string(metric.lacking),
           .remark = std::string(metric.caveat != nullptr ? metric.caveat(*view.trace) : "")};

@@ -50,7 +50,7 @@ WaitedLoader parse_loader(std::string_view text) {
 
 /// PyTorch's profiler tells only whether there are workers.
 WaitedLoader loader_named(std::string_view range_name) {
-  const bool alone = range_name.find("#_SingleProcess") != std::string_view::npos;
+  const bool alone = range_name.find("SingleProcessDataLoaderIter") != std::string_view::npos;
   return parse_loader(alone ? "num_workers=0" : "");
 }
 

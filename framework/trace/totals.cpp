@@ -20,15 +20,22 @@ struct Variant : Total {
   ShapeId shape = 0;
 };
 
-std::vector<Variant> variants_of(std::span<const Kernel* const> kernels, const Trace& trace) {
+std::vector<Variant> variants_of(std::span<const Kernel* const> kernels,
+                                 std::span<const KernelTally* const> tallies, const Trace& trace) {
   Interned<std::uint64_t> ids;
   std::vector<Variant> variants(ids.size());
-  for (const Kernel* kernel : kernels) {
+  const auto variant_of = [&](const auto* kernel) -> Variant& {
     const std::uint32_t id = ids.intern(std::uint64_t{kernel->name} << 32U | kernel->shape);
     if (id == variants.size()) {
       variants.push_back({{}, kernel->name, kernel->shape});
     }
-    add_to(variants[id], {own_time(trace, *kernel), 1});
+    return variants[id];
+  };
+  for (const Kernel* kernel : kernels) {
+    add_to(variant_of(kernel), {own_time(trace, *kernel), 1});
+  }
+  for (const KernelTally* tally : tallies) {
+    add_to(variant_of(tally), {tally->time, tally->launches});
   }
   std::erase_if(variants, [](const Variant& variant) { return variant.count == 0; });
   return variants;
@@ -37,9 +44,10 @@ std::vector<Variant> variants_of(std::span<const Kernel* const> kernels, const T
 }  // namespace
 
 std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kernels,
+                                            std::span<const KernelTally* const> tallies,
                                             const Trace& trace) {
   const Shapes& shapes = trace.shapes;
-  std::vector<Variant> variants = variants_of(kernels, trace);
+  std::vector<Variant> variants = variants_of(kernels, tallies, trace);
   std::ranges::sort(variants, {}, [&](const Variant& variant) {
     return std::pair(-variant.time, shapes[variant.shape]);
   });

@@ -27,6 +27,7 @@ struct KernelTotal : Total {
 
 /// Each kernel, which must be of `trace`, counts with its `own_time`.
 std::map<NameId, KernelTotal> total_by_name(std::span<const Kernel* const> kernels,
+                                            std::span<const KernelTally* const> tallies,
                                             const Trace& trace);
 
 }  // namespace perfgate

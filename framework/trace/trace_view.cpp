@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 #include <utility>
 
 #include "framework/base/text.hpp"
@@ -12,6 +13,7 @@
 #include "framework/trace/idle_gaps.hpp"
 #include "framework/trace/steps.hpp"
 #include "framework/trace/steps/warm_up.hpp"
+#include "framework/trace/tallied_ranges.hpp"
 
 namespace perfgate {
 namespace {
@@ -39,6 +41,12 @@ OpenTimes open_during(StepsByProcess steps) {
     open.emplace(process, std::move(own));
   }
   return open;
+}
+
+std::vector<const KernelTally*> all_tallies(const Trace& trace) {
+  std::vector<const KernelTally*> all(trace.tallies.kernels.size());
+  std::iota(all.begin(), all.end(), trace.tallies.kernels.data());
+  return all;
 }
 
 IntervalSet extent_of_all(const Trace& trace) {
@@ -106,6 +114,9 @@ std::optional<TraceView> select_if_opened(const Trace& trace, OpenTimes open) {
 }
 
 std::optional<TraceView> select_range(const TraceView& window, const std::string& pattern) {
+  if (!window.tallies.empty()) {
+    return select_tallied_range(window, pattern);
+  }
   std::vector<const Span*> ranges = matching_ranges(*window.trace, pattern);
   std::optional<TraceView> view = select_if_opened(*window.trace, open_within(window, ranges));
   if (view) {
@@ -129,7 +140,8 @@ std::optional<TraceView> select_kernels(const TraceView& window, const std::stri
   };
   const std::size_t taken = take(window.kernels, view.kernels, &Kernel::name) +
                             take(window.launches, view.launches, &CountedLaunch::kernel) +
-                            take(window.counters, view.counters, &KernelCounter::kernel);
+                            take(window.counters, view.counters, &KernelCounter::kernel) +
+                            take(window.tallies, view.tallies, &KernelTally::name);
   return taken == 0 ? std::nullopt : std::optional(std::move(view));
 }
 
@@ -157,7 +169,8 @@ void close_after(TraceView& window, std::size_t last) {
 
 std::optional<TraceView> select_open(const Trace& trace, const Window& window, const Steps& steps) {
   switch (window.kind) {
-    case Window::Kind::nvtx: return select_range({.trace = &trace}, window.pattern);
+    case Window::Kind::nvtx:
+      return select_range({.trace = &trace, .tallies = all_tallies(trace)}, window.pattern);
     case Window::Kind::profiler: return select_if_opened(trace, profiled_times(trace));
     case Window::Kind::steps:
       return select_if_opened(trace, open_during(measured_steps(trace, steps.times, window)));
@@ -215,7 +228,7 @@ const std::map<DeviceId, DeviceLoad>& TraceView::loads() const {
 
 const std::map<NameId, KernelTotal>& TraceView::kernel_totals() const {
   if (!known_kernels) {
-    known_kernels = total_by_name(kernels, *trace);
+    known_kernels = total_by_name(kernels, tallies, *trace);
   }
   return *known_kernels;
 }
@@ -300,6 +313,9 @@ TraceView select_times(const Trace& trace, std::optional<OpenTimes> open) {
     if (!view.open) {
       view.counters.push_back(&counter);
     }
+  }
+  if (!view.open) {
+    view.tallies = all_tallies(trace);
   }
   view.extent = ownership ? ownership->extent() : extent_of_all(trace);
   return view;

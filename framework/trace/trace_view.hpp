@@ -62,6 +62,8 @@ struct TraceView {
   std::vector<const CountedLaunch*> launches;
   /// Having no times, these belong only to the window `all` and its kernel scopes.
   std::vector<const KernelCounter*> counters;
+  /// A summary has these in place of `kernels`.
+  std::vector<const KernelTally*> tallies;
 
   /// Whether something that `process` began at `time` belongs to it.
   bool owns(ProcessId process, Nanos time) const;

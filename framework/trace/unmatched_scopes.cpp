@@ -35,6 +35,12 @@ std::string range_hint(const Trace& trace, std::string_view pattern) {
   for (const Span& range : ranges_of(trace)) {
     names.insert(trace.names[range.name]);
   }
+  for (const Tallies::Range& range : trace.tallies.ranges | std::views::drop(1)) {
+    names.insert(trace.names[range.name]);
+  }
+  if (names.empty() && trace.captured.has(Activity::tallies)) {
+    return "this summary does not say which ranges its kernels were launched in";
+  }
   if (names.empty()) {
     return lacks_ranges(trace) ? k_record_ranges : "the workload opened no NVTX range";
   }

@@ -7,7 +7,7 @@
 
 namespace perfgate::tables {
 
-void Distribution::add(std::optional<double> value, std::uint32_t count) {
+void Distribution::add(std::optional<double> value, std::uint64_t count) {
   count_ += count;
   if (value) {
     values_.push_back(*value);

@@ -19,8 +19,8 @@ class Distribution {
  public:
   /// An event of unknown size is counted, and leaves every other figure unknown.
   /// Of a batch of `count` events only the sum is known, which leaves the total, count and mean.
-  void add(std::optional<double> value, std::uint32_t count = 1);
-  void add(Nanos duration, std::uint32_t count = 1) {
+  void add(std::optional<double> value, std::uint64_t count = 1);
+  void add(Nanos duration, std::uint64_t count = 1) {
     add(static_cast<double>(duration.count()), count);
   }
 

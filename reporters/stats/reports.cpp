@@ -23,7 +23,11 @@ bool has_benchmarks(const Trace& trace) {
 }
 
 bool names_kernels(const Trace& trace) {
-  return trace.captured.has(Activity::kernels) || trace.captured.has(Activity::counters);
+  return tables::times_kernels(trace) || trace.captured.has(Activity::counters);
+}
+
+bool has_ranges(const Trace& trace) {
+  return trace.captured.has(Activity::ranges) || trace.tallies.ranges.size() > 1;
 }
 
 bool has_several_ranks(const Trace& trace) {
@@ -36,6 +40,8 @@ constexpr std::string_view k_record_cuda = "record with `perfgate profile --trac
 
 template <Activity... Needed>
 constexpr StatsReport::Needs k_cuda{has_captured<Needed...>, k_record_cuda};
+
+constexpr StatsReport::Needs k_kernel_times{tables::times_kernels, k_record_cuda};
 
 constexpr StatsReport::Needs k_stacks{has_captured<Activity::stacks>,
                                       "record with `perfgate profile --trace stacks`"};
@@ -57,12 +63,12 @@ std::span<const StatsReport> all_stats_reports() {
              "record torchrun or mpirun with `perfgate profile`, or give a PyTorch trace for each "
              "rank"}},
       {"kernels", "Kernel time by full name", kernels_table, Needs{names_kernels, k_record_cuda}},
-      {"kernels_by_shape", "Kernel time by name, grid and block", shapes_table,
-       k_cuda<Activity::kernels>, /*by_default=*/false},
+      {"kernels_by_shape", "Kernel time by name, grid and block", shapes_table, k_kernel_times,
+       /*by_default=*/false},
       {"classes", "Kernel time by kind of work, inferred from kernel names", classes_table,
-       k_cuda<Activity::kernels>},
+       k_kernel_times},
       {"libraries", "cuBLAS and cuDNN time by family, inferred from kernel names", libraries_table,
-       k_cuda<Activity::kernels>},
+       k_kernel_times},
       {"copy_time", "Time in copies and memsets, by direction and host memory", copy_time_table,
        k_cuda<Activity::copies>},
       {"copy_size", "Bytes in copies and memsets, by direction and host memory", copy_size_table,
@@ -71,7 +77,7 @@ std::span<const StatsReport> all_stats_reports() {
       {"os", "Time in blocking OS calls", os_table,
        Needs{has_captured<Activity::os_calls>, "record with `perfgate profile --trace osrt`"}},
       {"ranges", "NVTX ranges, with the GPU work launched in each", ranges_table,
-       Needs{has_captured<Activity::ranges>, "record with `perfgate profile --trace cuda,nvtx`"}},
+       Needs{has_ranges, "record with `perfgate profile --trace cuda,nvtx`"}},
       {"sites", "GPU and host time by source line", sites_table, k_stacks},
       {"modules", "GPU and host time by PyTorch module", modules_table, k_stacks},
       {"idle", "Idle time by what the launching threads were doing, and by range", idle_table,
@@ -84,13 +90,12 @@ std::span<const StatsReport> all_stats_reports() {
              "record with `perfgate profile --trace nvml`"}},
       {"counters", "Hardware counters of each kernel", counters_table,
        Needs{has_captured<Activity::counters>,
-             "record with `perfgate profile --metrics LIST`, or give a log of `nvprof --csv "
-             "--metrics LIST`"}},
+             "record with `perfgate profile --metrics LIST`, or give the CSV of ncu or nvprof"}},
       {"benchmarks", "Results of Google Benchmark, NVBench, pytest-benchmark and do_bench",
        benchmarks_table,
        Needs{has_benchmarks,
-             "give the JSON that Google Benchmark writes with --benchmark_out, or NVBench with "
-             "--json"}},
+             "give the JSON that Google Benchmark writes with --benchmark_out, NVBench with "
+             "--json, or pytest with --benchmark-json"}},
   });
   return reports;
 }

@@ -19,11 +19,28 @@ struct View {
   const Trace& trace() const { return *events.trace; }
   std::string_view name(NameId id) const { return trace().names[id]; }
   bool owns(const Span& event) const { return events.owns(event.process, event.time.start); }
+
+  /// Calls `visit` with the name, shape, time and number of each launch, or tally of launches.
+  template <typename Visit>
+  void for_each_kernel(Visit visit) const {
+    for (const Kernel* kernel : events.kernels) {
+      visit(kernel->name, kernel->shape, own_time(trace(), *kernel), std::uint64_t{1});
+    }
+    for (const KernelTally* tally : events.tallies) {
+      visit(tally->name, tally->shape, tally->time, tally->launches);
+    }
+  }
+
   /// What `sample_ranks` gives, which is worked out once.
   const Sample& ranks() const;
 
   mutable std::optional<Sample> known_ranks;
 };
+
+/// Whether it has kernels' times, as a timeline or as a summary.
+inline bool times_kernels(const Trace& trace) {
+  return trace.captured.has(Activity::kernels) || !trace.tallies.kernels.empty();
+}
 
 /// What `window` owns, within the ranges that match the glob `range` unless that is empty. Throws
 /// an Error without a place if the window never opened or no range in it matches.

@@ -17,7 +17,7 @@ using testing::Not;
 
 CounterEstimate estimate_of(const Trace& trace, std::string_view counter,
                             std::string_view window = "all") {
-  return counter_in(valid_window(trace, parse_window(window)), find_counter(counter).value());
+  return estimate_counters(valid_window(trace, parse_window(window))).at(std::string(counter));
 }
 
 /// A counter of ours, and what Nsight Compute calls it.

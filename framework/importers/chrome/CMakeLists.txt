@@ -1,4 +1,4 @@
 perfgate_library(import_chrome
-  SOURCES decimal.cpp event.cpp header.cpp json_reader.cpp launches.cpp merged_ranks.cpp
-          pytorch.cpp rank_header.cpp timeline.cpp
+  SOURCES event.cpp header.cpp invalid_json.cpp jax.cpp launches.cpp merged_ranks.cpp pytorch.cpp
+          rank_header.cpp timeline.cpp xla_events.cpp
   USES formats import_common)

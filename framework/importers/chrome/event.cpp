@@ -6,8 +6,9 @@
 #include <string_view>
 #include <utility>
 
-#include "framework/importers/chrome/decimal.hpp"
+#include "framework/importers/chrome/invalid_json.hpp"
 #include "framework/importers/chrome/merged_ranks.hpp"
+#include "framework/importers/common/decimal.hpp"
 
 namespace perfgate::chrome {
 namespace {
@@ -174,9 +175,7 @@ bool is_of_no_use(const Event& event) {
          (event.category == Category::host_work && !event.name.empty());
 }
 
-}  // namespace
-
-void read_event(JsonReader& json, Event& event) {
+void read_valid_event(JsonReader& json, Event& event) {
   if (!json.enter_object()) {
     json.skip();
     json.fail("an event is not a JSON object");
@@ -216,6 +215,34 @@ void read_event(JsonReader& json, Event& event) {
   if (!recorded_name.empty()) {
     event.name = std::move(recorded_name);
   }
+}
+
+std::optional<std::size_t> salvage_event(const Path& path, std::string_view text, Event& event) {
+  const std::optional<MendedEvent> mended = mend_event(text);
+  if (!mended) {
+    return std::nullopt;
+  }
+  try {
+    JsonReader json(path, mended->json);
+    read_valid_event(json, event);
+    json.expect_end();
+  } catch (const Error&) {
+    // The first fault has the place in the file.
+    return std::nullopt;
+  }
+  return mended->length;
+}
+
+}  // namespace
+
+void read_event(JsonReader& json, Event& event) {
+  json.read_or_salvage(
+      [&] { read_valid_event(json, event); },
+      [&](std::string_view text) { return salvage_event(json.path(), text, event); });
+}
+
+bool is_used_argument(std::string_view key) {
+  return look_up(k_arguments, key) != nullptr || key == "grid" || key == "block";
 }
 
 }  // namespace perfgate::chrome

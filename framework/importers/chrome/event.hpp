@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
-#include "framework/importers/chrome/json_reader.hpp"
+#include "framework/importers/common/json_reader.hpp"
 #include "framework/model/device_sample.hpp"
 #include "framework/model/events.hpp"
 
@@ -63,7 +64,11 @@ struct Event {
 };
 
 /// Reads the next value into `event`, whose strings are reused. The keys may come in any order; the
-/// rest are skipped as soon as the event proves to be of no use.
+/// rest are skipped as soon as the event proves to be of no use. An event that is not valid JSON is
+/// read if what we use of it is sound.
 void read_event(JsonReader& json, Event& event);
+
+/// Whether we use that member of the `args` of Kineto's events.
+bool is_used_argument(std::string_view key);
 
 }  // namespace perfgate::chrome

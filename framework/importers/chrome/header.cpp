@@ -10,7 +10,8 @@
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/formats/versions.hpp"
-#include "framework/importers/chrome/decimal.hpp"
+#include "framework/importers/chrome/invalid_json.hpp"
+#include "framework/importers/common/decimal.hpp"
 
 namespace perfgate::chrome {
 namespace {
@@ -149,8 +150,13 @@ void read_header_member(JsonReader& json, std::string_view key, Header& header, 
     json.members(
         [&](std::string_view own) { read_own_member(json, std::string(own), header, trace); });
   } else {
-    json.skip();
+    skip_unused_member(json, std::string(key));
   }
+}
+
+void skip_unused_member(JsonReader& json, const std::string& key) {
+  json.read_or_salvage([&] { json.skip(); },
+                       [&](std::string_view text) { return unused_members_length(key, text); });
 }
 
 }  // namespace perfgate::chrome

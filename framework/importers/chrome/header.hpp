@@ -1,9 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
-#include "framework/importers/chrome/json_reader.hpp"
+#include "framework/importers/common/json_reader.hpp"
 #include "framework/model/trace.hpp"
 
 namespace perfgate::chrome {
@@ -22,5 +23,8 @@ struct Header {
 /// Reads the value of the top-level member `key` into `header` and `trace`. Members that we do not
 /// know are skipped: users put anything there, environment variables included.
 void read_header_member(JsonReader& json, std::string_view key, Header& header, Trace& trace);
+
+/// Skips the value of such a member, even where it is not valid JSON.
+void skip_unused_member(JsonReader& json, const std::string& key);
 
 }  // namespace perfgate::chrome

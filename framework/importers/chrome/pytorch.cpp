@@ -7,9 +7,9 @@
 #include "framework/base/error.hpp"
 #include "framework/formats/migrations/traces.hpp"
 #include "framework/importers/chrome/header.hpp"
-#include "framework/importers/chrome/json_reader.hpp"
 #include "framework/importers/chrome/launches.hpp"
 #include "framework/importers/chrome/timeline.hpp"
+#include "framework/importers/common/json_reader.hpp"
 #include "framework/importers/common/profiler_trace.hpp"
 
 namespace perfgate {
@@ -20,7 +20,7 @@ bool is_chrome_trace(const Candidate& candidate) {
   const bool names_events = candidate.head.find("\"traceEvents\"") != std::string::npos;
   bool like_kineto = false;
   try {
-    chrome::JsonReader json(candidate.path);
+    JsonReader json(candidate.path);
     const bool bare_events = json.enter_array();
     if ((bare_events && !json.next_element()) || !json.enter_object()) {
       return false;
@@ -62,7 +62,7 @@ void refuse_reversed_work(const Trace& trace) {
 Trace read_chrome_trace(const Path& path) {
   Trace trace;
   chrome::Header header;
-  chrome::JsonReader json(path);
+  JsonReader json(path);
   bool has_list = json.enter_array();
   chrome::MergedRanks ranks;
   chrome::Likeness likeness = chrome::Likeness::none;

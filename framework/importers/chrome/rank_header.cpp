@@ -2,7 +2,8 @@
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
-#include "framework/importers/chrome/json_reader.hpp"
+#include "framework/importers/chrome/header.hpp"
+#include "framework/importers/common/json_reader.hpp"
 
 namespace perfgate::chrome {
 namespace {
@@ -32,7 +33,7 @@ std::optional<RankHeader> find_rank_header(JsonReader& json, Look look) {
         }
       });
     } else {
-      json.skip();
+      skip_unused_member(json, std::string(*key));
     }
   }
   return rank ? std::optional(RankHeader{*rank, size <= k_most_ranks ? size : 0, host})

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "framework/importers/chrome/json_reader.hpp"
 #include "framework/importers/chrome/merged_ranks.hpp"
+#include "framework/importers/common/json_reader.hpp"
 #include "framework/model/trace.hpp"
 
 namespace perfgate::chrome {

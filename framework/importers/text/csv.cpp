@@ -14,13 +14,6 @@
 namespace perfgate {
 namespace {
 
-/// "SrcMemType", "Src Mem Type" and "src_mem_type" are one heading.
-std::string heading_key(std::string_view heading) {
-  std::string key = lower_case(heading);
-  std::erase_if(key, [](char c) { return c == ' ' || c == '_'; });
-  return key;
-}
-
 /// Whether `field` starts like "1.500", in which `mark` may as well separate thousands.
 bool may_be_grouped(std::string_view field, char mark) {
   constexpr std::string_view digits = "0123456789";
@@ -30,6 +23,24 @@ bool may_be_grouped(std::string_view field, char mark) {
 }
 
 }  // namespace
+
+void for_each_line(const Path& path, std::string_view text, std::string_view remedy,
+                   const std::function<void(std::string_view)>& visit) {
+  const char ending = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find(ending));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    if (line.find_first_not_of(",;\t\" \r") == std::string_view::npos) {
+      continue;
+    }
+    try {
+      visit(line.substr(0, line.find_last_not_of('\r') + 1));
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}:{}", path.string(), number), error.cause(),
+                  error.hint().empty() ? std::string(remedy) : error.hint());
+    }
+  }
+}
 
 std::optional<std::vector<std::string>> csv_fields(std::string_view line, char separator) {
   std::vector<std::string> fields(1);
@@ -51,34 +62,60 @@ std::optional<std::vector<std::string>> csv_fields(std::string_view line, char s
   return quoted ? std::nullopt : std::optional(std::move(fields));
 }
 
+std::string heading_key(std::string_view heading) {
+  std::string key = lower_case(heading);
+  std::erase_if(key, [](char c) { return c == ' ' || c == '_'; });
+  return key;
+}
+
 CsvTable::CsvTable(std::vector<std::string> headings, char separator)
     : headings_(std::move(headings)), separator_(separator) {
   while (!headings_.empty() && headings_.back().empty()) {
     headings_.pop_back();
   }
-  std::ranges::transform(headings_, headings_.begin(), heading_key);
+  for (std::size_t column = 0; column < headings_.size(); ++column) {
+    columns_.emplace(heading_key(headings_[column]), column);
+  }
+}
+
+std::optional<CsvTable> CsvTable::headed_by(std::string_view line,
+                                            bool (*is_wanted)(const CsvTable&)) {
+  for (const char separator : {',', ';', '\t'}) {
+    if (auto headings = csv_fields(line, separator)) {
+      if (CsvTable table(*std::move(headings), separator); is_wanted(table)) {
+        return table;
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 bool CsvTable::has(std::string_view heading) const {
-  return std::ranges::count(headings_, heading_key(heading)) > 0;
+  return columns_.contains(heading_key(heading));
 }
 
-void CsvTable::read_row(std::string_view line) {
-  auto fields = csv_fields(line, separator_);
-  if (!fields || fields->size() < headings_.size()) {
-    throw Error("", "this row is cut short");
+bool CsvTable::try_row(std::string_view line, std::string_view last) {
+  row_ = csv_fields(line, separator_).value_or(std::vector<std::string>());
+  const auto last_column = last.empty() ? columns_.end() : columns_.find(heading_key(last));
+  if (row_.size() < (last_column == columns_.end() ? headings_.size() : last_column->second + 1)) {
+    return false;
   }
-  row_ = *std::move(fields);
-  if (std::any_of(row_.begin() + std::ssize(headings_), row_.end(),
-                  std::not_fn(&std::string::empty))) {
-    throw Error("", "this row has more fields than the header");
+  row_.resize(std::max(row_.size(), headings_.size()));
+  return std::all_of(row_.begin() + std::ssize(headings_), row_.end(),
+                     std::mem_fn(&std::string::empty));
+}
+
+void CsvTable::read_row(std::string_view line, std::string_view last) {
+  if (!try_row(line, last)) {
+    throw Error("", row_.size() > headings_.size() ? "this row has more fields than the header"
+                                                   : "this row is cut short");
   }
 }
 
 const std::string& CsvTable::text(std::string_view heading) const {
   static const std::string none;
-  const auto column = std::ranges::find(headings_, heading_key(heading));
-  return column == headings_.end() ? none : row_.at(column - headings_.begin());
+  const auto column = columns_.find(heading_key(heading));
+  return column == columns_.end() ? none : row_.at(column->second);
 }
 
 std::pair<double, std::string> CsvTable::measure(std::string_view heading) const {

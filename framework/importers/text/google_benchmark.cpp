@@ -8,6 +8,7 @@
 
 #include "framework/base/text.hpp"
 #include "framework/importers/text/benchmark_json.hpp"
+#include "framework/importers/text/google_benchmark_lines.hpp"
 #include "framework/importers/text/importers.hpp"
 #include "framework/stats/summary.hpp"
 
@@ -30,11 +31,6 @@ struct Rows {
   std::vector<std::string> errors;
   std::optional<std::string> skip_message;
 };
-
-std::string text_or(const JsonField& row, const std::string& key, const std::string& otherwise) {
-  const std::optional<JsonField> field = row.find(key);
-  return field ? field->text() : otherwise;
-}
 
 bool is_set(const JsonField& row, const std::string& key) {
   return row.find(key) && row[key].flag();
@@ -186,7 +182,9 @@ Importer google_benchmark_importer() {
           },
       .read =
           [](const Path& path) {
-            return read_benchmark_json(path, "Google Benchmark", fill_from_google_benchmark);
+            return read_benchmark_json(
+                path, {"Google Benchmark", "--benchmark_out=FILE", fill_from_google_benchmark,
+                       read_google_benchmark_lines});
           }};
 }
 

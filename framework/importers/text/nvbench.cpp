@@ -29,6 +29,16 @@ constexpr auto k_known_tags = std::to_array<KnownTag>({
     {"nv/cold/bw/global/utilization", "bandwidth_utilization", 1},
 });
 
+/// Before version 1.0 of the file, summaries had titles in place of tags.
+constexpr auto k_titles = std::to_array<std::pair<const char*, const char*>>({
+    {"Average GPU Time (Cold)", "nv/cold/time/gpu/mean"},
+    {"Average CPU Time (Cold)", "nv/cold/time/cpu/mean"},
+    {"Average GPU Time (Batch)", "nv/batch/time/gpu/mean"},
+    {"Number of Samples (Cold)", "nv/cold/sample_size"},
+    {"Element Throughput", "nv/cold/bw/item_rate"},
+    {"Average Global Memory Throughput", "nv/cold/bw/global/bytes_per_second"},
+});
+
 /// NVBench writes numbers as strings, to keep all 64 bits.
 std::optional<double> finite_number(const JsonField& field) {
   if (field.is_number()) {
@@ -43,6 +53,16 @@ std::optional<double> finite_number(const JsonField& field) {
 
 std::map<std::string, double, std::less<>> summaries_of(const JsonField& state) {
   std::map<std::string, double, std::less<>> values;
+  if (const auto titled = state.find("summaries"); titled && titled->is_object()) {
+    for (const auto& [title, tag] : k_titles) {
+      const std::optional<JsonField> summary = titled->find(title);
+      const auto datum = summary ? (*summary)["value"].find("value") : std::nullopt;
+      if (const std::optional<double> value = datum ? finite_number(*datum) : std::nullopt) {
+        values[tag] = *value;
+      }
+    }
+    return values;
+  }
   for (const JsonField& summary : state.optional_items("summaries")) {
     for (const JsonField& datum : summary.optional_items("data")) {
       if (datum["name"].text() != "value" || !datum.find("value")) {
@@ -56,6 +76,21 @@ std::map<std::string, double, std::less<>> summaries_of(const JsonField& state) 
   return values;
 }
 
+/// With their names, which were the keys of an object before version 1.0 of the file.
+std::vector<std::pair<std::string, JsonField>> states_of(const JsonField& benchmark) {
+  std::vector<std::pair<std::string, JsonField>> states;
+  if (const auto named = benchmark.find("states"); named && named->is_object()) {
+    for (const std::string& name : named->keys()) {
+      states.emplace_back(name, (*named)[name]);
+    }
+    return states;
+  }
+  for (const JsonField& state : benchmark.optional_items("states")) {
+    states.emplace_back(state["name"].text(), state);
+  }
+  return states;
+}
+
 /// Nothing for a state that uses no GPU.
 std::optional<int> device_of(const JsonField& state) {
   const std::optional<JsonField> device = state.find("device");
@@ -66,7 +101,7 @@ std::optional<int> device_of(const JsonField& state) {
 std::map<int, int> device_positions(const std::vector<JsonField>& benchmarks) {
   std::map<int, int> positions;
   for (const JsonField& benchmark : benchmarks) {
-    for (const JsonField& state : benchmark.optional_items("states")) {
+    for (const auto& [name, state] : states_of(benchmark)) {
       if (const std::optional<int> device = device_of(state)) {
         positions.emplace(*device, 0);
       }
@@ -80,8 +115,8 @@ std::map<int, int> device_positions(const std::vector<JsonField>& benchmarks) {
 
 /// A state's name, with its device's position in place of the index, which says only which of a
 /// machine's GPUs was free.
-std::string state_name(const JsonField& state, const std::map<int, int>& positions) {
-  std::string name = state["name"].text();
+std::string state_name(std::string name, const JsonField& state,
+                       const std::map<int, int>& positions) {
   if (const std::optional<int> device = device_of(state)) {
     const std::string first = name.substr(0, name.find(' '));
     if (first == fmt::format("Device={}", *device)) {
@@ -125,9 +160,9 @@ void fill_from_nvbench(const JsonField& root, Trace& trace) {
   const std::vector<JsonField> benchmarks = root.optional_items("benchmarks");
   const std::map<int, int> used = device_positions(benchmarks);
   for (const JsonField& benchmark : benchmarks) {
-    for (const JsonField& state : benchmark.optional_items("states")) {
+    for (const auto& [name, state] : states_of(benchmark)) {
       trace.benchmarks.push_back(
-          result_of(benchmark["name"].text() + "/" + state_name(state, used), state));
+          result_of(benchmark["name"].text() + "/" + state_name(name, state, used), state));
     }
   }
   for (const JsonField& device : root.optional_items("devices")) {
@@ -140,16 +175,17 @@ void fill_from_nvbench(const JsonField& root, Trace& trace) {
 }  // namespace
 
 Importer nvbench_importer() {
-  return {
-      .name = "nvbench",
-      .summary = "NVBench JSON",
-      .recognises =
-          [](const Candidate& file) {
-            return has_json_key(file.head, "nvbench") ||
-                   (has_json_key(file.head, "benchmarks") && has_json_key(file.head, "states"));
-          },
-      .read =
-          [](const Path& path) { return read_benchmark_json(path, "NVBench", fill_from_nvbench); }};
+  return {.name = "nvbench",
+          .summary = "NVBench JSON",
+          .recognises =
+              [](const Candidate& file) {
+                return has_json_key(file.head, "nvbench") ||
+                       (has_json_key(file.head, "benchmarks") && has_json_key(file.head, "states"));
+              },
+          .read =
+              [](const Path& path) {
+                return read_benchmark_json(path, {"NVBench", "--json FILE", fill_from_nvbench});
+              }};
 }
 
 }  // namespace perfgate

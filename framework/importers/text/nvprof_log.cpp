@@ -34,15 +34,8 @@ std::optional<CsvTable> table_headed_by(std::string_view line) {
                                                   lower.find("invocations") == std::string::npos) {
     return std::nullopt;
   }
-  for (const char separator : {',', ';', '\t'}) {
-    if (auto headings = csv_fields(line, separator)) {
-      if (CsvTable table(*std::move(headings), separator);
-          is_timeline(table) || is_counters(table)) {
-        return table;
-      }
-    }
-  }
-  return std::nullopt;
+  return CsvTable::headed_by(
+      line, [](const CsvTable& table) { return is_timeline(table) || is_counters(table); });
 }
 
 /// The process that a line of nvprof's own, "==1234== text", is about.
@@ -60,9 +53,6 @@ std::optional<ProcessId> speaking_process(std::string_view line) {
 class NvprofLog {
  public:
   void add_line(std::string_view line) {
-    if (line.find_first_not_of(",;\t\" ") == std::string_view::npos) {
-      return;
-    }
     if (const std::optional<ProcessId> process = speaking_process(line)) {
       add_message(*process, line);
     } else if (std::optional<CsvTable> table = table_headed_by(line)) {
@@ -129,28 +119,15 @@ class NvprofLog {
   NvprofUnits units_;
 };
 
-std::vector<std::string_view> lines_of(std::string_view text) {
-  return split(text, text.find('\n') == std::string_view::npos ? '\r' : '\n');
-}
-
 Trace read_nvprof_log(const Path& path) {
-  const std::string text = read_whole(path);
   NvprofLog log;
-  std::size_t number = 0;
-  for (const std::string_view line : lines_of(text)) {
-    ++number;
-    try {
-      log.add_line(line.substr(0, line.find_last_not_of('\r') + 1));
-    } catch (const Error& error) {
-      throw Error(fmt::format("{}:{}", path.string(), number), error.cause(),
-                  error.hint().empty() ? k_nvprof_remedy : error.hint());
-    }
-  }
+  for_each_line(path, read_whole(path), k_nvprof_remedy,
+                [&](std::string_view line) { log.add_line(line); });
   return std::move(log).finished();
 }
 
 bool is_nvprof_log(const Candidate& file) {
-  return std::ranges::any_of(lines_of(file.head), [](std::string_view line) {
+  return std::ranges::any_of(split_at_any(file.head, "\r\n"), [](std::string_view line) {
     const bool is_banner = line.find("== NVPROF is profiling") != std::string_view::npos ||
                            line.find("== Profiling result:") != std::string_view::npos;
     return (is_banner && speaking_process(line)) || table_headed_by(line);

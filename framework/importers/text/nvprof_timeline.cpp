@@ -18,17 +18,6 @@ std::uint32_t small_number(const CsvTable& table, std::string_view heading) {
                                      : static_cast<std::uint32_t>(table.count(heading, UINT32_MAX));
 }
 
-HostMemory host_memory_of(const CsvTable& table, CopyKind kind) {
-  const auto either_is = [&](std::string_view type) {
-    return table.text("SrcMemType") == type || table.text("DstMemType") == type;
-  };
-  if (either_is("Pageable") || either_is("Pinned")) {
-    return either_is("Pageable") ? HostMemory::pageable : HostMemory::pinned;
-  }
-  const bool on_devices = kind == CopyKind::d2d || kind == CopyKind::p2p || either_is("Managed");
-  return on_devices ? HostMemory::none : HostMemory::unknown;
-}
-
 std::uint64_t scaled(const CsvTable& table, const NvprofUnits& units, const std::string& heading) {
   if (table.text(heading).empty() && heading.ends_with("SMem")) {
     return 0;
@@ -122,7 +111,9 @@ void add_nvprof_work(Trace& trace, const CsvTable& table, const NvprofUnits& uni
       table.text("Size").empty() ? std::nullopt : std::optional(scaled(table, units, "Size"));
   if (is_copy) {
     const CopyKind kind = copy_kind_from_name(name);
-    trace.copies.push_back({work, kind, host_memory_of(table, kind), bytes});
+    trace.copies.push_back(
+        {work, kind, host_memory_of(kind, table.text("SrcMemType"), table.text("DstMemType")),
+         bytes});
   } else if (is_memset) {
     trace.memsets.push_back({work, bytes});
   } else {

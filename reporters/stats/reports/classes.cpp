@@ -15,9 +15,9 @@ Groups<Key> group_kernels(const View& view, Key (*key_of)(std::string_view)) {
   Groups<Key> groups;
   PerName group_of(view.trace().names,
                    [&](std::string_view name) { return &groups[key_of(name)]; });
-  for (const Kernel* kernel : view.events.kernels) {
-    group_of(kernel->name)->add(own_time(view.trace(), *kernel));
-  }
+  view.for_each_kernel([&](NameId name, ShapeId, Nanos time, std::uint64_t launches) {
+    group_of(name)->add(time, launches);
+  });
   return groups;
 }
 

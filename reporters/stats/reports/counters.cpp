@@ -18,6 +18,9 @@ Figure counter_figure(double value, std::string_view unit) {
   if (unit == "%") {
     return {value, format_value(value / 100, Unit::fraction)};
   }
+  if (unit == "ns") {
+    return {value, format_value(value, Unit::nanoseconds)};
+  }
   if (unit == "B" || unit == "B/s") {
     return {value, format_value(value, unit == "B" ? Unit::bytes : Unit::bytes_per_second)};
   }

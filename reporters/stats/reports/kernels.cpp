@@ -49,13 +49,13 @@ std::vector<Column> dimension_columns(std::string_view name) {
 }  // namespace
 
 Table kernels_table(const View& view) {
-  if (!view.trace().captured.has(Activity::kernels)) {
+  if (!times_kernels(view.trace())) {
     return launches_table(view);
   }
   Groups<NameId> groups;
-  for (const Kernel* kernel : view.events.kernels) {
-    groups[kernel->name].add(own_time(view.trace(), *kernel));
-  }
+  view.for_each_kernel([&](NameId name, ShapeId, Nanos time, std::uint64_t launches) {
+    groups[name].add(time, launches);
+  });
   const auto name_of = [&](NameId id) { return view.name(id); };
   const auto describe = [&](NameId id) { return kernel_cells(view.name(id)); };
   return table_of(joined(kernel_columns(), Distribution::columns(Unit::nanoseconds)),
@@ -65,10 +65,10 @@ Table kernels_table(const View& view) {
 Table shapes_table(const View& view) {
   using Key = std::tuple<NameId, Dim3, Dim3>;
   Groups<Key> groups;
-  for (const Kernel* kernel : view.events.kernels) {
-    const LaunchShape& shape = view.events.trace->shapes[kernel->shape];
-    groups[{kernel->name, shape.grid, shape.block}].add(own_time(view.trace(), *kernel));
-  }
+  view.for_each_kernel([&](NameId name, ShapeId id, Nanos time, std::uint64_t launches) {
+    const LaunchShape& shape = view.trace().shapes[id];
+    groups[{name, shape.grid, shape.block}].add(time, launches);
+  });
   const auto name_of = [&](const Key& key) { return view.name(std::get<NameId>(key)); };
   const auto describe = [&](const Key& key) {
     const auto& [name, grid, block] = key;

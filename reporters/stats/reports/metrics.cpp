@@ -13,8 +13,8 @@ Row metric_row(const Metric& metric, double value) {
 }
 
 /// With those that only several ranks together have.
-std::optional<double> value_in(const View& view, const Metric& metric) {
-  if (const std::optional<double> value = metric.measure(view.events)) {
+std::optional<double> value_with_ranks(const View& view, const Metric& metric) {
+  if (const std::optional<double> value = value_in(metric, view.events)) {
     return value;
   }
   if (!metric.name.starts_with("nccl_")) {
@@ -40,10 +40,10 @@ Table metrics_table(const View& view) {
   Section section{.title = "Metrics"};
   for (const Metric& metric : all_metrics()) {
     if (metric.is_counter() || !metric.applies_to(view.scope) ||
-        !view.trace().captured.covers(metric.needs)) {
+        !is_recorded(metric, view.trace())) {
       continue;
     }
-    if (const std::optional<double> value = value_in(view, metric)) {
+    if (const std::optional<double> value = value_with_ranks(view, metric)) {
       Metric shown = metric;
       if (metric.caveat != nullptr && !metric.caveat(view.trace()).empty()) {
         shown.summary = metric.caveat(view.trace());
@@ -51,15 +51,15 @@ Table metrics_table(const View& view) {
       section.rows.push_back(metric_row(shown, *value));
     }
   }
+  const auto estimates = estimate_counters(view.events);
   for (const std::string& name : counters_in(view.trace())) {
     const Counter counter = *find_counter(name);
-    if (const CounterEstimate total = counter_in(view.events, counter); total.value) {
+    if (const CounterEstimate& total = estimates.at(name); total.value) {
       section.rows.push_back(metric_row(counter.metric(), *total.value));
       section.note = total.remark().empty() ? "" : "Counters are " + total.remark() + ".";
     }
   }
-  if (!view.trace().captured.has(Activity::kernels) &&
-      view.trace().captured.has(Activity::counters)) {
+  if (!times_kernels(view.trace()) && view.trace().captured.has(Activity::counters)) {
     section.rows.push_back(counted_kernels_row(view));
   }
   Table table = table_of({{"name", "metric"},

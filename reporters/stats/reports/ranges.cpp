@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "framework/trace/tallied_ranges.hpp"
 #include "framework/trace/totals.hpp"
 #include "reporters/stats/distribution.hpp"
 #include "reporters/stats/reports.hpp"
@@ -69,10 +70,33 @@ class Launches {
   std::vector<Entry> entries_;
 };
 
+/// A summary does not say how long its ranges were open.
+Table tallied_ranges_table(const View& view) {
+  std::vector<std::pair<NameId, Total>> totals;
+  for (const auto& [name, range] : select_each_tallied_range(view.events, "*")) {
+    Total& total = totals.emplace_back(name, Total{}).second;
+    for (const KernelTally* tally : range.tallies) {
+      total = {total.time + tally->time, total.count + tally->launches};
+    }
+  }
+  std::ranges::stable_sort(totals, {}, [](const auto& entry) { return -entry.second.time; });
+  Section section{.title = "Ranges", .note = "Each includes the ranges nested in it."};
+  for (const auto& [name, total] : totals) {
+    section.rows.push_back({view.name(name), number(total.count), number(total.time)});
+  }
+  return table_of({name_column("name", "range"),
+                   {"kernel_count", "kernels", Unit::count},
+                   {"kernel_time_ns", "kernel time", Unit::nanoseconds}},
+                  std::move(section));
+}
+
 }  // namespace
 
 Table ranges_table(const View& view) {
   const Trace& trace = view.trace();
+  if (!trace.tallies.kernels.empty()) {
+    return tallied_ranges_table(view);
+  }
   Groups<NameId> durations;
   std::map<NameId, std::vector<std::reference_wrapper<const Span>>> instances;
   for (const Span& range : ranges_of(trace)) {

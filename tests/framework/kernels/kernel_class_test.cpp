@@ -52,6 +52,34 @@ TEST(KernelClass, TellsConvolutionAndAttentionFromTheProductsInThem) {
        "triton_tem_fused_flex_attention_0"});
 }
 
+TEST(KernelClass, KnowsTheStagesOfAMixtureOfExperts) {
+  expect_class(
+      KernelClass::communication,
+      {"void deep_ep::intranode::dispatch<4, 768>(int4*)",
+       "void internode_ll::combine<0, 7168>(void*)", "_ZN7deep_ep9internode15notify_dispatchEv",
+       "void deep_ep::elastic::barrier_impl<8>()",
+       "void tensorrt_llm::kernels::moe_comm::moeA2ADispatchKernel<2>(int)"});
+  expect_class(KernelClass::matrix_product, {"fused_moe_kernel", "fused_moe_kernel_gptq_awq",
+                                             "bmm_Bfloat16_E2m1E2m1_Fp32_t128x32x256_swiGlu_sm100f",
+                                             "void marlin_moe_wna16::Marlin<__half, 256>(int)",
+                                             "_matmul_ogs_NNT_bf16xbf16xmxfp4_16x256x128x1_swiglu",
+                                             "void deep_gemm::fp8_wgrad_gemm_kernel<128u>(int)",
+                                             "void deep_gemm::sm100_fp8_fp4_mega_moe_impl<8u>()"});
+  expect_class(KernelClass::reduction,
+               {"void vllm::moe::topkGatingSoftmax<8>(float*)",
+                "void vllm::moe::moe_sum_kernel<float, 2>(float*)",
+                "void moe::dev::finalize::finalizeKernelVecLoad<int>(int)"});
+  expect_class(KernelClass::conversion, {"void per_token_group_quant_8bit_kernel<float>(float*)",
+                                         "void expandInputRowsKernel<float>(int)"});
+  expect_class(KernelClass::elementwise,
+               {"void moe::dev::activation::activationDeepSeekKernel<int>(int)"});
+  expect_class(KernelClass::attention, {"fmhaSm100fKernel_QkvE4m3OBfloat16H128",
+                                        "void deep_gemm::sm100_fp8_paged_mqa_logits<1u>()"});
+  expect_class(KernelClass::other, {"void deep_ep::layout::get_dispatch_layout<256>(long const*)",
+                                    "void render::dispatch(int)",
+                                    "void vllm::moe::moe_align_block_size_kernel<int>(int*)"});
+}
+
 TEST(KernelClass, GoesByWhatACompilerMadeRatherThanTheOperatorsFused) {
   expect_class(KernelClass::elementwise,
                {"triton_poi_fused_convolution_relu_1", "triton_poi_fused_clone_mul_3",

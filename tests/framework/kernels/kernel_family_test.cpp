@@ -85,6 +85,69 @@ TEST(KernelFamily, KeepsOperationTypeAndMath) {
   }
 }
 
+std::string sm100(const std::string& type, const std::string& tile, const std::string& schedule) {
+  return "cutlass3x_sm100_tensorop_gemm_" + type + "_f32_" + tile + "_0_tnn_align8_" + schedule;
+}
+
+std::string experts(const std::string& type, const std::string& tiles, const std::string& last) {
+  return "bmm_" + type + "_Fp32_" + tiles + "_bN_" + last + "_dynB_sm100f";
+}
+
+std::string deep_gemm(const std::string& tiles, const std::string& type) {
+  return "void deep_gemm::sm100_fp8_gemm_1d1d_impl<" + tiles + ", (deep_gemm::GemmType)" + type +
+         ">(int*)";
+}
+
+std::string fmha(const std::string& head, const std::string& schedule) {
+  return "fmhaSm100fKernel_QkvBfloat16OBfloat16" + head + "PagedKvCausalP64" + schedule;
+}
+
+TEST(KernelFamily, IgnoresBlackwellsTilesAndSchedules) {
+  const std::string dsl = "kernel_cutlass_kernel_DenseGemmKernel_object_at__TiledMMA_ThrLayoutVMNK";
+  for (const auto& [a, b] : NamePairs{
+           {sm100("bf16", "128x128x64_1x1x1", "1sm"), sm100("bf16", "256x128x64_2x1x1", "2sm")},
+           {sm100("bf16", "64x64x64_0x0x1", "1sm"),
+            sm100("bf16", "256x64x64_2x1x1", "stream_k_2sm_epi_tma")},
+           {"nvjet_sm100_tst_64x8_64x16_4x1_v_bz_TNT",
+            "nvjet_sm100_tst_256x128_64x5_2x2_2cta_h_bz_TNN"},
+           {experts("E2m1", "t128x8x128u2_s6_et64x8_m64x8x32_cga1x1x1_16dp256b_TN_schedS", "clmp"),
+            experts("E2m1", "t128x32x256_s4_et128x32_m256x32x32_c2x1x1_TN_schPd2x1x2x3", "clmp")},
+           {deep_gemm("16u, 128u, 12u, true", "0"), deep_gemm("240u, 128u, 6u, false", "0")},
+           {fmha("H128", "MultiCtasKvCgaVarSeqQ8Kv128StaticSwapsAbForGen"),
+            fmha("H128", "VarSeqQ16Kv128PersistentSwapsAbForGen")},
+           {"_matmul_ogs_NNT_bf16xbf16xmxfp4_16x256x128x1",
+            "_p_matmul_ogs_NNT_bf16xbf16xmxfp4_128x256x128x1"},
+           {dsl + "11110000_0", dsl + "21111000_0"},
+           {"void cutlass::device_kernel<TmaWarpSpecialized1Sm, SM100_MMA_F16BF16_SS<128>, "
+            "SM90_TMA_LOAD>()",
+            "void cutlass::device_kernel<TmaWarpSpecialized2Sm, SM100_MMA_F16BF16_2x1SM_SS<256>, "
+            "SM100_TMA_2SM_LOAD_MULTICAST>()"},
+           {"cudnn_generated_sdpa_sm100_flash_fprop_f16_knob_1_128x128x128_cga1x1x1_kernel0_0",
+            "cudnn_generated_sdpa_sm100_flash_fprop_f16_knob_7_64x128x128_cga2x1x1_kernel0_0"},
+       }) {
+    EXPECT_EQ(kernel_family(a), kernel_family(b));
+  }
+}
+
+TEST(KernelFamily, KeepsBlackwellsTypesAndOperations) {
+  const std::string tiles = "t128x8x128_s6_TN";
+  const std::string decode = "VarSeqQ8Kv128StaticSwapsAbForGen";
+  for (const auto& [a, b] : NamePairs{
+           {sm100("bf16", "128x128x64", "1sm"), sm100("f16", "128x128x64", "1sm")},
+           {sm100("e2m1", "128x128x64", "vs16_1sm"), sm100("e2m1", "128x128x64", "vs32_1sm")},
+           {experts("E2m1", tiles, "clmp"), experts("E4m3", tiles, "clmp")},
+           {experts("E2m1", tiles, "clmp"), experts("E2m1", tiles, "swiGlu")},
+           {deep_gemm("16u", "0"), deep_gemm("16u", "1")},
+           {fmha("H128", decode), fmha("H64", decode)},
+           {fmha("H128", decode), fmha("H128", "VarSeqQ128Kv128PersistentContext")},
+           {"_matmul_ogs_NNT_bf16xbf16xmxfp4_16x256", "_matmul_ogs_NNT_bf16xbf16xbf16_16x256"},
+           {"bmm_pass_1", "bmm_pass_2"},
+           {"copy_1sm", "copy_2sm"},
+       }) {
+    EXPECT_NE(kernel_family(a), kernel_family(b));
+  }
+}
+
 TEST(KernelGlob, WithACounterMatchesAnyCounter) {
   EXPECT_TRUE(kernel_matches("triton_poi_fused_add_3", "triton_poi_fused_add_14"));
   EXPECT_TRUE(kernel_matches("*fused_add_3*", "triton_poi_fused_add_4"));

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "framework/base/encodings.hpp"
-#include "framework/importers/chrome/decimal.hpp"
+#include "framework/importers/common/decimal.hpp"
 #include "framework/importers/common/input.hpp"
 #include "framework/system/atomic_file.hpp"
 #include "tests/framework/importers/chrome/files.hpp"
@@ -12,7 +12,6 @@
 namespace perfgate::test {
 namespace {
 
-using chrome::parse_decimal;
 using testing::HasSubstr;
 
 bool is_claimed(const std::string& text) {
@@ -74,7 +73,7 @@ TEST(ChromeJson, AFileCutAnywhereIsRefused) {
 TEST(ChromeJson, DamageIsReportedWithItsPlace) {
   EXPECT_THAT(import_error("{\"traceEvents\": [\n{\"ph\" \"X\"}]}"),
               HasSubstr("trace:2:7: the JSON is damaged: expected ':' | copy or record"));
-  EXPECT_THAT(import_error(kineto_file(slice("cpu_op", "a", R"("args": {"x": [1 2]})"))),
+  EXPECT_THAT(import_error(kineto_file(slice("kernel", "a", R"("args": {"grid": [1 2]})"))),
               HasSubstr("damaged"));
   EXPECT_THAT(import_error(kineto_file(slice("kernel", std::string(3, '\0')))),
               HasSubstr("zero byte"));

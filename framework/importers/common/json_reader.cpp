@@ -1,4 +1,4 @@
-#include "framework/importers/chrome/json_reader.hpp"
+#include "framework/importers/common/json_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -10,11 +10,12 @@
 #include "framework/base/encodings.hpp"
 #include "framework/base/error.hpp"
 
-namespace perfgate::chrome {
+namespace perfgate {
 namespace {
 
 constexpr std::size_t k_block = std::size_t{256} * 1024;
 constexpr std::size_t k_longest_token = std::size_t{16} * 1024 * 1024;
+constexpr std::size_t k_longest_salvage = 4 * k_block;
 constexpr int k_deepest = 200;
 
 constexpr std::array<bool, 256> byte_set(std::string_view bytes) {
@@ -41,6 +42,12 @@ const char* span_of(const std::array<bool, 256>& set, const char* from) {
 
 JsonReader::JsonReader(const Path& path)
     : path_(path), input_(path), buffer_(k_block, '\0'), at_(buffer_.data()), end_(at_) {}
+
+JsonReader::JsonReader(Path path, std::string text)
+    : path_(std::move(path)),
+      buffer_(std::move(text)),
+      at_(buffer_.data()),
+      end_(at_ + buffer_.size()) {}
 
 std::optional<std::string_view> JsonReader::next_key() {
   if (!next_item('}')) {
@@ -77,9 +84,9 @@ void JsonReader::expect_end() {
   }
 }
 
-void JsonReader::fail(std::string_view cause) const {
+void JsonReader::fail(std::string_view cause, std::string_view remedy) const {
   throw Error(fmt::format("{}:{}:{}", path_.string(), line_, offset() - line_start_ + 1),
-              std::string(cause), "copy or record the file again");
+              std::string(cause), std::string(remedy));
 }
 
 /// The next byte that is not white space, or zero at the end.
@@ -105,6 +112,34 @@ inline char JsonReader::peek() {
   }
 }
 
+JsonReader::Place JsonReader::keep_from_here() {
+  peek();
+  kept_from_ = offset();
+  return {offset(), line_, line_start_};
+}
+
+bool JsonReader::return_to(const Place& place, const Salvage& salvage) {
+  if (!kept_from_) {
+    return false;
+  }
+  at_ = buffer_.data() + (place.offset - dropped_);
+  while (static_cast<std::size_t>(end_ - at_) < k_block && refill()) {
+  }
+  const std::optional<std::size_t> length = salvage({at_, end_});
+  const std::string_view taken(at_, length.value_or(0));
+  line_ = place.line + std::ranges::count(taken, '\n');
+  line_start_ = line_ == place.line ? place.line_start : place.offset + taken.rfind('\n') + 1;
+  at_ += taken.size();
+  just_entered_ = false;
+  return length.has_value();
+}
+
+void JsonReader::expect_separator() {
+  if (const char next = peek(); next != ',' && next != '}' && next != ']') {
+    fail_expecting("','");
+  }
+}
+
 bool JsonReader::enter(char opener) {
   if (peek() != opener) {
     return false;
@@ -126,6 +161,10 @@ bool JsonReader::next_item(char closer) {
       fail_expecting(closer == '}' ? "',' or '}'" : "',' or ']'");
     }
     ++at_;
+    if (closer == ']' && peek() == closer) {
+      ++at_;
+      return false;
+    }
   }
   return true;
 }
@@ -187,23 +226,42 @@ std::string_view JsonReader::read_word() {
 
 /// Moves the unread text to the front and adds to it. False if the file has no more.
 bool JsonReader::refill() {
-  const auto kept = static_cast<std::size_t>(end_ - at_);
-  if (kept >= k_longest_token) {
+  if (!input_) {
+    return false;
+  }
+  if (static_cast<std::size_t>(end_ - at_) >= k_longest_token) {
     fail("the JSON is damaged: one value is longer than 16 MiB");
   }
-  dropped_ = offset();
-  std::memmove(buffer_.data(), at_, kept);
+  if (kept_from_ && offset() - *kept_from_ > k_longest_salvage) {
+    kept_from_.reset();
+  }
+  const std::size_t behind = offset() - kept_from_.value_or(offset());
+  const std::size_t kept = behind + (end_ - at_);
+  dropped_ = offset() - behind;
+  std::memmove(buffer_.data(), at_ - behind, kept);
   buffer_.resize(std::max(buffer_.size(), 2 * kept));
-  at_ = buffer_.data();
-  const std::size_t added = input_.read(at_ + kept, buffer_.size() - kept);
-  end_ = at_ + kept + added;
+  at_ = buffer_.data() + behind;
+  const std::size_t added = input_->read(buffer_.data() + kept, buffer_.size() - kept);
+  end_ = buffer_.data() + kept + added;
   *end_ = '\0';
   return added > 0;
 }
 
 void JsonReader::fail_expecting(std::string_view expected) {
-  fail(at_ == end_ ? "the JSON is cut short"
-                   : fmt::format("the JSON is damaged: expected {}", expected));
+  if (at_ == end_) {
+    fail("the JSON is cut short");
+  }
+  // A profiler would make these two mistakes again.
+  const char before = at_ == buffer_.data() ? ' ' : at_[-1];
+  if (before == '"' && expected.starts_with("','")) {
+    fail("the JSON is not valid: a string holds a quote that was not escaped",
+         "take it out of that name, or with PyTorch, upgrade or record without with_stack");
+  }
+  if (before == ',' && *at_ >= '0' && *at_ <= '9') {
+    fail("the JSON is not valid: a number holds a comma, from the program's locale",
+         "record with LC_ALL=C");
+  }
+  fail(fmt::format("the JSON is damaged: expected {}", expected));
 }
 
-}  // namespace perfgate::chrome
+}  // namespace perfgate

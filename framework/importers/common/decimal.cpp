@@ -1,9 +1,9 @@
-#include "framework/importers/chrome/decimal.hpp"
+#include "framework/importers/common/decimal.hpp"
 
 #include <algorithm>
 #include <charconv>
 
-namespace perfgate::chrome {
+namespace perfgate {
 namespace {
 
 /// Removes the digits at the front of `text` and returns them.
@@ -62,4 +62,4 @@ std::optional<std::int64_t> parse_decimal(std::string_view text, int shift) {
   return negative ? -value : value;
 }
 
-}  // namespace perfgate::chrome
+}  // namespace perfgate

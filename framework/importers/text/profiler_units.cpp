@@ -1,0 +1,45 @@
+#include "framework/importers/text/profiler_units.hpp"
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <span>
+#include <utility>
+
+namespace perfgate {
+namespace {
+
+using Prefix = std::pair<std::string_view, double>;
+
+std::optional<double> scale_of(std::string_view unit, std::span<const Prefix> prefixes,
+                               std::initializer_list<std::string_view> bases) {
+  const auto found = std::ranges::find_if(prefixes, [&](const Prefix& prefix) {
+    return unit.starts_with(prefix.first) &&
+           std::ranges::count(bases, unit.substr(prefix.first.size())) > 0;
+  });
+  return found == prefixes.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace
+
+std::optional<double> nanoseconds_in(std::string_view unit) {
+  // Micro comes as the Greek letter, and as the sign.
+  static constexpr auto prefixes = std::to_array<Prefix>(
+      {{"n", 1}, {"u", 1e3}, {"\u03BC", 1e3}, {"\u00B5", 1e3}, {"m", 1e6}, {"", 1e9}});
+  return scale_of(unit, prefixes, {"s", "sec", "second"});
+}
+
+std::optional<double> bytes_in(std::string_view unit) {
+  static constexpr auto prefixes = std::to_array<Prefix>({{"", 1},
+                                                          {"k", 1e3},
+                                                          {"K", 1e3},
+                                                          {"M", 1e6},
+                                                          {"G", 1e9},
+                                                          {"T", 1e12},
+                                                          {"Ki", 0x1p10},
+                                                          {"Mi", 0x1p20},
+                                                          {"Gi", 0x1p30}});
+  return scale_of(unit, prefixes, {"B", "byte", "bytes"});
+}
+
+}  // namespace perfgate
