@@ -25,7 +25,8 @@ sleep on a timer or finish late, a gain in time is undecided until it is blessed
 inline constexpr std::string_view k_setup = R"(
 It runs in `cwd` and with `env`, and like the command it leaves no process behind. In a paired run
 it runs on both sides. The base has only committed files, so `setup` must fetch any submodules, and
-should build into the tree.
+should build into the tree. If the base's `setup` installs code outside its tree, yours runs again
+at the end, to put your code back.
 )";
 
 inline constexpr std::string_view k_paths = R"(
