@@ -15,6 +15,10 @@ constexpr double k_material_share = 0.03;
 /// The window, unless that is mostly start-up, which must not excuse a doubling of the work.
 double working_time(const Measurement& measurement) {
   constexpr double most_per_busy_time = 10;
+  // A profiler's summary has no window.
+  if (!has_samples(measurement, "wall_time")) {
+    return typical_of(measurement, "kernel_time");
+  }
   return std::min(typical_of(measurement, "wall_time"),
                   most_per_busy_time * typical_of(measurement, "gpu_busy_time"));
 }

@@ -15,7 +15,7 @@ set_target_properties(fuzzer PROPERTIES
                       EXCLUDE_FROM_ALL OFF RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/checks")
 
 # The fuzzer follows the paths that an input takes through these.
-foreach(parser IN ITEMS base formats import_chrome import_text metrics model suite)
+foreach(parser IN ITEMS base formats import_chrome import_common import_text metrics model suite)
   target_compile_options(perfgate_${parser} PRIVATE
                          -fsanitize=fuzzer-no-link "-fsanitize-coverage-ignorelist=${PERFGATE_UNCHECKED}")
 endforeach()
@@ -34,9 +34,14 @@ perfgate_fuzz_test(baseline 2000)
 perfgate_fuzz_test(chrome 1000)
 perfgate_fuzz_test(glob 20000)
 perfgate_fuzz_test(google-benchmark 1000)
+perfgate_fuzz_test(jax 500)
 perfgate_fuzz_test(kernel-name 5000)
+perfgate_fuzz_test(ncu 500)
+perfgate_fuzz_test(nsys-stats 500)
 perfgate_fuzz_test(nvbench 1000)
 perfgate_fuzz_test(nvprof 1000)
+perfgate_fuzz_test(proton 500)
+perfgate_fuzz_test(pytest-benchmark 500)
 perfgate_fuzz_test(quantity 10000)
 perfgate_fuzz_test(report 2000)
 perfgate_fuzz_test(runs 2000)

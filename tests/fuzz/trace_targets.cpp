@@ -104,7 +104,9 @@ std::vector<std::string> chrome_seeds() {
   AtomicFile file(path);
   write_chrome_trace(training(), file);
   file.commit();
-  return {source_files("tests/fuzz/seeds/pytorch.json").at(0), read_file(path)};
+  std::vector<std::string> seeds = source_files("tests/fuzz/seeds/pytorch*");
+  seeds.push_back(read_file(path));
+  return seeds;
 }
 
 }  // namespace
@@ -114,8 +116,14 @@ std::vector<Target> trace_targets() {
           {"spool", spool_seeds, fuzz_spool},
           {"chrome", chrome_seeds, fuzz_import},
           {"nvprof", [] { return source_files("tests/fuzz/seeds/nvprof-*.csv"); }, fuzz_import},
-          {"google-benchmark",
-           [] { return source_files("tests/fuzz/seeds/google-benchmark.json"); }, fuzz_import},
+          {"google-benchmark", [] { return source_files("tests/fuzz/seeds/google-benchmark*"); },
+           fuzz_import},
+          {"jax", [] { return source_files("tests/fuzz/seeds/jax.json"); }, fuzz_import},
+          {"ncu", [] { return source_files("tests/fuzz/seeds/ncu-*.csv"); }, fuzz_import},
+          {"nsys-stats", [] { return source_files("tests/fuzz/seeds/nsys-*.csv"); }, fuzz_import},
+          {"proton", [] { return source_files("tests/fuzz/seeds/proton.hatchet"); }, fuzz_import},
+          {"pytest-benchmark",
+           [] { return source_files("tests/fuzz/seeds/pytest-benchmark.json"); }, fuzz_import},
           {"nvbench", [] { return source_files("tests/fuzz/seeds/nvbench.json"); }, fuzz_import}};
 }
 

@@ -74,7 +74,7 @@ std::string used_arguments(std::string_view text) {
 
 std::optional<MendedEvent> mend_event(std::string_view text) {
   std::size_t end = find_like(text, {R"(} , { "ph":)", R"(} , { "name":)"});
-  end = end == k_nowhere ? find_like(text, {"} ] ,", "} ] }"}) : end;
+  end = end == k_nowhere ? find_like(text, {"} ] ,", "} ] }", "} , ]"}) : end;
   if (end == k_nowhere) {
     return std::nullopt;
   }

@@ -65,6 +65,12 @@ std::optional<DeviceId> gpu_of_plane(std::string_view plane) {
   return parse_digits<DeviceId>(plane.substr(0, plane.find(' ')));
 }
 
+/// Tracks such as "XLA Modules" and "XLA Ops" are derived from the streams, and lie over them.
+bool is_derived_track(std::string_view title) {
+  return title.starts_with("XLA ") || title.ends_with(" Ops") || title.ends_with(" Name Scope") ||
+         title == "Source code";
+}
+
 bool is_on_host(const XlaEvents& file, const XlaEvent& event) {
   const auto plane = file.planes.find(event.pid);
   return plane != file.planes.end() && plane->second.find("/host:") != std::string::npos;
@@ -146,11 +152,12 @@ class XlaTimeline {
   }
 
  private:
-  /// Tracks such as "XLA Modules" and "XLA Ops" are derived from the streams, and lie over them.
   void add_work(const XlaEvent& event, ShapeId shape) {
     const auto track = file_.tracks.find({event.pid, event.tid});
+    const std::string_view title =
+        track == file_.tracks.end() ? "" : std::string_view(track->second);
     const bool is_in_stream =
-        track == file_.tracks.end() ? event.details != 0 : track->second.starts_with("Stream #");
+        title.starts_with("Stream #") || (event.details != 0 && !is_derived_track(title));
     const std::string& name = file_.texts[event.name];
     if (!is_in_stream || std::ranges::count(k_bookkeeping_events, name) > 0) {
       return;

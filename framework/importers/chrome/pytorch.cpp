@@ -83,7 +83,8 @@ Trace read_chrome_trace(const Path& path) {
   json.expect_end();
   if (!has_list || (!is_from_kineto(likeness, header, trace) && !header.captured)) {
     throw Error("", "the trace has no events of the PyTorch profiler",
-                "record it with torch.profiler.profile and export_chrome_trace");
+                "record it with torch.profiler.profile and export_chrome_trace, or with "
+                "jax.profiler.trace; from Proton, give the .hatchet file");
   }
 
   if (header.captured) {

@@ -50,6 +50,10 @@ std::string perfworks_name(std::string_view name) {
       name.ends_with(')') && name.find("__", open) != std::string_view::npos) {
     return std::string(name.substr(open + 2, name.size() - open - 3));
   }
+  // Names with the prefix of a sampling group, as in "SM_A.Triage.sm__", are none that we know.
+  if (name.find("__") < name.find('.')) {
+    return lower_case(name);
+  }
   const auto* label = std::ranges::find(k_labels, name, &Synonym::first);
   return std::string(label == k_labels.end() ? name : label->second);
 }

@@ -87,7 +87,8 @@ class NcuLog {
                   is_denied ? k_counter_permission_remedy : "mend that, and profile again");
     }
     if (launches_.empty()) {
-      throw Error("", "this log of Nsight Compute has no kernel's metrics as CSV", k_ncu_remedy);
+      throw Error("", "this output of ncu has no CSV table with kernels' names and metrics",
+                  k_ncu_remedy);
     }
     if (!errors_.empty()) {
       trace_.losses.push_back({"ncu reported: " + errors_[0], "mend that, and profile again"});
@@ -98,13 +99,17 @@ class NcuLog {
   }
 
  private:
-  /// As ncu writes one, or as the last did.
+  /// With the numbers of a launch and a process, or as much of them as there is. A section may
+  /// print a small table of its own.
   bool starts_like_a_row(std::string_view line) const {
-    const std::size_t digits = line.find_first_not_of("0123456789", 1);
+    const std::vector<std::string_view> fields = split_at_any(line.substr(0, 64), "\",;\t");
+    const auto is_number = [&](std::size_t at) {
+      return at >= fields.size() || parse_digits<std::uint64_t>(fields[at]);
+    };
     if (line.starts_with('"')) {
-      return digits > 1 && (digits >= line.size() || line[digits] == '"');
+      return is_number(0) && (is_number(1) || fields[0] == process_);
     }
-    return digits < line.size() && names_process(line.substr(digits, process_.size() + 1));
+    return is_number(0) && fields.size() > 1 && (fields[0] == process_ || fields[1] == process_);
   }
 
   bool names_process(std::string_view text) const {
@@ -231,10 +236,13 @@ Trace read_ncu_log(const Path& path) {
 }
 
 bool is_ncu_log(const Candidate& file) {
-  return std::ranges::any_of(split_at_any(file.head, "\r\n"), [](std::string_view line) {
-    return line.starts_with("==PROF== ") || line.starts_with("==ERROR== ") ||
-           ncu_table_headed_by(line);
-  });
+  return !trim(file.head).starts_with('{') &&
+         std::ranges::any_of(split_at_any(file.head, "\r\n"), [](std::string_view line) {
+           // This claims its text, and tables that lack a column, to refuse them with the reason.
+           return line.starts_with("==PROF== ") || line.starts_with("==ERROR== ") ||
+                  glob_match("*Metric Name*Metric Unit*", line.substr(0, 300)) ||
+                  ncu_table_headed_by(line);
+         });
 }
 
 }  // namespace

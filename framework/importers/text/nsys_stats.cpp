@@ -121,6 +121,9 @@ Trace read_nsys_stats(const Path& path) {
                 k_nsys_stats_remedy);
   }
   add_nsys_losses(log, sums);
+  if (sums.contains("memcpy_bytes") && sums["memcpy_bytes"] == 0 && sums["memcpy_count"] > 0) {
+    sums.erase("memcpy_bytes");
+  }
   if (log.lacks_copies && sums.contains("kernel_count")) {
     for (const char* metric : {"memcpy_count", "memcpy_time", "memcpy_bytes", "h2d_bytes",
                                "d2h_bytes", "d2d_bytes", "p2p_bytes"}) {
@@ -131,8 +134,9 @@ Trace read_nsys_stats(const Path& path) {
   // A timeline has its own figures for kernels and copies, and tallies have those for kernels.
   const bool has_timeline = trace.captured.has(Activity::kernels);
   std::erase_if(sums, [&](const auto& sum) {
-    const std::string& name = sum.first;
-    return name == k_launch_calls || name == k_graphs_made || name.starts_with("kernel_") ||
+    const auto& [name, value] = sum;
+    return std::isnan(value) || name == k_launch_calls || name == k_graphs_made ||
+           name.starts_with("kernel_") ||
            (has_timeline && (name.starts_with("memcpy_") || name.ends_with("_bytes")));
   });
   trace.tallies.metrics = std::move(sums);
@@ -149,14 +153,16 @@ Trace read_nsys_stats(const Path& path) {
 }
 
 bool is_nsys_stats(const Candidate& file) {
-  return std::ranges::any_of(split_at_any(file.head, "\r\n"), [](std::string_view line) {
-    // A header by itself may be of anybody's table of times.
-    const std::optional<NsysReport> report = NsysReport::headed_by(line, DecimalMark::unknown);
-    return is_nsys_banner(line) ||
-           (report && (report->kind() != NsysReport::Kind::unused ||
-                       line.find("Time (ns)") != std::string_view::npos)) ||
-           glob_match("*Time*(%)*Total Time*", line.substr(0, 60));
-  });
+  return !trim(file.head).starts_with('{') &&
+         std::ranges::any_of(split_at_any(file.head, "\r\n"), [](std::string_view line) {
+           // A header by itself may be of anybody's table of times.
+           const std::optional<NsysReport> report =
+               NsysReport::headed_by(line, DecimalMark::unknown);
+           return is_nsys_banner(line) ||
+                  (report && (report->kind() != NsysReport::Kind::unused ||
+                              line.find("Time (ns)") != std::string_view::npos)) ||
+                  glob_match("*Time*(%)*Total Time*", line.substr(0, 60));
+         });
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
@@ -17,6 +18,8 @@ namespace {
 using ReportKind = NsysReport::Kind;
 
 constexpr double k_most_in_a_row = 4e18;
+/// What it is added to is unknown too, and fails every comparison.
+constexpr double k_unknown_sum = std::numeric_limits<double>::quiet_NaN();
 
 /// "Total Time" and "ns" for "Total Time (ns)", "Total Time(ns)" or "Total Time:dur_ns".
 std::pair<std::string, std::string> split_unit(std::string_view heading) {
@@ -126,7 +129,8 @@ void NsysReport::add_line(std::string_view line, Trace& trace) {
   ++rows_;
   if (table_.has("Time")) {
     const std::string_view share = table_.text("Time");
-    const double percent = parse_local_number(share.substr(0, share.find('%')), mark_).value_or(0);
+    const double percent =
+        parse_local_number(share.substr(0, share.find('%')), mark_).value_or(k_unknown_sum);
     percent_ += percent;
     has_whole_percents_ &= percent == std::floor(percent);
   }
@@ -184,13 +188,14 @@ void NsysReport::add_copies(const std::string& name) {
   if (units_.at("total").empty()) {
     return;
   }
-  // Small copies are rounded to nothing, but moved a byte at least.
-  const double size = share * static_cast<double>(std::max(bytes("Total").value_or(0), events()));
+  const double size = share * static_cast<double>(bytes("Total").value_or(0));
   sums_["memcpy_bytes"] += size;
+  // Copies that were rounded to nothing moved some bytes all the same.
+  const double known = size > 0 ? size : k_unknown_sum;
   for (const auto& [metric, kind] :
        {std::pair("h2d_bytes", CopyKind::h2d), std::pair("d2h_bytes", CopyKind::d2h),
         std::pair("d2d_bytes", CopyKind::d2d), std::pair("p2p_bytes", CopyKind::p2p)}) {
-    sums_[metric] += kind == nsys_copy_kind(name) ? size : 0;
+    sums_[metric] += kind == nsys_copy_kind(name) ? known : 0;
   }
 }
 
@@ -279,10 +284,10 @@ std::optional<std::uint64_t> NsysReport::bytes(const std::string& heading) const
 /// Megabytes are rounded to a kilobyte, but the throughput has the digits that they lack.
 std::optional<std::uint64_t> NsysReport::bytes_copied(Nanos duration) const {
   const std::optional<std::uint64_t> rounded = bytes("Bytes");
-  if (!rounded || units_.at("bytes") != "MB") {
+  if (!rounded || bytes_in(units_.at("bytes")) != 1e6) {
     return rounded;
   }
-  if (!table_.text("Throughput").empty() && units_.at("throughput").starts_with("MB")) {
+  if (!table_.text("Throughput").empty() && lower_case(units_.at("throughput")).starts_with("mb")) {
     // nsys multiplies the size by the whole number of such copies that fit in a second.
     const double exact = number("Throughput", 1e12, false) * 1e6 /
                          std::floor(1e9 / static_cast<double>(duration.count()));

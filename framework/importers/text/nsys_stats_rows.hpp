@@ -40,7 +40,8 @@ class NsysReport {
   bool empty() const { return rows_ == 0; }
   /// Empty for a timeline.
   const std::vector<KernelTally>& kernels() const { return kernels_; }
-  /// The sums over its rows, by the name of a metric, or of something else that is counted.
+  /// The sums over its rows, by the name of a metric, or of something else that is counted. One is
+  /// NaN if rounding left it unknown.
   const std::map<std::string, double, std::less<>>& sums() const { return sums_; }
   /// The most that rounding can have moved a sum of times, in nanoseconds.
   double rounding() const { return static_cast<double>(rows_) * resolution_ / 2; }

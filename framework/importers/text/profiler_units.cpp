@@ -6,6 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "framework/base/text.hpp"
+
 namespace perfgate {
 namespace {
 
@@ -26,20 +28,19 @@ std::optional<double> nanoseconds_in(std::string_view unit) {
   // Micro comes as the Greek letter, and as the sign.
   static constexpr auto prefixes = std::to_array<Prefix>(
       {{"n", 1}, {"u", 1e3}, {"\u03BC", 1e3}, {"\u00B5", 1e3}, {"m", 1e6}, {"", 1e9}});
-  return scale_of(unit, prefixes, {"s", "sec", "second"});
+  return scale_of(lower_case(unit), prefixes, {"s", "sec", "second"});
 }
 
 std::optional<double> bytes_in(std::string_view unit) {
   static constexpr auto prefixes = std::to_array<Prefix>({{"", 1},
                                                           {"k", 1e3},
-                                                          {"K", 1e3},
-                                                          {"M", 1e6},
-                                                          {"G", 1e9},
-                                                          {"T", 1e12},
-                                                          {"Ki", 0x1p10},
-                                                          {"Mi", 0x1p20},
-                                                          {"Gi", 0x1p30}});
-  return scale_of(unit, prefixes, {"B", "byte", "bytes"});
+                                                          {"m", 1e6},
+                                                          {"g", 1e9},
+                                                          {"t", 1e12},
+                                                          {"ki", 0x1p10},
+                                                          {"mi", 0x1p20},
+                                                          {"gi", 0x1p30}});
+  return scale_of(lower_case(unit), prefixes, {"b", "byte", "bytes"});
 }
 
 }  // namespace perfgate

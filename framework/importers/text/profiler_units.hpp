@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-/// Units as the versions of Nsight Systems and Nsight Compute spell them.
+/// Units as the versions of Nsight Systems and Nsight Compute spell them, in any case.
 namespace perfgate {
 
 /// For "us", "usec", "usecond" and the like; nothing for a unit that is none of time.

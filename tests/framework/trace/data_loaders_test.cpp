@@ -47,6 +47,7 @@ TEST(LoaderSummary, HoldsWhatTheProfilersNameTells) {
         "all");
   };
   EXPECT_EQ(named("_SingleProcess"), (LoaderSummary{"", {{"num_workers", "0"}}}));
+  EXPECT_EQ(named("_StatefulSingleProcess"), named("_SingleProcess"));
   EXPECT_EQ(named("_MultiProcessing"), LoaderSummary{});
 }
 

@@ -1,4 +1,5 @@
 #include "framework/base/text.hpp"
+#include "tests/framework/importers/metrics.hpp"
 #include "tests/framework/importers/text/reading.hpp"
 
 namespace perfgate::test {
@@ -106,6 +107,28 @@ TEST(GoogleBenchmark, RefusesDamage) {
                             R"({"context": {}, "benchmarks": [)" + row("a", 1));
               }),
               HasSubstr("this Google Benchmark file is damaged: it is cut short"));
+}
+
+TEST(GoogleBenchmark, ReadsStandardOutputWithTheProgramsLinesAndLocale) {
+  const Trace trace = import_text(google_benchmark_importer(), seed("google-benchmark-output.txt"));
+  EXPECT_EQ(trace.environment.cpu_count, 8);
+  ASSERT_EQ(trace.benchmarks.size(), 2);
+  EXPECT_EQ(trace.benchmarks[0].name, R"(lookup/"small")");
+  EXPECT_THAT(trace.benchmarks[0].values,
+              ElementsAre(Pair("cpu_time", 280.25), Pair("real_time", 281.5)));
+  EXPECT_EQ(trace.benchmarks[1].values.at("real_time"), 1.5e6);
+}
+
+TEST(GoogleBenchmark, OutputThatLacksAnyPartOfAResultIsRefused) {
+  const std::string text = seed("google-benchmark-output.txt");
+  const auto error_in = [](const std::string& file) {
+    return error_of([&] { import_text(google_benchmark_importer(), file); });
+  };
+  for (std::size_t size = text.find("warming"); size < text.rfind('}'); size += 3) {
+    EXPECT_THAT(error_in(text.substr(0, size)), HasSubstr("--benchmark_out")) << size;
+  }
+  EXPECT_THAT(error_in(replace_all(text, R"("name": "lookup/large",)", "")), HasSubstr("damaged"));
+  EXPECT_THAT(error_in(text + text), HasSubstr("damaged"));
 }
 
 TEST_F(TextCorpus, GoogleBenchmarkFilesGiveTheirMedians) {

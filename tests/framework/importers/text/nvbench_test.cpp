@@ -27,6 +27,18 @@ TEST(NvBench, NamesAStateAndTakesItsColdTimes) {
                                          Pair("real_time", 2.5e8), Pair("user/hits", 7)));
 }
 
+TEST(NvBench, ReadsFilesFromBeforeVersionOne) {
+  const Trace trace =
+      import_text(nvbench_importer(), R"x({"benchmarks": [{"name": "copy", "states": {
+      "Device=2 N=8": {"device": 2, "summaries": {"Average GPU Time (Cold)": {"value": {"value": "0.25"}},
+                                                  "Number of Samples (Cold)": {"value": {"value": 40}}}},
+      "Device=2 N=9": {"device": 2, "summaries": null, "is_skipped": true}}}]})x");
+  EXPECT_EQ(trace.benchmarks.at(0).name, "copy/Device=0 N=8");
+  EXPECT_EQ(trace.benchmarks.at(0).repetitions, 40U);
+  EXPECT_THAT(trace.benchmarks.at(0).values, ElementsAre(Pair("real_time", 2.5e8)));
+  EXPECT_EQ(trace.benchmarks.at(1).state, BenchmarkResult::State::skipped);
+}
+
 TEST(NvBench, NumbersTheDevicesThatWereUsedFromZero) {
   const Trace trace = trace_of_states(R"({"name": "Device=12 N=1", "device": 12},
       {"name": "Device=5", "device": 5}, {"name": "N=1", "device": null})");
