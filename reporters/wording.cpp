@@ -9,6 +9,7 @@
 
 #include "framework/base/text.hpp"
 #include "framework/model/provenance.hpp"
+#include "framework/system/commits.hpp"
 
 namespace perfgate {
 namespace {
@@ -97,7 +98,7 @@ std::string age_text(const BaselineInfo& baseline) {
 
 std::string revision_text(const Revision& revision) {
   return revision.commit.empty() ? ""
-                                 : revision.commit.substr(0, 7) + (revision.dirty ? "-dirty" : "");
+                                 : short_id(revision.commit) + (revision.dirty ? "-dirty" : "");
 }
 
 std::vector<const WorkloadReport*> worst_first(const std::vector<WorkloadReport>& workloads) {

@@ -46,20 +46,26 @@ std::vector<Difference> find_differences(const Provenance& baseline, const Prove
   return found;
 }
 
-std::vector<Difference> library_differences(const Measurement& baseline,
-                                            const Measurement& current) {
-  const Subject libraries{subjects::k_software, "libraries"};
-  const Record* before = baseline.find(libraries);
-  const Record* after = current.find(libraries);
+std::vector<Difference> changed_facts(const Measurement& baseline, const Measurement& current,
+                                      const Subject& subject) {
+  const Record* before = baseline.find(subject);
+  const Record* after = current.find(subject);
   std::vector<Difference> found;
   if (before == nullptr || after == nullptr) {
     return found;
   }
-  for (const auto& [name, version] : after->facts) {
-    if (const std::string old = before->fact(name); !old.empty() && old != version) {
-      found.push_back({name, old, version});
+  for (const auto& [name, value] : after->facts) {
+    if (const std::string old = before->fact(name); !old.empty() && old != value) {
+      found.push_back({name, old, value});
     }
   }
+  return found;
+}
+
+std::vector<Difference> library_differences(const Measurement& baseline,
+                                            const Measurement& current) {
+  std::vector<Difference> found =
+      changed_facts(baseline, current, {subjects::k_software, "libraries"});
   // A framework brings a dozen of NVIDIA's packages with it.
   std::ranges::stable_partition(
       found, [](const Difference& one) { return !one.what.starts_with("nvidia_"); });

@@ -15,4 +15,8 @@ std::vector<Difference> find_differences(const Provenance& baseline, const Prove
 std::vector<Difference> library_differences(const Measurement& baseline,
                                             const Measurement& current);
 
+/// The facts of `subject` that both sides have, with other values.
+std::vector<Difference> changed_facts(const Measurement& baseline, const Measurement& current,
+                                      const Subject& subject);
+
 }  // namespace perfgate

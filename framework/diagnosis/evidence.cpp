@@ -7,6 +7,7 @@
 
 #include "framework/base/text.hpp"
 #include "framework/compare/per_step.hpp"
+#include "framework/compare/setup_differences.hpp"
 #include "framework/diagnosis/alarms.hpp"
 
 namespace perfgate::diagnosis {
@@ -85,18 +86,7 @@ Delta Evidence::figure(const Subject& subject, std::string_view quantity, Noise 
 }
 
 std::vector<Difference> Evidence::changed_facts(const Subject& subject) const {
-  const Record* before = baseline().find(subject);
-  const Record* after = current().find(subject);
-  std::vector<Difference> changes;
-  if (before == nullptr || after == nullptr) {
-    return changes;
-  }
-  for (const auto& [name, value] : after->facts) {
-    if (const std::string old = before->fact(name); !old.empty() && old != value) {
-      changes.push_back({name, old, value});
-    }
-  }
-  return changes;
+  return perfgate::changed_facts(baseline(), current(), subject);
 }
 
 bool Evidence::has_same_command() const {

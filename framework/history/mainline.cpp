@@ -56,7 +56,9 @@ Mainline find_mainline(const Path& repository, const std::string& branch) {
       return {name, *tip};
     }
   }
-  return checked_out();
+  Mainline guess = checked_out();
+  guess.is_guess = git_says(repository, {"config", "remote.origin.url"}).has_value();
+  return guess;
 }
 
 bool is_checked_out(const Path& repository, const Mainline& mainline) {

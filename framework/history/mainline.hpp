@@ -12,6 +12,8 @@ struct Mainline {
   std::string name;
   /// Its newest commit.
   std::string tip;
+  /// Whether this is only what is checked out, and origin may have another that the clone lacks.
+  bool is_guess = false;
 };
 
 /// The one that `branch` names. If that is empty, the default branch as CI or origin gives it, or

@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <array>
 
 #include "framework/formats/measurement_json.hpp"
 #include "framework/formats/report_json.hpp"
 #include "framework/formats/shard_json.hpp"
+#include "framework/formats/summary_file.hpp"
 #include "framework/gate/judge.hpp"
 #include "framework/suite/load.hpp"
 #include "reporters/pages/report.hpp"
@@ -58,6 +60,20 @@ void fuzz_shard(std::string_view input) {
   require(shard.own_titles().size() <= shard.plan.size(), "a shard has a part of the plan");
 }
 
+void fuzz_record(std::string_view input) {
+  const auto written = [](std::string_view text) {
+    return format_summary(parse_summary(text, checksum_of(text), "record.tsv"));
+  };
+  const std::string once = written(input);
+  require(std::ranges::count(written(once), '\n') == std::ranges::count(once, '\n'),
+          "no text in a record makes or loses a line");
+}
+
+std::vector<std::string> record_seeds() {
+  const Budget budget{.metric = "kernel_time", .max = 2e6, .max_increase = Allowance{0.03, true}};
+  return {format_summary({"3f2a9c1", {{"train", "mnist", "H100", {}, {{budget, 1e6, 1e3}}}}})};
+}
+
 std::vector<std::string> runs_seeds() {
   Measurement failed;
   failed.problem = Problem{"x"};
@@ -83,6 +99,7 @@ std::vector<Target> document_targets() {
   return {{"suite", [] { return source_files("suites/*.toml"); }, fuzz_suite},
           {"baseline", baselines, fuzz_baseline},
           {"runs", runs_seeds, fuzz_runs},
+          {"record", record_seeds, fuzz_record},
           {"report", report_seeds, fuzz_report},
           {"shard", shard_seeds, fuzz_shard}};
 }

@@ -8,6 +8,7 @@
 #include "framework/base/text.hpp"
 #include "framework/gate/other_machine.hpp"
 #include "framework/history/creep.hpp"
+#include "framework/history/pooling.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
 #include "framework/pipeline/paired/paired_gate.hpp"
 #include "reporters/wording.hpp"
@@ -43,6 +44,7 @@ AgainstMain::AgainstMain(const GateContext& context, Collector& collector,
   }
   const BaselineStore& store = stores.front();
   baseline_is_unaccepted_ = !store.has(collector.so_far());
+  baseline_is_later_ = branch_->wrote_after_fork(store.file_for(collector.so_far()));
   // Under the names that it has in the base, or renaming it would shed its history.
   const auto [suite, workload] = store.names_of(collector.so_far());
   const auto& tracks = branch_->history().tracks();
@@ -185,7 +187,7 @@ void AgainstMain::annotate(WorkloadReport& report, const Policy& policy) const {
                           std::ranges::none_of(report.checks, stops_gate);
   const bool was_unsure = level_decides_ && report.baseline && report.baseline->paired &&
                           !branch_->own_commit() && is_level_unsure(policy);
-  if (level_ && !is_cleared && !was_unsure) {
+  if (level_ && !is_cleared && !was_unsure && !baseline_is_later_) {
     note_creep(report, policy);
   }
   add_trends(report);
@@ -207,7 +209,7 @@ std::string AgainstMain::why_no_level() const {
   }
   const history::TrackedRun& last = track_->runs.back();
   // A blessing is a decision, and must hold from the change that brings it on.
-  if (baseline_ != nullptr && !baseline_is_unaccepted_ &&
+  if (baseline_ != nullptr && !baseline_is_unaccepted_ && !baseline_is_later_ &&
       (history::date_of(*baseline_) > last.date ||
        (!last.baseline.empty() && last.baseline != identity_of(baseline_)))) {
     return "it was blessed since the last recorded run";
@@ -231,6 +233,9 @@ void AgainstMain::find_level() {
       }
     }
   }
+  if (baseline_ != nullptr && history::measure_alike(level, *baseline_)) {
+    fill_gaps(level);
+  }
   // The baseline's would name the lines of all that has changed since.
   const auto has_not_moved = [](const Check& check) { return check.verdict == Verdict::passed; };
   if (!level.origins && baseline_ != nullptr &&
@@ -241,6 +246,20 @@ void AgainstMain::find_level() {
     level.why_no_origins =
         "no run of the main branch has recorded any at this level; --against REF records both "
         "sides";
+  }
+}
+
+void AgainstMain::fill_gaps(Measurement& level) const {
+  const Measurement& current = collector_->so_far();
+  const Separation separation = Diff(baseline_, current).separation;
+  for (const Check& check : checks_of(current, &level, {})) {
+    const Budget& budget = check.budget;
+    if (check.baseline_samples.empty() && !has_samples(level, budget.metric, budget.scope) &&
+        has_samples(*baseline_, budget.metric, budget.scope)) {
+      Series series = *find_series(*baseline_, budget.metric, budget.scope);
+      series.drift = drift_of(budget.metric, budget.scope, series, *baseline_, separation).sigma;
+      level[subject_of(budget.scope)].figures[budget.metric] = std::move(series);
+    }
   }
 }
 

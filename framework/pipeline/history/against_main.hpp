@@ -43,6 +43,8 @@ class AgainstMain {
  private:
   std::string why_no_level() const;
   void find_level();
+  /// Gives `level` the baseline's figures for what it lacks, such as a benchmark that is back.
+  void fill_gaps(Measurement& level) const;
   bool is_level_of_other_settings() const;
   bool is_level_unsure(const Policy& policy) const;
   std::vector<Check> checks_of(const Measurement& after, const Measurement* before,
@@ -56,6 +58,8 @@ class AgainstMain {
   const Measurement* baseline_;
   /// Whether the change itself brought the baseline, and nobody has accepted that.
   bool baseline_is_unaccepted_ = false;
+  /// Whether the branch blessed it after the change forked, so that it describes other code.
+  bool baseline_is_later_ = false;
   const history::Track* track_ = nullptr;
   std::optional<history::LevelFinder> finder_;
   std::optional<history::Level> level_;

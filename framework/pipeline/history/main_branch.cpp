@@ -20,6 +20,13 @@ MainBranch::MainBranch(const HistoryLocation& location, const std::string& base,
       location.branch.empty() && !base.empty() && find_commit(repository, base);
   const history::Mainline mainline =
       history::find_mainline(repository, base_is_branch ? base : location.branch);
+  if (mainline.is_guess) {
+    throw Error("--history",
+                "this clone has no main branch, so it cannot tell what the change adds",
+                "run 'git fetch origin BRANCH' and add --branch FETCH_HEAD; on the main branch "
+                "itself, add --branch HEAD");
+  }
+  tip_ = mainline.tip;
   const std::optional<std::string> fork = history::fork_point(repository, mainline, "HEAD");
   std::vector<Commit> line =
       fork ? first_parent_line(repository, *fork, k_longest_line) : std::vector<Commit>();
@@ -33,6 +40,15 @@ MainBranch::MainBranch(const HistoryLocation& location, const std::string& base,
   };
   history_.emplace(history::Shelf::untouched_by_change(repository, location.history, mainline.tip),
                    std::move(line), on_damage, k_commits_for_a_gate);
+}
+
+bool MainBranch::wrote_after_fork(const Path& file) const {
+  const Path folder = file.parent_path();
+  const std::string last = git_says(folder, {"--literal-pathspecs", "log", "-1", "--first-parent",
+                                             "--format=%H", "--", file.filename().string()})
+                               .value_or("");
+  return !own_commit_ && !last.empty() && !history_->line().empty() &&
+         !is_ancestor(folder, last, history_->line().back().id) && is_ancestor(folder, last, tip_);
 }
 
 std::vector<std::string> MainBranch::notes_on_damage() const {

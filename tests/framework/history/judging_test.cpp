@@ -92,6 +92,17 @@ TEST_F(AfterAGain, AShallowCloneSaysWhatItLacksUntilTheHistoryIsFetched) {
   EXPECT_THAT(box.sh("cd clone && perfgate history fetch && " + gate_clone), Exits(1));
 }
 
+TEST_F(AfterAGain, ACloneOfTheChangeAloneDoesNotTakeItForMain) {
+  must("git checkout -q main && git clone -q --single-branch -b change file://$PWD clone");
+  const std::string gate_clone =
+      "cd clone && perfgate history fetch && " + std::string(k_gate) + "--out ../perfgate-out";
+  const Outcome refused = box.sh(gate_clone);
+  EXPECT_THAT(refused, Exits(2));
+  EXPECT_THAT(refused.err, HasSubstr("no main branch"));
+  must("cd clone && git fetch -q origin main");
+  EXPECT_THAT(box.sh(gate_clone + " --branch FETCH_HEAD"), Exits(1));
+}
+
 using Judging = ProjectWithHistory;
 
 TEST_F(Judging, AnInnocentChangePassesAndSaysSinceWhenMainIsOverItsBudget) {
@@ -186,6 +197,23 @@ TEST_F(Judging, AnAcceptedBlessingCountsThoughMainWasRecordedAfterIt) {
   must("git checkout -q change && git merge -q --no-edit main");
   EXPECT_THAT(gate("--baselines-from main"), Exits(1));
   EXPECT_THAT(gate("--baselines-from main --accept-changes"), Exits(0));
+}
+
+TEST_F(Judging, WhatMainBlessedAfterTheForkNeitherExcusesNorBlamesAChange) {
+  for (int i = 0; i < 3; ++i) {
+    land(1000);
+  }
+  fork();
+  for (const auto& [blessed, changed, code] : {std::tuple(1300, 1200, 1), {700, 1000, 0}}) {
+    must("git checkout -q main");
+    take(blessed);
+    must("perfgate bless s.toml");
+    land(blessed);
+    must("git checkout -q change");
+    commit(changed);
+    EXPECT_THAT(gate("--baselines-from main"), Exits(code));
+    EXPECT_THAT(notes(), Not(HasSubstr("over its budget")));
+  }
 }
 
 TEST_F(Judging, AHostTimeFromAnotherMachineIsSettledAgainstTheLevelsCommit) {

@@ -75,5 +75,17 @@ TEST_F(UnsureLevel, OfOtherVariablesGivesWayToTheBaseline) {
   EXPECT_THAT(notes(), HasSubstr("other variables"));
 }
 
+TEST_F(UnsureLevel, ThatLacksABenchmarkWhichIsBackTakesItFromTheBaseline) {
+  must(R"(sed -i 's/"name": "b"/"name": "other"/' bench && sed -i 's/\.b\./.other./' s.toml)");
+  for (int i = 0; i < 3; ++i) {
+    cost(100);
+    record_main();
+  }
+  must("git checkout main~3 -- bench s.toml");
+  EXPECT_THAT(change_to(100), Exits(0));
+  cost(130);
+  EXPECT_THAT(gate(), Exits(1));
+}
+
 }  // namespace
 }  // namespace perfgate::test
