@@ -30,7 +30,8 @@ Diff::Diff(const Measurement* before, const Measurement& after, Taken taken)
       baseline(before != nullptr && before->window == after.window ? offered : nullptr),
       current(scaled_after_ ? *scaled_after_ : after),
       separation(separation_of(before, after, taken)),
-      has_like_steps(before == nullptr || have_like_steps(*before, after)) {
+      has_like_steps(before == nullptr || have_like_steps(*before, after)),
+      is_with_itself(before == &after) {
   const Measurement nothing;
   const Measurement& was = baseline != nullptr ? *baseline : nothing;
   pairs_[subjects::k_kernel] =

@@ -54,6 +54,8 @@ class Diff {
   const Separation separation;
   /// Whether a step is the same thing on both sides, if there are two.
   const bool has_like_steps;
+  /// Whether both sides are the same runs, as while they are taken for a baseline.
+  const bool is_with_itself;
 
  private:
   std::map<std::string, std::vector<Pair>> pairs_;

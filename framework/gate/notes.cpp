@@ -9,6 +9,7 @@
 
 #include "framework/base/text.hpp"
 #include "framework/compare/comparison.hpp"
+#include "framework/gate/host_speed.hpp"
 #include "framework/gate/other_machine.hpp"
 #include "framework/metrics/metric.hpp"
 
@@ -40,8 +41,12 @@ void note_tolerated(WorkloadReport& report, const Measurement& measurement,
   }
 }
 
-std::string why_traced(const Check& check, const Measurement* baseline,
-                       const Measurement& current) {
+std::string why_traced(const Check& check, const Diff& diff) {
+  const Measurement* baseline = diff.baseline;
+  const Measurement& current = diff.current;
+  if (at_one_speed(check.budget, diff)) {
+    return "the host's speed varied, and only traced runs show it";
+  }
   const Series* now = find_series(current, check.budget.metric, check.budget.scope);
   const Series* before = baseline != nullptr
                              ? find_series(*baseline, check.budget.metric, check.budget.scope)
@@ -60,9 +65,10 @@ std::string why_traced(const Check& check, const Measurement* baseline,
                      check.budget.scope == Scope{} ? "window" : "range");
 }
 
-void note_overhead(WorkloadReport& report, const Measurement* baseline,
-                   const Measurement& current) {
-  if (report.probe_overhead) {
+void note_overhead(WorkloadReport& report, const Diff& diff) {
+  const Measurement& current = diff.current;
+  if (report.probe_overhead &&
+      std::ranges::count(report.checks, RunKind::light, &Check::kind) > 0) {
     const Series& wall = *find_series(current, "wall_time");
     const auto bounds =
         Comparison(*wall.light, wall.samples, Noise::host, true).bounds(k_shown_tail);
@@ -78,7 +84,7 @@ void note_overhead(WorkloadReport& report, const Measurement* baseline,
     if (current.source == k_source_names.of(Source::probe) && check.current && metric != nullptr &&
         metric->suits_light_runs() && metric->noise == Noise::host &&
         check.kind == RunKind::traced) {
-      traced[why_traced(check, baseline, current)].insert(metric->name);
+      traced[why_traced(check, diff)].insert(metric->name);
     }
   }
   for (const auto& [reason, metrics] : traced) {
@@ -196,7 +202,7 @@ void add_notes(WorkloadReport& report, const Diff& diff) {
   note_tolerated(report, current, "These");
   note_discards(report, current);
   note_turns(report, current);
-  note_overhead(report, baseline, current);
+  note_overhead(report, diff);
 }
 
 }  // namespace perfgate

@@ -18,23 +18,6 @@ bool is_bound_by_gpu(const Measurement& side, const Scope& scope) {
 /// The chance that the machines differ by less than is taken for sure.
 constexpr double k_yardstick_tail = 0.15;
 
-/// How many times as long this machine surely takes as the baseline's, at least and at most.
-std::optional<Bounds> machine_ratio(const Diff& diff) {
-  for (const Pair& pair : diff.pairs(subjects::k_yardstick)) {
-    if (!pair.on_both_sides() || pair.baseline->samples(k_time).empty() ||
-        pair.current->samples(k_time).empty()) {
-      continue;
-    }
-    const Comparison times(pair.baseline->samples(k_time), pair.current->samples(k_time),
-                           Noise::host, true);
-    if (const std::optional<Bounds> change = times.bounds(k_yardstick_tail);
-        change && change->low > -1) {
-      return Bounds{1 + change->low, 1 + change->high};
-    }
-  }
-  return std::nullopt;
-}
-
 /// The change that a machine so many times as slow makes, in the terms of `comparison`.
 double change_by(double ratio, const Comparison& comparison, const Drift& drift) {
   const double amount = drift.exposed * (drift.complement ? 1 - 1 / ratio : ratio - 1);
@@ -42,6 +25,21 @@ double change_by(double ratio, const Comparison& comparison, const Drift& drift)
 }
 
 }  // namespace
+
+std::optional<Bounds> machine_ratio(const Diff& diff, double tail) {
+  for (const Pair& pair : diff.pairs(subjects::k_yardstick)) {
+    if (!pair.on_both_sides() || pair.baseline->samples(k_time).empty() ||
+        pair.current->samples(k_time).empty()) {
+      continue;
+    }
+    const Comparison times(pair.baseline->samples(k_time), pair.current->samples(k_time),
+                           Noise::host, true);
+    if (const std::optional<Bounds> change = times.bounds(tail); change && change->low > -1) {
+      return Bounds{1 + change->low, 1 + change->high};
+    }
+  }
+  return std::nullopt;
+}
 
 bool leans_on_machine(const Check& check, const Diff& diff) {
   const Budget& budget = check.budget;
@@ -55,7 +53,8 @@ bool leans_on_machine(const Check& check, const Diff& diff) {
 Ruling by_yardstick(Ruling ruling, const Check& check, const Comparison& comparison,
                     const Drift& drift, const Diff& diff) {
   const Budget& budget = check.budget;
-  const std::optional<Bounds> ratio = drift.between_hosts ? machine_ratio(diff) : std::nullopt;
+  const std::optional<Bounds> ratio =
+      drift.between_hosts ? machine_ratio(diff, k_yardstick_tail) : std::nullopt;
   if (!ratio || !budget.max_increase || budget.max_decrease || check.unit == Unit::number ||
       metric_of(budget).noise != Noise::host || ruling.verdict > Verdict::inconclusive ||
       is_bound_by_gpu(diff.current, budget.scope)) {

@@ -7,6 +7,10 @@
 /// Host times against a baseline from another machine.
 namespace perfgate {
 
+/// How many times as long as for the baseline the yardstick now takes, at least and at most. Each
+/// is wrong with probability `tail`.
+std::optional<Bounds> machine_ratio(const Diff& diff, double tail);
+
 /// Whether `check` gates on a change that the difference between two machines could make or hide.
 bool leans_on_machine(const Check& check, const Diff& diff);
 

@@ -6,6 +6,7 @@
 #include "framework/gate/change_limits.hpp"
 #include "framework/gate/counter_checks.hpp"
 #include "framework/gate/false_changes.hpp"
+#include "framework/gate/host_speed.hpp"
 #include "framework/gate/implausible_gain.hpp"
 #include "framework/gate/kernel_scopes.hpp"
 #include "framework/gate/limits.hpp"
@@ -22,11 +23,12 @@ std::optional<Series> series_of(const Budget& budget, const Measurement& side) {
   return series != nullptr ? std::optional(*series) : std::nullopt;
 }
 
-/// A check with its samples and their typical values. They are of light runs if those serve both
-/// sides.
-Check unjudged(const Budget& budget, const Sides& sides) {
+/// A check with its samples and their typical values. They are of light runs if those are `wanted`
+/// and serve both sides.
+Check unjudged(const Budget& budget, const Sides& sides, RunKind wanted) {
   const Series current = sides.current.value_or(Series{});
-  const bool light = current.light && (!sides.baseline || sides.baseline->light);
+  const bool light =
+      wanted == RunKind::light && current.light && (!sides.baseline || sides.baseline->light);
   Check check{.budget = budget,
               .unit = metric_of(budget).unit,
               .current_samples = light ? *current.light : current.samples,
@@ -85,6 +87,23 @@ struct Hearing {
                  rule_on_uncounted(check, diff));
   }
 
+  /// The same with the host's speed taken out. `check` keeps its samples as they were measured.
+  Ruling compare(Check& check, const Series& baseline, const AtOneSpeed& steadied) const {
+    const auto compare_as = [&](Check& one, const BothSamples& samples) {
+      one.baseline_samples = samples[0];
+      one.current_samples = samples[1];
+      return compare(one, baseline);
+    };
+    const BothSamples measured{check.baseline_samples, check.current_samples};
+    Ruling ruling = compare_as(check, steadied.likely);
+    for (Check other = check; const BothSamples& extreme : steadied.extremes) {
+      ruling = unless_contradicted(ruling, compare_as(other, extreme));
+    }
+    check.baseline_samples = measured[0];
+    check.current_samples = measured[1];
+    return ruling;
+  }
+
   /// Where the main branch has broken `max` or `min`, a change need only stay where that is.
   Ruling rule_on_inherited_breach(Check check, const Series& level) const {
     // A fixed limit makes no allowance for another machine.
@@ -102,7 +121,8 @@ struct Hearing {
     return ruling;
   }
 
-  Ruling rule_on(Check& check, const Sides& sides) const {
+  Ruling rule_on(Check& check, const Sides& sides,
+                 const std::optional<AtOneSpeed>& steadied) const {
     const std::optional<Series>& current = sides.current;
     const bool is_awaited = current && current->missing.empty() &&
                             (check.kind == RunKind::counters || check.kind == RunKind::origins);
@@ -113,8 +133,9 @@ struct Hearing {
       return {Verdict::inconclusive, "there is no run of its kind yet", true,
               Undecided::unmeasured};
     }
-    const Ruling change = check.baseline ? compare(check, *sides.baseline)
-                                         : rule_on_uncompared(applied.budget, diff, policy);
+    const Ruling change = steadied         ? compare(check, *sides.baseline, *steadied)
+                          : check.baseline ? compare(check, *sides.baseline)
+                                           : rule_on_uncompared(applied.budget, diff, policy);
     const GainEvidence evidence{change.verdict == Verdict::improved, sides.has_successors, lost,
                                 applied.answers_for_workload};
     const bool is_inherited = check.baseline && sides.baseline->was_over_budget;
@@ -126,8 +147,10 @@ struct Hearing {
   }
 
   Check judge(const Sides& sides) const {
-    Check check = unjudged(applied.budget, sides);
-    const Ruling ruling = rule_on(check, sides);
+    const std::optional<AtOneSpeed> steadied =
+        sides.baseline ? at_one_speed(applied.budget, diff) : std::nullopt;
+    Check check = unjudged(applied.budget, sides, steadied ? RunKind::traced : RunKind::light);
+    const Ruling ruling = rule_on(check, sides, steadied);
     check.verdict = ruling.verdict;
     check.undecided = ruling.undecided;
     check.wants_runs = ruling.wants_runs;
@@ -135,6 +158,7 @@ struct Hearing {
     check.deciding_limit = ruling.deciding_limit;
     check.budget.gate &= !ruling.waived;
     check.note = joined(sides.note, ruling.note.empty() ? check.note : ruling.note);
+    check.note = joined(steadied ? steadied->note : "", check.note);
     if (check.change && check.verdict >= Verdict::over_budget) {
       check.note = joined(largest_mover(check, diff), check.note);
       check.note = joined(describe_main_kernel(check.budget.scope, diff), check.note);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "framework/diagnosis/bottleneck.hpp"
 #include "framework/pipeline/baseline_age.hpp"
@@ -69,17 +70,19 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
   // A full run may become a baseline, so it takes light runs even if the old one has none.
   Reference reference{is_full ? &current : baseline};
   Settlement settlement(workload, baseline, current, policy);
-  if (settlement.is_possible()) {
-    reference.defers_host_times = true;
-    measure(collector, reference, policy, context.stop, context.later_workloads);
-    if (std::optional<Gated> settled = settlement.settle({baseline, current}, policy, context)) {
-      main.annotate(settled->report, policy);
-      return *std::move(settled);
-    }
-    reference.defers_host_times = false;
-  }
+  reference.defers_host_times = settlement.is_possible();
   measure(collector, reference, policy, context.stop, context.later_workloads);
-  if (std::optional<Gated> settled = main.settle(policy)) {
+  if (!is_full) {
+    settlement.reconsider({baseline, current}, policy);
+  }
+  std::optional<Gated> settled = settlement.settle({baseline, current}, policy, context);
+  if (!settled && std::exchange(reference.defers_host_times, false)) {
+    measure(collector, reference, policy, context.stop, context.later_workloads);
+  }
+  if (!settled) {
+    settled = main.settle(policy);
+  }
+  if (settled) {
     main.annotate(settled->report, policy);
     return *std::move(settled);
   }

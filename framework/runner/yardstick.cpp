@@ -3,11 +3,14 @@
 #include <fmt/format.h>
 #include <zstd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <random>
 #include <string>
+#include <vector>
 
+#include "framework/runner/turns/placement.hpp"
 #include "framework/stats/summary.hpp"
 
 namespace perfgate {
@@ -28,19 +31,43 @@ std::string yardstick_text() {
   return text;
 }
 
+/// Each has neighbours of its own, so one says little of the machine. They are evenly spread, and
+/// one of few comes twice.
+std::vector<int> processors_to_try() {
+  cpu_set_t allowed{};
+  ::sched_getaffinity(0, sizeof allowed, &allowed);
+  std::vector<int> all;
+  for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
+    if (CPU_ISSET(processor, &allowed)) {
+      all.push_back(processor);
+    }
+  }
+  const std::size_t count = std::clamp<std::size_t>(all.size(), 3, 12);
+  std::vector<int> chosen(count, -1);
+  for (std::size_t i = 0; i < count && !all.empty(); ++i) {
+    chosen[i] = all[i * all.size() / count];
+  }
+  return chosen;
+}
+
 }  // namespace
 
 void sample_yardstick(Sample& sample) {
   static const std::string text = yardstick_text();
   std::string packed(ZSTD_compressBound(text.size()), 0);
-  std::array<double, 5> times{};
-  for (double& time : times) {
+  const auto time_once = [&] {
     const auto start = std::chrono::steady_clock::now();
     ZSTD_compress(packed.data(), packed.size(), text.data(), text.size(), k_yardstick_level);
-    time = static_cast<double>(Nanos(std::chrono::steady_clock::now() - start).count());
+    return static_cast<double>(Nanos(std::chrono::steady_clock::now() - start).count());
+  };
+  std::vector<double> times;
+  for (const int processor : processors_to_try()) {
+    const Pinned there(std::array{Placed{}}, std::array{Placed{.processor = processor}});
+    // The first fills that processor's caches.
+    times.push_back(std::min(time_once(), time_once()));
   }
   sample.add({subjects::k_yardstick, fmt::format("zstd {}", ZSTD_versionString())}, k_time,
-             *stats::median(times));
+             *stats::mean(times));
 }
 
 }  // namespace perfgate

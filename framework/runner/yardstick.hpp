@@ -4,8 +4,9 @@
 
 namespace perfgate {
 
-/// Gives `sample` the time that this machine now takes for a fixed task of a few milliseconds, as
-/// `subjects::k_yardstick`. Two machines' times for the same task say how their hosts compare.
+/// Gives `sample` the mean time that this machine's processors now take for a fixed task of a few
+/// milliseconds, as `subjects::k_yardstick`. Two machines' times for the same task say how their
+/// hosts compare.
 void sample_yardstick(Sample& sample);
 
 }  // namespace perfgate

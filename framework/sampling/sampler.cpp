@@ -12,6 +12,7 @@
 #include "framework/model/masking.hpp"
 #include "framework/origins/summary.hpp"
 #include "framework/sampling/counter_sample.hpp"
+#include "framework/sampling/launch_pace.hpp"
 #include "framework/sampling/module_sample.hpp"
 #include "framework/sampling/ranges_apart.hpp"
 #include "framework/sampling/sample_window.hpp"
@@ -173,6 +174,9 @@ Sample Sampler::sample_traced(const TraceView& window) {
     if (const std::optional<TraceView> view = select_scope(window, scope)) {
       traced.add(*view, provenance_.counter_launches);
     }
+  }
+  if (workload_->source == Source::probe) {
+    sample_launch_pace(sample, window);
   }
   // A light run could not be told when to end.
   if (workload_->source == Source::probe && !(window_.max_steps && hangs_on_launches(window_))) {

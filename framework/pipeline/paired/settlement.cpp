@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "framework/compare/setup_differences.hpp"
+#include "framework/gate/host_speed.hpp"
 #include "framework/gate/other_machine.hpp"
 #include "framework/pipeline/paired/paired_gate.hpp"
 #include "framework/system/commits.hpp"
@@ -36,6 +37,11 @@ bool runs_as_blessed(const Workload& base, const Measurement& baseline) {
   return base.command.shown == baseline.command && env == baseline.env;
 }
 
+bool hangs_on_speed(const Check& check, const Diff& diff) {
+  return check.budget.gate && check.undecided == Undecided::beyond_limit &&
+         at_one_speed(check.budget, diff);
+}
+
 }  // namespace
 
 Settlement::Settlement(const Workload& workload, const Measurement* baseline,
@@ -43,11 +49,24 @@ Settlement::Settlement(const Workload& workload, const Measurement* baseline,
     : workload_(&workload), baseline_(baseline) {
   const Diff diff(baseline, current);
   const auto leans = [&](const Check& check) { return leans_on_machine(check, diff); };
-  if (diff.separation != Separation::other_machine || workload.source == Source::traces ||
-      diff.current.problem ||
-      std::ranges::none_of(check_budgets(workload.budgets, diff, policy), leans)) {
-    return;
+  if (diff.separation == Separation::other_machine && workload.source != Source::traces &&
+      !diff.current.problem &&
+      std::ranges::any_of(check_budgets(workload.budgets, diff, policy), leans)) {
+    check_out(diff, "baseline is from another machine");
   }
+}
+
+void Settlement::reconsider(const Diff& diff, const Policy& policy) {
+  const auto hangs = [&](const Check& check) { return hangs_on_speed(check, diff); };
+  if (!diff.current.problem &&
+      std::ranges::any_of(check_budgets(workload_->budgets, diff, policy), hangs)) {
+    check_out(diff, "baseline was measured at other speeds of this machine");
+  }
+}
+
+void Settlement::check_out(const Diff& diff, std::string why) {
+  const Workload& workload = *workload_;
+  why_ = std::move(why);
   why_not_ = why_commit_cannot_stand_in(workload, diff);
   if (!why_not_.empty()) {
     return;
@@ -71,12 +90,11 @@ std::optional<Gated> Settlement::settle(const Diff& diff, const Policy& policy,
                                         const GateContext& context) {
   if (!base_ || diff.current.problem ||
       std::ranges::any_of(check_budgets(workload_->budgets, diff, policy), [&](const Check& check) {
-        return stops_gate(check) && !leans_on_machine(check, diff);
+        return stops_gate(check) && !leans_on_machine(check, diff) && !hangs_on_speed(check, diff);
       })) {
     return std::nullopt;
   }
-  context.progress(*workload_,
-                   "the baseline is from another machine, so its commit is measured here");
+  context.progress(*workload_, fmt::format("the {}, so its commit is measured here", why_));
   Gated paired = gate_against_base(*workload_, *base_, {.base_was_blessed = true}, context);
   if (paired.report.problem) {
     why_not_ = paired.report.problem->cause;
@@ -92,11 +110,10 @@ std::optional<Gated> Settlement::settle(const Diff& diff, const Policy& policy,
     why_not_ = "it is itself far slower here than when it was blessed";
     return std::nullopt;
   }
-  paired.report.notes.insert(
-      paired.report.notes.begin(),
-      fmt::format("The baseline is from another machine, so its commit, {}, was measured here, and "
-                  "these figures are against that.",
-                  short_id(baseline_->revision.commit)));
+  paired.report.notes.insert(paired.report.notes.begin(),
+                             fmt::format("The {}, so its commit, {}, was measured here, and "
+                                         "these figures are against that.",
+                                         why_, short_id(baseline_->revision.commit)));
   return paired;
 }
 

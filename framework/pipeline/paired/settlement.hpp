@@ -8,8 +8,8 @@
 
 namespace perfgate {
 
-/// A baseline from another machine can make a change in host time or hide one. Such checks are
-/// settled by measuring the baseline's commit on this machine, paired.
+/// Another machine, or this one at another speed, can make a change in host time or hide one. Such
+/// checks are settled by measuring the baseline's commit on this machine, paired.
 class Settlement {
  public:
   /// Checks that commit out, if the first run, in `current`, has such checks and it can stand for
@@ -19,6 +19,9 @@ class Settlement {
 
   bool is_possible() const { return base_.has_value(); }
 
+  /// Does the same if the host's speed has left a check of `diff` undecided.
+  void reconsider(const Diff& diff, const Policy& policy);
+
   /// The paired gate, if it is possible and the other checks of `diff` pass. Nothing if the stored
   /// baseline has to serve after all.
   std::optional<Gated> settle(const Diff& diff, const Policy& policy, const GateContext& context);
@@ -27,9 +30,12 @@ class Settlement {
   void annotate(WorkloadReport& report) const;
 
  private:
+  void check_out(const Diff& diff, std::string why);
+
   const Workload* workload_;
   const Measurement* baseline_;
   std::optional<BaseTree> base_;
+  std::string why_;
   std::string why_not_;
 };
 

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <utility>
 
 #include "framework/pipeline/gated.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
+#include "framework/sampling/launch_pace.hpp"
 
 namespace perfgate::test {
 namespace {
@@ -44,12 +46,17 @@ class Machine {
     const double mode =
         draw_uniform(*random_) < scenario_->second_mode ? std::log1p(scenario_->mode_gap) : 0;
     Sample sample;
+    const double crowding = scenario_->has_neighbours ? meet_neighbours(sample) : 0;
     for (std::size_t i = 0; i < levels_.size(); ++i) {
       const double own = shares ? *shares + scenario_->noise_in_turns * draw_normal(*random_)
                                 : scenario_->series[i].draw(*random_);
-      const double noise = levels_[i] + wandered_ + slowdown + mode + own;
+      const double noise = levels_[i] + wandered_ + slowdown + mode + crowding + own;
       sample.add(subject_of(scope_of(*scenario_, i)), scenario_->metric,
                  1e8 * std::exp(noise) * (i == changed ? 1 + change : 1));
+    }
+    if (scenario_->has_neighbours) {
+      sample.subjects[subject_of(Scope{})].figures["wall_time"] =
+          sample.subjects[subject_of(scope_of(*scenario_, 0))].figures[scenario_->metric];
     }
     if (scenario_->yardstick_error) {
       sample.add({subjects::k_yardstick}, k_time,
@@ -64,6 +71,28 @@ class Machine {
   bool allows_turns() const { return scenario_->noise_in_turns > 0; }
 
  private:
+  /// Gives the logarithm of what they cost this run. As measured on an H200's host, a neighbour
+  /// makes launches take 1.45 times as long, and the program and the yardstick 1.7 times.
+  double meet_neighbours(Sample& sample) {
+    if (!usual_share_) {
+      usual_share_ = draw_uniform(*random_);
+    }
+    const auto share_of_time = [&] {
+      return std::clamp(*usual_share_ + 0.2 * draw_normal(*random_), 0.0, 1.0);
+    };
+    const double share = share_of_time();
+    if (scenario_->shows_pace) {
+      const Subject pace{subjects::k_yardstick, launch_pace::k_name};
+      sample.add(pace, launch_pace::k_each, 5500 * (1 + 0.45 * share));
+      sample.add(pace, launch_pace::k_brisk, 0.9);
+    }
+    sample.add({subjects::k_yardstick}, k_time, 1e6 * (1 + 0.7 * share_of_time()));
+    sample.add(subject_of(Scope{}), "gpu_idle_fraction", 0.9);
+    sample.add(subject_of(Scope{}), "kernel_count", 30000);
+    return std::log1p(0.7 * share);
+  }
+
+  std::optional<double> usual_share_;
   const Scenario* scenario_;
   std::mt19937* random_;
   double yardstick_;

@@ -38,6 +38,10 @@ struct Scenario {
   double drift = 0;
   /// The deviation of the step by which all times wander from one run to the next.
   double wander = 0;
+  /// Whether the program is bound by its launches, on a host with neighbours that come and go.
+  bool has_neighbours = false;
+  /// Whether its runs then tell the pace of those launches.
+  bool shows_pace = true;
   /// The chance that a run is an outlier, which is 5% to 100% slower throughout.
   double outliers = 0.05;
   /// The chance that a run is in a second mode, and how much slower that is.

@@ -123,6 +123,25 @@ TEST(Simulation, ANoisyYardstickSaysLittle) {
   EXPECT_GE(blocked("host time at 10%, by a noisy yardstick, +25%", scenario), 0.65);
 }
 
+TEST(Simulation, ThePaceOfLaunchesTellsNeighboursFromTheChange) {
+  Scenario scenario = host_time(0);
+  scenario.series = {NoiseModel(0.025)};
+  scenario.has_neighbours = true;
+  EXPECT_LE(blocked("host time at 10%, neighbours, unchanged", scenario), 0.015);
+  scenario.change = 0.2;
+  EXPECT_GE(blocked("host time at 10%, neighbours, +20%", scenario), 0.93);
+}
+
+TEST(Simulation, WithoutThatPaceNeighboursMakeAndHideChanges) {
+  Scenario scenario = host_time(0);
+  scenario.series = {NoiseModel(0.025)};
+  scenario.has_neighbours = true;
+  scenario.shows_pace = false;
+  EXPECT_LE(blocked("host time at 10%, neighbours, no pace, unchanged", scenario), 0.35);
+  scenario.change = 0.2;
+  EXPECT_GE(blocked("host time at 10%, neighbours, no pace, +20%", scenario), 0.55);
+}
+
 TEST(Simulation, AStoredHostTimeAllowsForItsMachineButCatchesAStall) {
   Scenario scenario = host_time(0);
   EXPECT_LE(blocked("host time at 10%, same machine, unchanged", scenario), 0.01);
