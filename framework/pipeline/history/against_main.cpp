@@ -117,12 +117,13 @@ std::optional<Gated> AgainstMain::settle(const Policy& policy) const {
 
 bool AgainstMain::is_level_unsure(const Policy& policy) const {
   const Measurement& current = collector_->so_far();
-  // A paired run knows nothing of limits that the branch has already broken.
+  // A paired run knows nothing of limits that the branch has already broken, and would take
+  // what the branch lacks for new.
   const auto is_excused = [](const Record& record) {
     return std::ranges::any_of(record.figures,
                                [](const auto& one) { return one.second.was_over_budget; });
   };
-  if (collector_->workload().source == Source::traces ||
+  if (collector_->workload().source == Source::traces || level_has_gaps_ ||
       std::ranges::any_of(level_->measurement.records, is_excused)) {
     return false;
   }
@@ -249,7 +250,7 @@ void AgainstMain::find_level() {
   }
 }
 
-void AgainstMain::fill_gaps(Measurement& level) const {
+void AgainstMain::fill_gaps(Measurement& level) {
   const Measurement& current = collector_->so_far();
   const Separation separation = Diff(baseline_, current).separation;
   for (const Check& check : checks_of(current, &level, {})) {
@@ -259,6 +260,7 @@ void AgainstMain::fill_gaps(Measurement& level) const {
       Series series = *find_series(*baseline_, budget.metric, budget.scope);
       series.drift = drift_of(budget.metric, budget.scope, series, *baseline_, separation).sigma;
       level[subject_of(budget.scope)].figures[budget.metric] = std::move(series);
+      level_has_gaps_ = true;
     }
   }
 }

@@ -44,7 +44,7 @@ class AgainstMain {
   std::string why_no_level() const;
   void find_level();
   /// Gives `level` the baseline's figures for what it lacks, such as a benchmark that is back.
-  void fill_gaps(Measurement& level) const;
+  void fill_gaps(Measurement& level);
   bool is_level_of_other_settings() const;
   bool is_level_unsure(const Policy& policy) const;
   std::vector<Check> checks_of(const Measurement& after, const Measurement* before,
@@ -64,6 +64,7 @@ class AgainstMain {
   std::optional<history::LevelFinder> finder_;
   std::optional<history::Level> level_;
   bool level_has_own_origins_ = false;
+  bool level_has_gaps_ = false;
   bool level_decides_ = false;
   bool has_other_settings_ = false;
 };
