@@ -22,17 +22,19 @@ std::string run_step(RunKind kind, int number, const RunLimits& limits) {
                      limits.min == limits.max ? "" : "at most ", limits.max);
 }
 
-/// Empty if it is not worth a word.
-std::string time_left(Nanos left) {
+}  // namespace
+
+std::string time_left(std::span<const RunOrder> orders, Nanos each) {
   using namespace std::chrono_literals;
+  const std::ptrdiff_t certain = std::ranges::count(orders, true, &RunOrder::is_certain);
+  const Nanos left = each * (certain > 0 ? certain : std::ssize(orders));
   if (left < 3s) {
     return "";
   }
-  return left < 100s ? fmt::format("; about {} s left", left / 1s)
-                     : fmt::format("; about {} min left", (left + 30s) / 1min);
+  return fmt::format(
+      "; {} {} left", certain > 0 ? "about" : "up to",
+      left < 100s ? fmt::format("{} s", left / 1s) : fmt::format("{} min", (left + 30s) / 1min));
 }
-
-}  // namespace
 
 Announce announcer(const Progress& progress, const Workload& workload, const std::string& side) {
   return [&workload, progress, side](std::string_view step) {
@@ -67,8 +69,7 @@ std::vector<RunKind> Collector::take_ahead(std::span<const RunOrder> wanted, Col
   std::vector<RunKind> kinds;
   attempt([&] {
     const auto announce = [&](std::string_view what, std::size_t rounds, Nanos time) {
-      const std::size_t certain = std::ranges::count(wanted, true, &RunOrder::is_certain);
-      announce_(std::string(what) + time_left(time * std::max(certain, rounds) / rounds));
+      announce_(std::string(what) + time_left(wanted, time / rounds));
     };
     kinds = source_->take_ahead(wanted, partner != nullptr ? partner->source_.get() : nullptr,
                                 announce);
@@ -80,7 +81,7 @@ std::vector<RunKind> Collector::take_ahead(std::span<const RunOrder> wanted, Col
   return kinds;
 }
 
-void Collector::take(RunKind kind, Nanos left) {
+void Collector::take(RunKind kind, std::string_view left) {
   // It would fail again, and the other side of a paired run may go on for many rounds.
   if (builder_.gave_up(kind)) {
     return;
@@ -91,7 +92,7 @@ void Collector::take(RunKind kind, Nanos left) {
     if (ahead_ > 0) {
       --ahead_;
     } else {
-      announce_(run_step(kind, number, limits_for(kind, limits())) + time_left(left));
+      announce_(run_step(kind, number, limits_for(kind, limits())).append(left));
     }
     const auto add = [&] { builder_.add(kind, source_->take(kind, number)); };
     if (kind == RunKind::counters || kind == RunKind::origins) {

@@ -18,6 +18,10 @@ using Progress = std::function<void(const Workload&, std::string_view step)>;
 Announce announcer(const Progress& progress, const Workload& workload,
                    const std::string& side = "");
 
+/// The end of a line of progress: how long the certain ones of `orders` will take, or if none is,
+/// how long all may. Empty if it is not worth a word.
+std::string time_left(std::span<const RunOrder> orders, Nanos each);
+
 /// Collects one workload's samples. Whatever goes wrong becomes the Measurement's problem, after
 /// which nothing more is run; only an interrupt is thrown.
 class Collector {
@@ -41,8 +45,8 @@ class Collector {
 
   /// Has steps be found as in `other`, unless there has been a run.
   void follow(const Measurement& other);
-  /// `left` is how long this and further runs are expected to take, if that is known.
-  void take(RunKind kind, Nanos left = {});
+  /// `left` ends the line of progress.
+  void take(RunKind kind, std::string_view left = {});
   /// As `SampleSource::take_ahead`.
   std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, Collector* partner);
 

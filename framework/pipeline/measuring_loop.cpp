@@ -64,7 +64,7 @@ class Loop {
         head_->workload().locate && so_far.origin_runs == 0) {
       orders.push_back({RunKind::origins, true});
     }
-    const Nanos left = pace_.time_for(orders);
+    const std::string left = time_left(orders, pace_.round());
     std::vector<RunKind> kinds = head_->take_ahead(orders, reference_->base);
     if (kinds.empty()) {
       kinds = {*next};
@@ -77,7 +77,7 @@ class Loop {
   }
 
   /// One run of each side.
-  void take_round(RunKind kind, Nanos left = {}) {
+  void take_round(RunKind kind, std::string_view left = {}) {
     Collector* const base = reference_->base;
     BalancedOrder& order =
         orders_.try_emplace(kind, reference_->seed + orders_.size()).first->second;

@@ -10,11 +10,6 @@ void Pace::count_rounds(std::size_t rounds) {
   round_ = (now - std::exchange(counted_, now)) / rounds;
 }
 
-Nanos Pace::time_for(std::span<const RunOrder> orders) const {
-  return round_ *
-         std::max<std::ptrdiff_t>(std::ranges::count(orders, true, &RunOrder::is_certain), 1);
-}
-
 bool Pace::allows_certain_run() const {
   const Deadline deadline = current_deadline();
   return !deadline || Clock::now() + round_ <= *deadline;

@@ -19,8 +19,7 @@ class Pace {
   /// So many have ended since the last call.
   void count_rounds(std::size_t rounds);
 
-  /// For those of `orders` that are certain, or without any, for the first.
-  Nanos time_for(std::span<const RunOrder> orders) const;
+  Nanos round() const { return round_; }
 
   bool allows_certain_run() const;
 
