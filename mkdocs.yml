@@ -47,6 +47,7 @@ nav:
       - docs/serving.md
       - docs/kernels.md
       - docs/ci.md
+      - docs/clusters.md
       - docs/failed.md
       - docs/flaky.md
       - docs/accepting.md

@@ -3,7 +3,7 @@ add_executable(perfgate
   bless.cpp calibrate.cpp comment.cpp common_flags.cpp completion.cpp completion/bash.cpp
   completion/fish.cpp completion/zsh.cpp console.cpp descriptors_json.cpp diff.cpp doctor.cpp
   export.cpp init.cpp
-  list.cpp main.cpp merge.cpp profile.cpp publish.cpp run.cpp schema.cpp stats.cpp)
+  list.cpp main.cpp merge.cpp node.cpp profile.cpp publish.cpp run.cpp schema.cpp stats.cpp)
 target_link_libraries(perfgate PRIVATE
   perfgate_doctor perfgate_export perfgate_forge perfgate_pipeline deps::cli11
   nlohmann_json::nlohmann_json)

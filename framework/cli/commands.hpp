@@ -39,6 +39,7 @@ Action define_merge(CLI::App& app);
 Action define_calibrate(CLI::App& app);
 Action define_history(CLI::App& app);
 Action define_bisect(CLI::App& app);
+Action define_node(CLI::App& app);
 Action define_profile(CLI::App& app);
 Action define_stats(CLI::App& app);
 Action define_diff(CLI::App& app);

@@ -27,6 +27,8 @@ std::span<const Subcommand> subcommands() {
       {"history", "Record runs in git, and show their levels, change points and drift",
        define_history},
       {"bisect", "Find the commit that made a suite slower, in spite of noise", define_bisect},
+      {"node", "Record one node's or container's part of a run, inside its launcher", define_node,
+       true},
       {"profile", "Record one run of a command as a trace", define_profile, true},
       {"stats", "Print summary tables of a trace or another profiler's file", define_stats},
       {"diff", "Compare two files, or two sets of runs, under the default budgets", define_diff},

@@ -187,4 +187,35 @@ Origins summarise_origins(const TraceView& window, SourceTree& tree) {
   return origins;
 }
 
+void add_origins(Origins& sum, Origins more) {
+  std::vector<SourceLine> lines;
+  std::map<std::tuple<std::string, int, std::string>, std::uint32_t> ids;
+  StackSet all;
+  for (Origins* origins : {&sum, &more}) {
+    std::vector<std::uint32_t> new_ids;
+    for (SourceLine& line : std::exchange(origins->lines, {})) {
+      const auto [known, is_new] =
+          ids.try_emplace({line.file, line.line, line.function}, lines.size());
+      new_ids.push_back(known->second);
+      if (is_new) {
+        lines.push_back(std::move(line));
+      }
+    }
+    for (Stack& stack : std::exchange(origins->stacks, {})) {
+      std::ranges::transform(stack.lines, stack.lines.begin(),
+                             [&](std::uint32_t line) { return new_ids[line]; });
+      merge_into(all, std::move(stack));
+    }
+  }
+  keep_heaviest(sum, all, lines);
+  for (const auto& [module, spent] : more.modules) {
+    add_costs(sum.modules[module], spent);
+  }
+  keep_heaviest(sum.modules);
+  sum.digests.merge(more.digests);
+  sum.wall_time = std::max(sum.wall_time, more.wall_time);
+  sum.steps = std::max(sum.steps, more.steps);
+  sum.sample_period = std::max(sum.sample_period, more.sample_period);
+}
+
 }  // namespace perfgate

@@ -13,4 +13,7 @@ void require_stacks(const Trace& trace);
 /// for a baseline: its lightest stacks lose their library frames, and then all of them.
 Origins summarise_origins(const TraceView& window, SourceTree& tree);
 
+/// Adds those of processes that ran at the same time, within the same bounds.
+void add_origins(Origins& sum, Origins more);
+
 }  // namespace perfgate

@@ -4,11 +4,12 @@ perfgate_library(runner
           process/file_log.cpp process/interrupt.cpp process/launch.cpp process/log_writer.cpp
           process/logs.cpp process/output_pipe.cpp process/pipe_watch.cpp process/python_hook.cpp
           process/shell_pipelines.cpp process/shell_tokens.cpp supervisor/process_state.cpp
-  PLUGINS sources turns
+  PLUGINS nodes sources turns
   USES formats importers nvml sampling
   PRIVATE deps::zstd nlohmann_json::nlohmann_json)
 target_compile_definitions(perfgate_runner PRIVATE
-  PERFGATE_PRIVATE_DIR="${PERFGATE_PRIVATE_DIR}" PERFGATE_HAVE_CUPTI=$<TARGET_EXISTS:deps::cupti>)
+  PERFGATE_PRIVATE_DIR="${PERFGATE_PRIVATE_DIR}" PERFGATE_HAVE_CUPTI=$<TARGET_EXISTS:deps::cupti>
+  PERFGATE_VERSION="${PROJECT_VERSION}")
 
 add_executable(perfgate-supervisor supervisor/main.cpp supervisor/process_state.cpp
                supervisor/process_tree.cpp)

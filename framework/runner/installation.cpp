@@ -4,9 +4,12 @@
 
 namespace perfgate {
 
+Path installed_prefix() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
 Path installed_file(std::string_view name) {
-  const Path prefix = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-  Path file = prefix / PERFGATE_PRIVATE_DIR / name;
+  Path file = installed_prefix() / PERFGATE_PRIVATE_DIR / name;
   if (!std::filesystem::exists(file)) {
     throw Error(file.string(), "this part of perfgate is missing",
                 "keep the installed folders together; in a checkout, run ci/build");

@@ -8,6 +8,9 @@
 
 namespace perfgate {
 
+/// The folder that holds this program's `bin`.
+Path installed_prefix();
+
 /// A file that is installed with this program, found from the program's own place so that the tree
 /// can be moved. Throws an Error if it is missing.
 Path installed_file(std::string_view name);

@@ -126,14 +126,17 @@ void Sampler::follow(const StepMarker& marker) {
   }
 }
 
-Sample Sampler::sample(RunKind kind, const Trace& trace) {
+TraceView Sampler::window_of(RunKind kind, const Trace& trace) const {
   // Such a run serves only figures that need no window.
   const bool is_blind = kind == RunKind::light && hangs_on_launches(window_);
-  const TraceView window = valid_window(trace, is_blind ? Window{} : window_);
+  return valid_window(trace, is_blind ? Window{} : window_);
+}
+
+Sample Sampler::sample(RunKind kind, const TraceView& window) {
   if (kind == RunKind::traced) {
     return sample_traced(window);
   }
-  require_same_gpu(provenance_.gpu, trace);
+  require_same_gpu(provenance_.gpu, *window.trace);
   if (kind == RunKind::origins) {
     return sample_origins(window);
   }

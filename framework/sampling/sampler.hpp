@@ -28,7 +28,10 @@ class Sampler {
 
   /// The first run must be a traced one. Throws InvalidRun as `valid_window` does, and for a trace
   /// from another model of GPU, or of an origin run without stacks.
-  Sample sample(RunKind kind, const Trace& trace);
+  Sample sample(RunKind kind, const Trace& trace) { return sample(kind, window_of(kind, trace)); }
+  /// Its two halves.
+  TraceView window_of(RunKind kind, const Trace& trace) const;
+  Sample sample(RunKind kind, const TraceView& window);
 
   /// Before the first run, has it find its steps by `marker` if it can.
   void follow(const StepMarker& marker);

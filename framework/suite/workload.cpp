@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "framework/base/text.hpp"
+#include "framework/model/node_variables.hpp"
 #include "framework/suite/expander.hpp"
 #include "framework/system/file_pattern.hpp"
 #include "framework/system/secrets.hpp"
@@ -112,9 +113,13 @@ void check_name(const std::string& name, const Place& place) {
 
 Workload make_workload(const Recipe& recipe, const Variables& combination, Variables environment,
                        SuiteSize& size) {
+  // Each run has paths of its own, so the runner fills these in.
   if (recipe.base.source == Source::file) {
-    // Each run has a path of its own, so the runner fills this one in.
     environment[k_results_variable] = fmt::format("${{{}}}", k_results_variable);
+  } else {
+    for (const char* name : {k_run_variable, k_prefix_variable}) {
+      environment[name] = fmt::format("${{{}}}", name);
+    }
   }
   const Expander expander(combination, environment, size);
   Workload workload = recipe.base;

@@ -11,6 +11,10 @@ add_executable(spool_to_verdict spool_to_verdict.cpp synthetic_spool.cpp)
 target_link_libraries(spool_to_verdict PRIVATE perfgate_pipeline benchmark::benchmark)
 perfgate_ship(spool_to_verdict checks COMPONENT checks)
 
+add_executable(many_ranks many_ranks.cpp)
+target_link_libraries(many_ranks PRIVATE perfgate_pipeline perfgate_test_support benchmark::benchmark)
+perfgate_ship(many_ranks checks COMPONENT checks)
+
 add_executable(nvml_cost nvml_cost.cpp)
 target_link_libraries(nvml_cost PRIVATE perfgate_nvml benchmark::benchmark)
 perfgate_ship(nvml_cost checks COMPONENT checks)

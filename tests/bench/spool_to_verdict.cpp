@@ -2,11 +2,9 @@
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
-#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 
 #include "framework/diagnosis/diagnose.hpp"
@@ -16,6 +14,7 @@
 #include "framework/sampling/measurement_builder.hpp"
 #include "framework/sampling/sampler.hpp"
 #include "framework/system/file_pattern.hpp"
+#include "tests/bench/peak_memory.hpp"
 #include "tests/bench/synthetic_spool.hpp"
 
 namespace perfgate::bench {
@@ -121,20 +120,6 @@ Report gate(const SyntheticSpool& spool, const Terms& terms, const Measurement& 
   folder.write_reports(report);
   stages.end("report");
   return report;
-}
-
-/// Gives back free memory, and starts the peak resident set again from what is left.
-void forget_peak_memory() {
-  malloc_trim(0);
-  std::ofstream file("/proc/self/clear_refs");
-  file.exceptions(std::ios::failbit | std::ios::badbit);
-  file << 5 << std::flush;
-}
-
-double peak_memory() {
-  const std::string status = read_file("/proc/self/status");
-  constexpr std::string_view key = "VmHWM:";
-  return 1024 * std::stod(status.substr(status.find(key) + key.size()));
 }
 
 /// Equal for two builds that come to the same results.

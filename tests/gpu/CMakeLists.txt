@@ -7,7 +7,7 @@ set_target_properties(device_launches PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
 
 perfgate_test(gpu LABEL gpu
   SOURCES counters_test.cpp doctor_test.cpp examples_test.cpp features_test.cpp gallery_test.cpp
-          gpu_test.cpp hazards_test.cpp probe_test.cpp programs_test.cpp ranks_test.cpp steps_test.cpp
+          gpu_test.cpp hazards_test.cpp nodes_test.cpp probe_test.cpp programs_test.cpp ranks_test.cpp steps_test.cpp
           watch_test.cpp
   USES formats hazards sampling)
 add_dependencies(gpu_test

@@ -112,6 +112,18 @@ std::optional<Problem> DeviceWatch::finish(std::span<Recording> recordings) {
   return std::nullopt;
 }
 
+std::vector<GpuUse> DeviceWatch::uses(const Recording& recording) {
+  ContextOwners owners = recording.owners.value();
+  std::vector<GpuUse> uses;
+  for (const Device& device : judge_ ? devices_used(recording) : std::vector<Device>()) {
+    for (Watched* watched : used_as(device)) {
+      watched->seen.ours = owners[device.id];
+      uses.push_back(use_of(watched->seen, watched->gpu->uuid()));
+    }
+  }
+  return uses;
+}
+
 bool DeviceWatch::is_expected(const Watched& watched) const {
   return std::ranges::any_of(expected_,
                              [&](const Device& device) { return watched.gpu->holds(device.uuid); });

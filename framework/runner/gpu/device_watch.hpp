@@ -23,6 +23,9 @@ class DeviceWatch {
   /// which takes a moment if another process holds a context there. Throws Interrupted.
   std::optional<Problem> finish(std::span<Recording> recordings);
 
+  /// After that, what a part of a run must tell of its GPUs; nothing unless `judge` is set.
+  std::vector<GpuUse> uses(const Recording& recording);
+
  private:
   struct Watched {
     const nvml::Gpu* gpu = nullptr;

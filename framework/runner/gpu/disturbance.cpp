@@ -107,6 +107,16 @@ std::string name_strangers(const std::set<ProcessId>& processes) {
                      fmt::join(processes, ", "));
 }
 
+Problem shared_gpu(std::string cause) {
+  return {std::move(cause),
+          "find the process with nvidia-smi and stop it, or choose a free GPU with "
+          "CUDA_VISIBLE_DEVICES"};
+}
+
+Problem came_during_run(std::string_view strangers, std::string_view gpu) {
+  return shared_gpu(fmt::format("{} started on {} during the run", strangers, gpu));
+}
+
 /// Words for the processes that came during the run and are not the workload's, if any.
 std::optional<std::string> strange_newcomers(const GpuObservation& seen) {
   if (!seen.ours) {
@@ -151,25 +161,59 @@ std::optional<Problem> find_disturbance(const GpuObservation& seen) {
     return Problem{fmt::format("{} was throttled ({})", seen.name, throttle_text(reasons)),
                    "check its cooling and its power supply"};
   }
-  const auto shared = [](std::string cause) {
-    return Problem{std::move(cause),
-                   "find the process with nvidia-smi and stop it, or choose a free GPU with "
-                   "CUDA_VISIBLE_DEVICES"};
-  };
   if (looks_busy_before(seen)) {
-    return shared(fmt::format("another process kept {} {}% busy before the launch", seen.name,
-                              seen.utilization_before.value_or(0)));
+    return shared_gpu(fmt::format("another process kept {} {}% busy before the launch", seen.name,
+                                  seen.utilization_before.value_or(0)));
   }
   if (seen.divided) {
     return std::nullopt;
   }
   if (const std::set<ProcessId> working = working_residents(seen); !working.empty()) {
-    return shared(fmt::format("{} worked on {}", name_strangers(working), seen.name));
+    return shared_gpu(fmt::format("{} worked on {}", name_strangers(working), seen.name));
   }
   if (const std::optional<std::string> strangers = strange_newcomers(seen)) {
-    return shared(fmt::format("{} started on {} during the run", *strangers, seen.name));
+    return came_during_run(*strangers, seen.name);
   }
   return std::nullopt;
+}
+
+GpuUse use_of(GpuObservation seen, std::string uuid) {
+  GpuUse use{.uuid = std::move(uuid),
+             .name = seen.name,
+             .contexts = seen.ours ? seen.ours->size() : 0,
+             .if_alone = find_disturbance(seen)};
+  if (seen.residents && !seen.divided) {
+    use.residents = seen.residents->size();
+  }
+  for (const ProcessListing& listing : seen.listings) {
+    use.most_listed = std::max(use.most_listed, listing.processes.size());
+  }
+  // Without that, no newcomer is judged.
+  seen.ours.reset();
+  use.if_first = find_disturbance(seen);
+  return use;
+}
+
+std::optional<Problem> find_disturbance(std::span<const GpuUse> uses) {
+  if (uses.size() == 1) {
+    return uses.front().if_alone;
+  }
+  // The first found the fewest there. If one of those found the GPU at rest, the others saw its
+  // work.
+  const GpuUse& first = *std::ranges::min_element(uses, {}, [](const GpuUse& use) {
+    return std::pair(use.residents, use.if_first.has_value());
+  });
+  std::size_t expected = first.residents.value_or(0);
+  std::size_t listed = 0;
+  for (const GpuUse& use : uses) {
+    expected += use.contexts;
+    listed = std::max(listed, use.most_listed);
+  }
+  // Counted, since parts in containers know themselves by other ids than the driver does.
+  if (!first.if_first && first.residents && listed > expected) {
+    return came_during_run("another process", first.name);
+  }
+  return first.if_first;
 }
 
 }  // namespace perfgate

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -55,5 +56,24 @@ Nanos wait_for_residents(const GpuObservation& seen, Nanos now);
 /// Why the run's times cannot be trusted: thermal or hardware throttling, or another process that
 /// worked on the GPU. In doubt, a process counts as the workload's own.
 std::optional<Problem> find_disturbance(const GpuObservation& seen);
+
+/// What one part of a run saw of a GPU that it used. To it, other parts there look like strangers.
+struct GpuUse {
+  std::string uuid;
+  std::string name;
+  /// Its own; those that were there before it, if the driver tells; and the most there were at
+  /// once.
+  std::size_t contexts = 0;
+  std::optional<std::size_t> residents;
+  std::size_t most_listed = 0;
+  /// The disturbance if no other part used the GPU, and if none had come before this one.
+  std::optional<Problem> if_alone;
+  std::optional<Problem> if_first;
+};
+
+GpuUse use_of(GpuObservation seen, std::string uuid);
+
+/// The same as for one observation, from all the parts that used one GPU, of which there are some.
+std::optional<Problem> find_disturbance(std::span<const GpuUse> uses);
 
 }  // namespace perfgate

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "framework/base/error.hpp"
+#include "framework/base/text.hpp"
 #include "framework/runner/installation.hpp"
 #include "framework/runner/process/interrupt.hpp"
 #include "framework/runner/process/output_pipe.hpp"
@@ -62,7 +63,9 @@ Exit run_supervised(const Launch& launch) {
   std::vector<std::string> argv{installed_file("perfgate-supervisor").string(),
                                 std::to_string(launch.timeout.count()),
                                 launch.log ? supervisor::k_detached : supervisor::k_attached,
-                                launch.scratch.string(), launch.cwd.string()};
+                                launch.scratch.string(),
+                                launch.shared.string(),
+                                launch.cwd.string()};
   argv.insert(argv.end(), launch.argv.begin(), launch.argv.end());
 
   Pipe results = make_pipe();
@@ -125,6 +128,19 @@ Exit run_watching_pipes(Launch launch) {
 }
 
 }  // namespace
+
+void pass_path(Launch& launch, const char* name, const Path& path) {
+  const auto fill_in = [&](std::string& text) {
+    for (const char* spelling : {"${{{}}}", "${}"}) {
+      text = replace_all(text, fmt::format(fmt::runtime(spelling), name), path.string());
+    }
+  };
+  if (launch.argv.size() != 3 || launch.argv[1] != "-c" || !launch.argv[0].ends_with("sh")) {
+    std::ranges::for_each(launch.argv, fill_in);
+  }
+  std::ranges::for_each(launch.variables | std::views::values, fill_in);
+  launch.variables[name] = path.string();
+}
 
 Exit run_to_end(const Launch& launch) {
   const std::vector<std::string>& argv = launch.argv;

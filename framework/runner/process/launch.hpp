@@ -21,11 +21,17 @@ struct Launch {
   std::optional<Path> log;
   /// A temporary folder of ours that is removed if we are killed while the program runs.
   Path scratch;
+  /// Likewise the folder of a run's parts, whose nodes then stop.
+  Path shared;
   /// Without a log: whether its standard output goes to our standard error.
   bool keep_stdout_free = false;
   /// Asked ten times a second while it runs, if given. True ends the program.
   std::function<bool(pid_t supervisor)> must_stop;
 };
+
+/// Gives the program `path` in the variable `name`. An array never meets a shell, so the variable
+/// is also filled in where its words or other variables name it.
+void pass_path(Launch& launch, const char* name, const Path& path);
 
 /// How a program ended.
 struct Exit {

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "framework/model/masking.hpp"
+#include "framework/model/node_variables.hpp"
 #include "framework/runner/process/interrupt.hpp"
 
 namespace perfgate {
@@ -65,6 +66,7 @@ Launch Launcher::launch(const Command& command, const std::string& label) {
   last_log_ = add_log(label);
   // A workload is the pull request's code, and its log is published.
   Variables variables = without_forge_tokens(current_variables());
+  variables.erase(k_run_variable);
   variables["PWD"] = workload_->cwd.string();
   for (const auto& [name, setting] : workload_->env) {
     variables[name] = setting.value;

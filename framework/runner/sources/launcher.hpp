@@ -24,6 +24,7 @@ class Launcher {
   Launcher(const Workload& workload, Path out, Path side, Announce announce);
 
   const Workload& workload() const { return *workload_; }
+  const Path& out() const { return out_; }
   void announce(std::string_view step) const { announce_(step); }
 
   /// What is known before any run.

@@ -11,7 +11,9 @@
 #include "framework/runner/gpu/gpu_lock.hpp"
 #include "framework/runner/gpu/visible_gpus.hpp"
 #include "framework/runner/installation.hpp"
+#include "framework/runner/nodes/parted_runs.hpp"
 #include "framework/runner/process/interrupt.hpp"
+#include "framework/runner/process/python_hook.hpp"
 #include "framework/runner/sources/printed_figures.hpp"
 #include "framework/runner/sources/record.hpp"
 #include "framework/runner/sources/results_file.hpp"
@@ -22,7 +24,6 @@
 #include "framework/sampling/sampler.hpp"
 #include "framework/trace/steps.hpp"
 #include "framework/trace/validity.hpp"
-#include "probes/wire/markers.hpp"
 
 namespace perfgate {
 namespace {
@@ -69,13 +70,6 @@ std::jthread start_nvml(const Workload& workload) {
                                                             : std::jthread();
 }
 
-/// The hook leaves a mark in every Python.
-bool ran_hook(const Trace& trace) {
-  return std::ranges::any_of(spans_of(trace, SpanKind::mark), [&](const Span& mark) {
-    return trace.names[mark.domain] == wire::k_own_domain;
-  });
-}
-
 class ProcessSource final : public SampleSource, private Company::Member {
  public:
   explicit ProcessSource(Launcher launcher)
@@ -98,7 +92,7 @@ class ProcessSource final : public SampleSource, private Company::Member {
       const Launch program = launcher_.launch(workload_.command, fmt::format("warmup-{}", number));
       const GpuLock lock = wait_for_gpu(gpus_for(program));
       const Capture capture = capture_for(RunKind::traced);
-      trace_of(run(program, capture), program, capture);
+      checked(run(program, RunKind::traced, capture), program, capture);
     }
   }
 
@@ -106,8 +100,10 @@ class ProcessSource final : public SampleSource, private Company::Member {
     if (std::optional<Sample> ready = company_.hand_out(kind)) {
       return *std::move(ready);
     }
-    const Trace trace = take_undisturbed(next_label(kind), capture_for(kind));
-    Sample sample = sample_trace(kind, trace);
+    Run taken = take_undisturbed(next_label(kind), kind, capture_for(kind));
+    const Trace& trace = taken.recording.trace;
+    Sample sample =
+        taken.joined ? parts_.accept(kind, *std::move(taken.joined)) : sample_trace(kind, trace);
     for (const Budget& budget : workload_.budgets) {
       if (budget.scope.kind == Scope::Kind::figure &&
           (kind == RunKind::traced || kind == RunKind::light)) {
@@ -115,7 +111,8 @@ class ProcessSource final : public SampleSource, private Company::Member {
             printed_figure(budget, launcher_.read_last_log());
       }
     }
-    if (!company_.knows_first_run() && workload_.turns && workload_.source != Source::file) {
+    if (!company_.knows_first_run() && workload_.turns && workload_.source != Source::file &&
+        !parts_.has_parts()) {
       const Window& window = sampler_.window();
       company_.learn(learn_from(valid_window(trace, window), window, workload_, sample));
     }
@@ -128,6 +125,10 @@ class ProcessSource final : public SampleSource, private Company::Member {
     if (partner != other) {
       return {};
     }
+    if (workload_.turns && std::ranges::any_of(wanted, &RunOrder::in_turns) &&
+        (parts_.has_parts() || (other != nullptr && other->parts_.has_parts()))) {
+      why_no_turns_ = "the parts that 'perfgate node' records cannot be paused together";
+    }
     std::vector<RunOrder> possible;
     std::ranges::copy_if(wanted, std::back_inserter(possible), [&](const RunOrder& order) {
       return order.kind != RunKind::origins || has_stacks();
@@ -136,8 +137,9 @@ class ProcessSource final : public SampleSource, private Company::Member {
   }
 
   Sample explain(const CounterRequest& request) override {
-    const Trace trace = take_undisturbed("explain", with_window({.counters = request}));
-    return sample_kernel_counters(valid_window(trace, sampler_.window()));
+    const Run taken =
+        take_undisturbed("explain", RunKind::counters, with_window({.counters = request}));
+    return sample_kernel_counters(valid_window(taken.recording.trace, sampler_.window()));
   }
 
   std::optional<Origins> locate() override {
@@ -158,9 +160,10 @@ class ProcessSource final : public SampleSource, private Company::Member {
     Provenance provenance = sampler_.provenance();
     provenance.discards = discards_;
     provenance.tolerated = tolerated_;
-    provenance.why_no_turns = company_.why_no_turns();
+    provenance.why_no_turns = why_no_turns_.empty() ? company_.why_no_turns() : why_no_turns_;
     provenance.why_alone = company_.why_alone();
     provenance.unfinished = unfinished_.value_or(0);
+    parts_.describe(provenance);
     return provenance;
   }
 
@@ -169,6 +172,8 @@ class ProcessSource final : public SampleSource, private Company::Member {
   }
 
  private:
+  using Run = PartedRuns::Run;
+
   const Launcher& launcher() const override { return launcher_; }
 
   Job prepare(RunKind kind) override {
@@ -199,25 +204,29 @@ class ProcessSource final : public SampleSource, private Company::Member {
     return sample;
   }
 
-  Trace take_undisturbed(const std::string& label, const Capture& capture) {
+  Run take_undisturbed(const std::string& label, RunKind kind, const Capture& capture) {
     const Launch program = launcher_.launch(workload_.command, label);
-    if (workload_.source == Source::host || nvml::installed_gpus().empty()) {
-      return trace_of(run(program, capture), program, capture);
-    }
+    const bool has_gpus = workload_.source != Source::host && !nvml::installed_gpus().empty();
     const std::vector<Device> gpus = gpus_for(program);
     for (;; pause_for(k_discard_pause)) {
       const GpuLock lock = wait_for_gpu(gpus);
-      DeviceWatch watch(gpus, workload_.watch_device);
-      Recording recording = run(program, capture);
-      std::optional<Problem> disturbance = watch.finish({&recording, 1});
+      std::optional<DeviceWatch> watch;
+      if (has_gpus && !parts_.has_parts()) {
+        watch.emplace(gpus, workload_.watch_device);
+      }
+      Run taken = run(program, kind, capture);
+      Recording& recording = taken.recording;
+      std::optional<Problem> disturbance = watch ? watch->finish({&recording, 1}) : std::nullopt;
+      // Each part has watched its own GPUs.
+      disturbance = taken.joined ? taken.joined->disturbance : disturbance;
       // A neighbour may have made it fail, but a hang costs too much to try again.
       const Exit::Ending ending = recording.exit.ending;
       const bool hung = ending == Exit::Ending::timed_out || ending == Exit::Ending::interrupted;
       if (!disturbance || hung || gates_only_on_counts(workload_)) {
         tolerated_ = disturbance ? disturbance->cause : tolerated_;
-        return trace_of(std::move(recording), program, capture);
+        return checked(std::move(taken), program, capture);
       }
-      if (!recording.exit.succeeded()) {
+      if (!recording.exit.succeeded() && !taken.joined) {
         disturbance->cause +=
             ", and " + describe_failure(recording.exit, program, "the workload").cause;
       }
@@ -273,11 +282,24 @@ class ProcessSource final : public SampleSource, private Company::Member {
     return capture;
   }
 
-  Recording run(const Launch& program, const Capture& capture) {
-    Recording recording =
-        workload_.source == Source::file ? run_for_results(program) : record(program, capture);
+  Run run(const Launch& program, RunKind kind, const Capture& capture) {
+    Run taken = workload_.source == Source::file
+                    ? Run{run_for_results(program)}
+                    : parts_.record(program, kind, capture, sampler_.window());
     check_interrupt();
-    return noted(std::move(recording));
+    if (taken.joined) {
+      ran_python_ = ran_python_ || taken.joined->ran_python;
+      return taken;
+    }
+    return {noted(std::move(taken.recording))};
+  }
+
+  /// Throws InvalidRun if it failed. Parts were checked when they were joined.
+  Run checked(Run taken, const Launch& program, const Capture& capture) const {
+    if (!taken.joined) {
+      return {{.trace = trace_of(std::move(taken.recording), program, capture)}};
+    }
+    return taken;
   }
 
   /// Keeps what is to be known of all runs, and leaves out secrets.
@@ -308,9 +330,7 @@ class ProcessSource final : public SampleSource, private Company::Member {
       throw InvalidRun(problem);
     }
     if (on_gpu && recording.trace.environment.cuda.empty() && recording.trace.losses.empty()) {
-      throw InvalidRun({"no GPU work was recorded: no process of the workload initialised CUDA",
-                        "check that it sees a GPU and passes its environment on to its children; a "
-                        "workload that needs no GPU takes source = \"host\""});
+      throw InvalidRun(without_cuda());
     }
     recording.trace.command = workload_.command.shown;
     return std::move(recording.trace);
@@ -321,6 +341,8 @@ class ProcessSource final : public SampleSource, private Company::Member {
   std::jthread starting_nvml_;
   Sampler sampler_;
   Company company_{*this};
+  PartedRuns parts_{launcher_};
+  std::string why_no_turns_;
   std::map<RunKind, int> labels_;
   int logs_set_aside_ = 0;
   std::vector<std::string> discards_;

@@ -114,6 +114,12 @@ std::optional<Problem> clock_jump(Nanos step) {
 
 }  // namespace
 
+Problem without_cuda() {
+  return {"no GPU work was recorded: no process of the workload initialised CUDA",
+          "check that it sees a GPU and passes its environment on to its children; a workload that "
+          "needs no GPU takes source = \"host\""};
+}
+
 Recording record(Launch launch, const Capture& capture) {
   const TemporaryFolder spool;
   launch.variables.erase(wire::k_cues_variable);
@@ -136,7 +142,7 @@ Recording record(Launch launch, const Capture& capture, const Path& spool,
       processes.look(supervisor);
     }
     return (also && also(supervisor)) || (capture.counters && replay_is_overdue(spool)) ||
-           (steps && may_look(true) && steps->look());
+           (steps && may_look(true) && steps->look() && (!capture.may_end || capture.may_end()));
   };
   std::optional<nvml::Sampler> sampler;
   if (capture.sample_period) {
@@ -149,7 +155,9 @@ Recording record(Launch launch, const Capture& capture, const Path& spool,
   const std::vector<DeviceSample> samples = sampler ? sampler->stop() : std::vector<DeviceSample>();
 
   std::optional<Snapshot> snapshot = steps ? steps->take() : std::nullopt;
-  const bool was_ended = snapshot && exit.ending == Exit::Ending::interrupted;
+  // One that ran on fails when its peers are ended.
+  const bool was_ended =
+      snapshot && (capture.may_end ? !exit.succeeded() : exit.ending == Exit::Ending::interrupted);
   if (was_ended) {
     exit = {.usage = {.lifetime = exit.usage.lifetime, .peak_rss = exit.usage.peak_rss}};
   } else {

@@ -33,6 +33,8 @@ struct Capture {
   std::optional<CounterRequest> counters;
   /// If given, the program is ended once it has reached this, which counts as a success.
   std::optional<StepGoal> goal;
+  /// If given, it then runs on until this agrees.
+  std::function<bool()> may_end;
 };
 
 struct Recording {
@@ -45,6 +47,9 @@ struct Recording {
   /// Whether it was ended at its goal. Only the steps of that are then sure to be whole.
   bool was_ended = false;
 };
+
+/// That of a workload which was to use a GPU, and in which no process initialised CUDA.
+Problem without_cuda();
 
 /// Runs a program once with the probe injected into it and its children.
 Recording record(Launch launch, const Capture& capture);

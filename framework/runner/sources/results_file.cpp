@@ -17,23 +17,6 @@ namespace {
 
 constexpr const char* k_results_name = "results";
 
-/// An array never meets a shell, so the variable is filled in here; a script does that itself.
-void pass_path(Launch& launch, const Path& path) {
-  const auto fill_in = [&](std::string& text) {
-    for (const char* spelling : {"${{{}}}", "${}"}) {
-      text =
-          replace_all(text, fmt::format(fmt::runtime(spelling), k_results_variable), path.string());
-    }
-  };
-  if (launch.argv.size() != 3 || launch.argv[1] != "-c" || !launch.argv[0].ends_with("sh")) {
-    std::ranges::for_each(launch.argv, fill_in);
-  }
-  for (auto& [name, value] : launch.variables) {
-    fill_in(value);
-  }
-  launch.variables[k_results_variable] = path.string();
-}
-
 /// Tools such as nsys add an extension to the name that they are given.
 Path written_file(const Path& folder) {
   for (const char* extension : {"", ".sqlite", ".*"}) {
@@ -62,7 +45,7 @@ void require_written_since(std::filesystem::file_time_type start, const Path& fi
 Recording run_for_results(Launch launch) {
   const TemporaryFolder folder;
   launch.scratch = folder.path();
-  pass_path(launch, folder.path() / k_results_name);
+  pass_path(launch, k_results_variable, folder.path() / k_results_name);
   const auto start = std::filesystem::last_write_time(folder.path());
   const Exit exit = run_to_end(launch);
   if (!exit.succeeded()) {

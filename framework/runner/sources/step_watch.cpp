@@ -29,8 +29,8 @@ Nanos time_to_trust(const StepMarker& found, const std::optional<StepMarker>& ex
 
 bool StepWatch::look() {
   const Nanos now = std::chrono::system_clock::now().time_since_epoch();
-  if (now < next_look_) {
-    return false;
+  if (result_ || now < next_look_) {
+    return result_.has_value();
   }
   Snapshot snapshot = read_live_spool(spool_, now);
   // A file that grows while it is read can seem damaged, but not twice in the same way.

@@ -159,18 +159,19 @@ Result supervise(const Job& job) {
 
 int main(int argc, char** argv) {
   using namespace perfgate::supervisor;
-  if (argc < 6 || ::fcntl(k_result_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
+  if (argc < 7 || ::fcntl(k_result_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
     std::fputs("perfgate-supervisor is started by perfgate, not by hand\n", stderr);
     return 2;
   }
   const Result result = supervise({.timeout = nanoseconds(std::atoll(argv[1])),
                                    .detached = std::string_view(argv[2]) == k_detached,
-                                   .folder = argv[4],
-                                   .command = argv + 5});
+                                   .folder = argv[5],
+                                   .command = argv + 6});
   std::signal(SIGPIPE, SIG_IGN);
   if (::write(k_result_descriptor, &result, sizeof result) > 0) {
     return 0;
   }
   remove_folder(argv[3]);
+  remove_folder(argv[4]);
   return 1;
 }

@@ -4,11 +4,12 @@
 
 /// How the runner talks to the supervisor, a small program that stands between it and a workload:
 ///
-///     perfgate-supervisor TIMEOUT_NS attached|detached SCRATCH FOLDER COMMAND...
+///     perfgate-supervisor TIMEOUT_NS attached|detached SCRATCH SHARED FOLDER COMMAND...
 ///
 /// As a subreaper it inherits every orphan, so it can end the whole tree, even if the runner is
-/// killed; it then also removes the folder SCRATCH, unless that is "". It is a program of its own
-/// because Linux starts a child's peak resident set at its parent's, and the runner's may be large.
+/// killed; it then also removes the folders SCRATCH and SHARED, which may be "". It is a program of
+/// its own because Linux starts a child's peak resident set at its parent's, and the runner's may
+/// be large.
 namespace perfgate::supervisor {
 
 /// The descriptor to which it writes one `Result`.

@@ -166,7 +166,7 @@ FirstRun learn_from(const TraceView& window, const Window& spec, const Workload&
                  .host_memory = static_cast<double>(trace.usage.peak_rss *
                                                     std::max<std::size_t>(processes.size(), 1)),
                  .gpus = trace.devices,
-                 .figures = sample.subjects.at(subject_of({}))};
+                 .figures = sample.subjects.at(subject_of(Scope{}))};
   first.gpu_memory =
       k_context_bytes +
       find_metric("peak_gpu_memory")->measure(select_times(trace, std::nullopt)).value_or(0);

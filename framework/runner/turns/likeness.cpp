@@ -29,7 +29,7 @@ constexpr double k_like_sleep = 1.25;
 std::vector<double> values_in(std::span<const Sample> samples, const char* metric) {
   std::vector<double> values;
   for (const Sample& sample : samples) {
-    const auto whole = sample.subjects.find(subject_of({}));
+    const auto whole = sample.subjects.find(subject_of(Scope{}));
     if (whole != sample.subjects.end() && value_in(whole->second, metric)) {
       values.push_back(*value_in(whole->second, metric));
     }

@@ -1,6 +1,6 @@
 perfgate_test(runner
   SOURCES counter_runs_test.cpp discards_test.cpp disturbance_test.cpp first_run_test.cpp gpu_lock_test.cpp
-          light_runs_test.cpp log_writer_test.cpp pipe_watch_test.cpp stand_in.cpp
+          join_test.cpp light_runs_test.cpp log_writer_test.cpp node_test.cpp pipe_watch_test.cpp stand_in.cpp
           visible_gpus_test.cpp
   USES runner
   LABEL program)
@@ -16,3 +16,6 @@ foreach(workload IN ITEMS counting_workload spooling_workload)
   set_target_properties(${workload} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/checks")
 endforeach()
 add_dependencies(runner_test counting_workload perfgate spooling_workload stand_in_nvml)
+if(TARGET deps::cupti)
+  add_dependencies(runner_test hazard_workload stand_in_cuda)
+endif()
