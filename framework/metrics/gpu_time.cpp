@@ -21,12 +21,6 @@ std::optional<double> kernel_time(const TraceView& view) {
   return as_value(time);
 }
 
-std::string_view timed_in_replays(const Trace& trace) {
-  return trace.captured.covers({Activity::counters, Activity::tallies})
-             ? "Nsight Compute timed each kernel alone, so compare this only with its own files"
-             : "";
-}
-
 std::optional<double> nccl_time(const TraceView& view) {
   Nanos time{};
   for (const auto& [id, total] : view.kernel_totals()) {
@@ -94,7 +88,6 @@ std::vector<Metric> gpu_time_metrics() {
        .needs = {Activity::kernels},
        .default_budget = DefaultBudget{{0.03}},
        .measure = kernel_time,
-       .caveat = timed_in_replays,
        .from_totals = true},
       {.name = "gpu_busy_time",
        .summary = "Time in which a device ran anything, summed over devices",

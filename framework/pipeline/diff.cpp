@@ -66,6 +66,11 @@ void keep_common(Measurement& measurement, const Measurement& other,
   });
 }
 
+/// Nsight Compute times each kernel alone, and by default at low clocks and with cold caches.
+bool is_timed_in_replays(const Measurement& measurement) {
+  return has_samples(measurement, "gpu__time_duration.sum");
+}
+
 }  // namespace
 
 Report diff_files(const std::string& before, const std::string& after, Window window) {
@@ -77,6 +82,12 @@ Report diff_files(const std::string& before, const std::string& after, Window wi
   if (!current.problem && has_imported_benchmarks(baseline) != has_imported_benchmarks(current)) {
     throw Error(has_imported_benchmarks(current) ? after : before,
                 "these are benchmark results, and the other side is a trace",
+                "compare two of a kind");
+  }
+  if (has_samples(baseline, "kernel_time") && has_samples(current, "kernel_time") &&
+      is_timed_in_replays(baseline) != is_timed_in_replays(current)) {
+    throw Error(is_timed_in_replays(current) ? after : before,
+                "Nsight Compute timed these kernels one by one, and the other side's ran freely",
                 "compare two of a kind");
   }
   std::set<std::string> dropped;

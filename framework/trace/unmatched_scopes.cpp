@@ -68,6 +68,9 @@ std::string kernel_hint(const TraceView& window, std::string_view pattern) {
 }
 
 Problem too_few_steps(const Trace& trace, const Window& window) {
+  if (trace.captured.has(Activity::tallies)) {
+    return {"the window 'steps' never opened: a summary has no timeline", "use the window \"all\""};
+  }
   const std::size_t steps = most_steps(find_steps(trace, window.marker).times);
   if (steps == 0) {
     return {window.marker ? "the window 'steps' never opened: other runs have steps from " +

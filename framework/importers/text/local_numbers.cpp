@@ -73,6 +73,9 @@ DecimalMark decimal_mark_in(std::string_view text) {
 }
 
 std::optional<double> parse_local_number(std::string_view text, DecimalMark mark) {
+  if (const auto digits = parse_digits<std::uint64_t>(text)) {
+    return static_cast<double>(*digits);
+  }
   std::string number = without_spaces(text);
   if (const DecimalMark evident = evident_mark(number); evident != DecimalMark::unknown) {
     mark = evident;

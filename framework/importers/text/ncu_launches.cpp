@@ -107,9 +107,6 @@ NcuMetric NcuMetric::of(std::string_view name, std::string_view unit) {
     metric.unit += nanoseconds ? "/s" : fmt::format("/{}", below);
     metric.factor *= 1e9 / nanoseconds.value_or(1e9);
   }
-  if (metric.name == k_ncu_duration && metric.unit != "ns") {
-    throw Error("", fmt::format("the unit of {} is '{}', which is none of time", name, unit));
-  }
   return metric;
 }
 
@@ -135,6 +132,10 @@ void NcuLaunches::add(const NcuMetric& metric, std::optional<Values> values) {
   const auto [min, max, mean] = *values;
   const double total = mean * metric.factor * static_cast<double>(current_->count);
   if (metric.name == k_ncu_duration) {
+    if (metric.unit != "ns") {
+      throw Error(
+          "", fmt::format("the unit of a duration is '{}', which is none of time", metric.unit));
+    }
     if (total < 0 || total > 4e18) {
       throw Error("", "this duration is out of range");
     }
@@ -150,8 +151,8 @@ void NcuLaunches::add(const NcuMetric& metric, std::optional<Values> values) {
 
 void NcuLaunches::finish_into(Trace& trace) const {
   add_counters(trace);
-  const auto duration = metrics_.find({std::string(k_ncu_duration), "ns"});
-  if (duration != metrics_.end()) {
+  if (std::ranges::any_of(metrics_,
+                          [](const auto& entry) { return entry.first.first == k_ncu_duration; })) {
     add_times(trace);
   }
 }

@@ -37,7 +37,7 @@ bool is_ncu_table(const CsvTable& table) {
 }
 
 std::optional<CsvTable> ncu_table_headed_by(std::string_view line) {
-  if (lower_case(line.substr(0, 4096)).find("kernel") == std::string::npos) {
+  if (heading_key(line.substr(0, 512)).find("kernelname") == std::string::npos) {
     return std::nullopt;
   }
   // The program may not have ended its last line.

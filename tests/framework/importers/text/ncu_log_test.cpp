@@ -68,7 +68,7 @@ TEST(NcuLog, UnitsOfEveryVersionComeToBaseUnits) {
                                  Pair("a__b.sum.per_second", 3e9), Pair("a__c.avg.per_second", 2e9),
                                  Pair("a__d.avg.per_second", 2e9)}));
   EXPECT_THAT(ncu_error(details({"0|k|Duration|cycle|2"})),
-              HasSubstr("file:2: the unit of Duration"));
+              HasSubstr("file:2: the unit of a duration"));
 }
 
 TEST(NcuLog, NumbersFollowTheLocale) {
@@ -101,6 +101,8 @@ TEST(NcuLog, WhatALaunchLacksIsUnmeasured) {
   EXPECT_THAT(metrics_of(trace), ElementsAre(Pair("a__c.sum", 3)));
   EXPECT_THAT(losses_of(ncu(details({"0|k|Duration|ns|5", "0|k|a__c.sum||1", "1|k|a__c.sum||2"}))),
               HasSubstr("no duration for a launch of k"));
+  EXPECT_THAT(losses_of(ncu(details({"0|k|Duration||n/a", "0|k|a__c.sum||1"}))),
+              HasSubstr("no duration"));
   EXPECT_THAT(losses_of(ncu(details({"0|k|a__b.sum||5", "1|other|a__b.sum||nan"}))),
               HasSubstr("launch of other"));
 }
