@@ -6,6 +6,7 @@
 
 #include "framework/origins/summary.hpp"
 #include "framework/runner/nodes/summary.hpp"
+#include "framework/sampling/launch_pace.hpp"
 #include "framework/sampling/sample_window.hpp"
 
 namespace perfgate {
@@ -160,14 +161,23 @@ void FigureJoin::add_events(const Subject& subject, const Sample::Entry& entry, 
   for (const auto& [quantity, figure] : entry.figures) {
     const auto [known, is_new] = figures.try_emplace(quantity, figure);
     std::optional<double>& value = known->second.value;
-    if (!is_new && value && figure.value) {
-      value = are_summed && quantity != k_share ? *value + *figure.value
-                                                : std::max(*value, *figure.value);
+    if (is_new || !value || !figure.value) {
+      continue;
+    }
+    if (are_summed && quantity != k_share) {
+      *value += *figure.value;
+    } else {
+      // A part that its peers slowed must not make the hosts seem slow, which excuses a slowdown.
+      value = subject.kind == subjects::k_yardstick ? std::min(value, figure.value)
+                                                    : std::max(value, figure.value);
     }
   }
 }
 
 Sample FigureJoin::finish() && {
+  if (steps_.size() > 1) {
+    sample_.subjects.erase({subjects::k_yardstick, launch_pace::k_name});
+  }
   const Trace blank;
   for (const auto& [subject, by_metric] : shares_) {
     TraceView lengths{.trace = &blank};
