@@ -16,16 +16,29 @@ namespace {
 
 constexpr const char* k_one_job = "let the glob match only the traces of one job";
 
-/// PyTorch's tensorboard_trace_handler names a file WORKER.TIME.pt.trace.json, and a worker after
-/// its host and process, which differ from run to run. Zero for any other name.
-std::uint64_t stamp_of(const RunFile& file) {
-  const std::string name = file.path.filename().string();
-  const std::size_t end = name.rfind(".pt.trace.json");
-  const std::size_t start = name.substr(0, end).rfind('.') + 1;
+/// What PyTorch's tensorboard_trace_handler puts in a name: HOST_PROCESS.TIME.pt.trace.json, where
+/// the user may have chosen all before the time.
+struct HandlerName {
+  std::string host;
+  std::uint64_t time = 0;
+};
+
+/// Empty for any other name.
+HandlerName handler_name(const Path& path, int rank) {
   constexpr std::size_t digits_of_milliseconds = 13;
-  return end != std::string::npos && end - start >= digits_of_milliseconds
-             ? parse_digits<std::uint64_t>(name.substr(start, end - start)).value_or(0)
-             : 0;
+  const std::string name = path.filename().string();
+  const std::size_t end = name.rfind(".pt.trace.json");
+  const std::size_t dot = name.substr(0, end).rfind('.');
+  if (end == std::string::npos || dot == std::string::npos || end - dot <= digits_of_milliseconds) {
+    return {};
+  }
+  const std::string worker = name.substr(0, dot);
+  const std::size_t cut = worker.rfind('_');
+  // "rank_3" names no host.
+  const bool has_host =
+      cut != std::string::npos && parse_digits<int>(worker.substr(cut + 1)).value_or(rank) != rank;
+  return {has_host ? valid_utf8(worker.substr(0, cut)) : "",
+          parse_digits<std::uint64_t>(name.substr(dot + 1, end - dot - 1)).value_or(0)};
 }
 
 RunFiles with_headers(const std::vector<Path>& paths) {
@@ -35,6 +48,9 @@ RunFiles with_headers(const std::vector<Path>& paths) {
     const bool is_worth_it = files.empty() ? paths.size() > 1 : files.front().header.has_value();
     files.push_back({path, read_rank_header(path, is_worth_it ? chrome::Look::everywhere
                                                               : chrome::Look::before_events)});
+    if (auto& header = files.back().header; header && header->host.empty()) {
+      header->host = handler_name(path, header->rank).host;
+    }
   }
   return files;
 }
@@ -104,7 +120,9 @@ std::vector<RunFiles> group_into_runs(const std::vector<Path>& files) {
   require_as_many(by_rank);
   runs.resize(all.size() / by_rank.size());
   for (auto& [rank, own] : by_rank) {
-    std::ranges::stable_sort(own, {}, stamp_of);
+    std::ranges::stable_sort(own, {}, [](const RunFile& file) {
+      return handler_name(file.path, file.header->rank).time;
+    });
     for (std::size_t run = 0; run < runs.size(); ++run) {
       runs[run].push_back(own[run]);
     }

@@ -127,7 +127,8 @@ std::vector<Metric> gpu_time_metrics() {
           "end, "
           "and never by the ranks' clocks. If over 10% of `nccl_time` has no counterpart on "
           "another rank, "
-          "this is unmeasured. Past a rank's first 4,096 collectives it is extrapolated."),
+          "this is unmeasured. It is extrapolated past a rank's first 4,096 collectives, and to "
+          "those that the other ranks' windows cut off."),
       part_of_nccl_time(
           "nccl_transfer_time", "The part of nccl_time spent moving data",
           "For each collective, every rank counts the shortest of its kernels. A wait for a rank "

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <ranges>
 #include <string>
@@ -130,6 +131,8 @@ struct Trace {
   std::vector<Process> processes;
   /// How many ranks the whole job has, if imported files say so; else zero. Not stored.
   int world_size = 0;
+  /// Their names for the process groups of NCCL kernels, by device and correlation. Not stored.
+  std::map<std::pair<DeviceId, std::uint32_t>, NameId> process_groups;
   /// Meaningful if `Activity::process` was captured.
   ProcessUsage usage;
 

@@ -60,6 +60,10 @@ class TraceJoiner {
     adopt_names(rank);
     process_.next_rank();
     device_.next_rank();
+    for (const auto& [kernel, group] : rank.process_groups) {
+      whole_.process_groups[{device_(kernel.first), kernel.second}] =
+          whole_.names.intern(rank.names[group]);
+    }
     take(rank, &Trace::kernels, &Trace::copies, &Trace::memsets, &Trace::graph_runs, &Trace::calls,
          &Trace::spans, &Trace::memory, &Trace::tensor_levels, &Trace::device_samples);
     // Each file lists all the devices of its node.

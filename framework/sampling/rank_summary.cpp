@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "framework/base/text.hpp"
 #include "framework/kernels/kernel_names.hpp"
@@ -83,11 +84,12 @@ std::map<std::string, double> figures_of(const TraceView& share) {
 
 /// NCCL gives a collective as many blocks on every rank, and more for more data, so they help to
 /// tell collectives apart. The two ends of a send need not agree on them.
-std::string kind_name(const Trace& trace, const Kernel& kernel) {
-  const std::string name = valid_utf8(bare_name(trace.names[kernel.name]));
+std::string kind_name(const Trace& trace, const Kernel& kernel, NameId group) {
+  const std::string name = bare_name(trace.names[kernel.name]);
   const bool may_send =
       name.find("SendRecv") != std::string::npos || name.find("Generic") != std::string::npos;
-  return may_send ? name : fmt::format("{}/{}", name, trace.shapes[kernel.shape].grid.x);
+  return valid_utf8(fmt::format("{}/{}/{}", name, may_send ? 0 : trace.shapes[kernel.shape].grid.x,
+                                trace.names[group]));
 }
 
 void list_collectives(RankSummary& summary, const TraceView& share) {
@@ -99,18 +101,20 @@ void list_collectives(RankSummary& summary, const TraceView& share) {
     }
   }
   std::vector<CollectiveKind>& kinds = summary.kinds;
-  std::map<std::pair<NameId, ShapeId>, std::uint32_t> known;
+  std::map<std::tuple<NameId, ShapeId, NameId>, std::uint32_t> known;
+  std::map<std::string, std::uint32_t> by_name;
   std::vector<Collective> all;
   for (const Kernel* kernel : share.kernels) {
     if (!of_nccl.contains(kernel->name)) {
       continue;
     }
-    const auto [entry, is_new] = known.try_emplace({kernel->name, kernel->shape});
+    const auto named = trace.process_groups.find({kernel->device, kernel->correlation});
+    const NameId group = named == trace.process_groups.end() ? 0 : named->second;
+    const auto [entry, is_new] = known.try_emplace({kernel->name, kernel->shape, group});
     std::uint32_t& kind = entry->second;
     if (is_new) {
-      const std::string name = kind_name(trace, *kernel);
-      kind = static_cast<std::uint32_t>(std::ranges::find(kinds, name, &CollectiveKind::name) -
-                                        kinds.begin());
+      const std::string name = kind_name(trace, *kernel, group);
+      kind = by_name.try_emplace(name, kinds.size()).first->second;
       if (kind == kinds.size()) {
         kinds.push_back({name});
       }

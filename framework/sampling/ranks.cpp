@@ -64,9 +64,7 @@ Figure vouched_for(std::optional<double> value, const Split& job) {
                 100 * share)};
   }
   return {.value = value,
-          .remark = job.extrapolated ? fmt::format("extrapolated from the first {} collectives",
-                                                   RankSummary::k_most_collectives)
-                                     : ""};
+          .remark = job.extrapolated ? "extrapolated from the collectives that were aligned" : ""};
 }
 
 }  // namespace

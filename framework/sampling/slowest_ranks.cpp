@@ -13,15 +13,28 @@
 namespace perfgate {
 namespace {
 
+/// In each run. Half of all ranks are somewhat behind, so that alone says nothing.
+std::vector<double> mean_delays(std::span<const Record> ranks, int runs) {
+  std::vector<double> means(runs);
+  for (const Record& rank : ranks) {
+    std::ranges::transform(
+        rank.samples(k_delay), means, means.begin(),
+        [&](double own, double sum) { return sum + own / static_cast<double>(ranks.size()); });
+  }
+  return means;
+}
+
 /// Zero for a rank that is behind only by chance, or by too little to matter.
-double sure_delay(const Record& rank, std::size_t ranks) {
+double sure_delay(const Record& rank, std::span<const double> means, std::size_t ranks) {
   const std::span<const double> delays = rank.samples(k_delay);
   const std::span<const double> walls = rank.samples("wall_time");
   if (delays.empty() || walls.empty() ||
       *stats::median(delays) <= k_least_delay * stats::typical(walls)) {
     return 0;
   }
-  return stats::mean(rank.samples(k_is_late)) > 0.5 || is_steady_lead(delays, ranks)
+  std::vector<double> leads;
+  std::ranges::transform(delays, means, std::back_inserter(leads), std::minus<>());
+  return stats::mean(rank.samples(k_is_late)) > 0.5 || is_steady_lead(leads, ranks)
              ? stats::typical(delays)
              : 0;
 }
@@ -57,9 +70,10 @@ std::string sentence_on(const SlowestRanks& slowest) {
 
 std::optional<SlowestRanks> find_slowest_ranks(const Measurement& measurement) {
   const std::span<const Record> ranks = measurement.all(subjects::k_rank);
+  const std::vector<double> means = mean_delays(ranks, measurement.runs);
   std::vector<double> delays;
   for (const Record& rank : ranks) {
-    delays.push_back(sure_delay(rank, ranks.size()));
+    delays.push_back(sure_delay(rank, means, ranks.size()));
   }
   const auto most = std::ranges::max_element(delays);
   if (most == delays.end() || *most == 0) {

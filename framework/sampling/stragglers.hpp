@@ -27,7 +27,8 @@ struct Delay {
 std::vector<Delay> find_delays(std::span<const RankSummary* const> ranks,
                                const collectives::Alignment& alignment);
 
-/// Whether one of so many ranks would hardly have these leads over the others by chance.
-bool is_steady_lead(std::span<const double> leads, std::size_t ranks);
+/// Whether the mean of `leads` is above zero by a t-test, with Bonferroni's correction for so many
+/// `candidates`. It takes three.
+bool is_steady_lead(std::span<const double> leads, std::size_t candidates);
 
 }  // namespace perfgate

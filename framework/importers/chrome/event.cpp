@@ -140,6 +140,8 @@ void read_arguments(JsonReader& json, Event& event, std::string& recorded_name) 
       fields.destination_kind = read_code(json, k_memory_kinds);
     } else if (key == "domain") {
       event.domain = json.text();
+    } else if (key == "Process Group Name" || key == "Process Group Ranks") {
+      event.process_group += json.text();
     } else if (key == "mangled name") {
       recorded_name = json.text();
     } else if (const auto reading = look_up(k_device_readings, key)) {
@@ -184,6 +186,7 @@ void read_valid_event(JsonReader& json, Event& event) {
   event.phase = 0;
   event.name.clear();
   event.domain.clear();
+  event.process_group.clear();
   event.rank_label.clear();
   event.only_kineto = false;
   event.fields = {};

@@ -56,6 +56,8 @@ struct Event {
   char phase = 0;
   std::string name;
   std::string domain;
+  /// Of an NCCL kernel: the name and the ranks of its process group, run together.
+  std::string process_group;
   /// What a merge of ranks put before its `pid`.
   std::string rank_label;
   /// Whether its category is one of Kineto's that other tools do not have too.

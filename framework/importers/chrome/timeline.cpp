@@ -88,6 +88,11 @@ class Collector {
                             narrow(fields.shared) - dynamic, dynamic};
     trace_.kernels.push_back({operation(), trace_.names.intern(event_.name),
                               trace_.shapes.intern(shape), narrow(fields.graph_node)});
+    if (const Kernel& kernel = trace_.kernels.back();
+        !event_.process_group.empty() && kernel.correlation != 0) {
+      trace_.process_groups[{kernel.device, kernel.correlation}] =
+          trace_.names.intern(event_.process_group);
+    }
   }
 
   void add_copy() {

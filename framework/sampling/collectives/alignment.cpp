@@ -4,11 +4,15 @@
 #include <cmath>
 #include <map>
 #include <string_view>
+#include <utility>
 
 #include "framework/sampling/collectives/pairing.hpp"
 
 namespace perfgate::collectives {
 namespace {
+
+/// How many lanes are searched for a member's gap before the tightest so far is taken.
+constexpr int k_most_searches = 12;
 
 /// One rank that has collectives. Its times count from the end of the first.
 struct Member {
@@ -16,8 +20,16 @@ struct Member {
   Nanos origin{};
   double span = 0;
   std::map<std::string_view, std::vector<Ending>> lanes;
-  /// To the clock of the first member; absent until it has met an earlier one.
+  /// Their kinds, the fullest first, since that has the surest rhythm.
+  std::vector<std::string_view> kinds;
+  /// The earlier members that it may share a process group with, the likeliest first.
+  std::vector<std::size_t> peers;
+  /// To the clock of the first member, by a pairing of this looseness. It is absent if it has
+  /// nothing in common with any earlier one.
   std::optional<ClockGap> gap;
+  double looseness = 0;
+
+  double offset() const { return gap ? gap->offset : 0; }
 };
 
 Member member_of(const RankSummary& rank, std::size_t place) {
@@ -25,28 +37,40 @@ Member member_of(const RankSummary& rank, std::size_t place) {
   std::vector<std::vector<Ending>*> lanes;
   for (const CollectiveKind& kind : rank.kinds) {
     lanes.push_back(&member.lanes[kind.name]);
+    member.kinds.push_back(kind.name);
   }
   for (std::uint32_t index = 0; const auto& [kind, time] : rank.collectives) {
     member.span = static_cast<double>((time.end - member.origin).count());
     lanes[kind]->push_back({member.span, static_cast<double>(time.duration().count()), index++});
   }
+  std::ranges::stable_sort(member.kinds, std::greater<>(),
+                           [&](std::string_view kind) { return member.lanes.at(kind).size(); });
   return member;
 }
 
-/// The earlier members that one may share a process group with, the likeliest first. Groups are the
-/// axes of a mesh, so their ranks lie a divisor of its size apart. The first along an axis counts
-/// too, as for the two ends of a pipeline.
-std::vector<std::size_t> likely_peers(std::size_t member, std::span<const std::size_t> divisors) {
-  std::vector<std::size_t> peers;
-  for (const bool is_neighbour : {true, false}) {
-    for (const std::size_t stride : divisors) {
-      const std::size_t peer = is_neighbour ? member - stride : member % stride;
-      if (stride <= member && std::ranges::count(peers, peer) == 0) {
-        peers.push_back(peer);
-      }
+/// Process groups are the axes of a mesh, so their ranks lie a divisor of its size apart. The first
+/// along an axis counts too, as for the two ends of a pipeline, and the last with a kind in common.
+void choose_peers(std::vector<Member>& members) {
+  std::vector<std::size_t> divisors;
+  for (std::size_t stride = 1; stride < members.size(); ++stride) {
+    if (members.size() % stride == 0) {
+      divisors.push_back(stride);
     }
   }
-  return peers;
+  std::map<std::string_view, std::size_t> last_with;
+  for (std::size_t at = 0; at < members.size(); ++at) {
+    std::vector<std::size_t>& peers = members[at].peers;
+    const auto add = [&](std::size_t peer) {
+      if (peer < at && std::ranges::count(peers, peer) == 0) {
+        peers.push_back(peer);
+      }
+    };
+    for (const std::string_view kind : members[at].kinds) {
+      add(std::exchange(last_with.try_emplace(kind, at).first->second, at));
+    }
+    std::ranges::for_each(divisors, [&](std::size_t stride) { add(at - std::min(at, stride)); });
+    std::ranges::for_each(divisors, [&](std::size_t stride) { add(at % stride); });
+  }
 }
 
 class Aligner {
@@ -58,47 +82,79 @@ class Aligner {
       }
       result_.ranks.push_back({std::vector(rank->collectives.size(), k_alone)});
     }
+    choose_peers(members_);
   }
 
   Alignment run() && {
-    std::vector<std::size_t> divisors;
-    for (std::size_t stride = 1; stride < members_.size(); ++stride) {
-      if (members_.size() % stride == 0) {
-        divisors.push_back(stride);
-      }
+    for (Member& member : members_) {
+      find_gap(member);
+      meet_peers(member);
     }
-    for (std::size_t at = 1; at < members_.size(); ++at) {
-      Member& own = members_[at];
-      // The fullest lane has the surest rhythm, and the gap that it shows then serves the others.
-      std::vector<std::pair<std::string_view, std::vector<Ending>>> left(own.lanes.begin(),
-                                                                         own.lanes.end());
-      std::ranges::stable_sort(left, std::greater<>(),
-                               [](const auto& lane) { return lane.second.size(); });
-      for (const std::size_t peer : likely_peers(at, divisors)) {
-        for (auto& [kind, lane] : left) {
-          if (!lane.empty() && members_[peer].lanes.contains(kind)) {
-            meet(own, lane, members_[peer], kind);
-          }
-        }
-      }
+    // Every collective has a peer, so a lane that has met nobody may now do so on looser terms.
+    is_lenient_ = true;
+    first_open_meeting_ = result_.meetings.size();
+    for (Member& member : members_) {
+      meet_peers(member);
     }
     return std::move(result_);
   }
 
  private:
-  /// Takes from `lane` those that `peer` has too.
-  void meet(Member& own, std::vector<Ending>& lane, const Member& peer, std::string_view kind) {
-    Alignment::Rank& ours = result_.ranks[own.place];
-    std::vector<std::uint32_t>& theirs = result_.ranks[peer.place].meeting_of;
+  /// Groups that only run in step have a like rhythm too, at another gap than the true one. But
+  /// their ends agree less well.
+  void find_gap(Member& own) {
+    int searches = 0;
+    for (const std::size_t at : own.peers) {
+      const Member& peer = members_[at];
+      for (const std::string_view kind : own.kinds) {
+        if (!peer.lanes.contains(kind)) {
+          continue;
+        }
+        const std::optional<Pairing> pairing =
+            find_pairing(own.lanes.at(kind), peer.lanes.at(kind), (peer.span - own.span) / 2,
+                         own.span + peer.span);
+        if (pairing && (!own.gap || pairing->looseness < own.looseness)) {
+          adopt_gap(own, peer, *pairing);
+        }
+        if ((pairing && pairing->is_tight) || ++searches == k_most_searches) {
+          return;
+        }
+      }
+    }
+  }
+
+  void adopt_gap(Member& own, const Member& peer, const Pairing& pairing) {
+    own.gap = {pairing.gap.at, pairing.gap.offset + peer.offset()};
+    own.looseness = pairing.looseness;
+    result_.ranks[own.place].peer = peer.place;
+    result_.ranks[own.place].offset =
+        peer.origin - own.origin + Nanos(std::llround(pairing.gap.offset));
+  }
+
+  void meet_peers(Member& own) {
+    const auto has_met = [&](const Ending& one) {
+      return result_.ranks[own.place].meeting_of[one.index] != k_alone;
+    };
+    for (const std::string_view kind : own.kinds) {
+      std::vector<Ending> left = own.lanes.at(kind);
+      const std::size_t met = std::erase_if(left, has_met);
+      for (auto peer = own.peers.begin(); peer != own.peers.end() && met < left.size(); ++peer) {
+        if (members_[*peer].lanes.contains(kind)) {
+          meet(own, left, members_[*peer], kind);
+          std::erase_if(left, has_met);
+        }
+      }
+    }
+  }
+
+  void meet(Member& own, Lane left, const Member& peer, std::string_view kind) {
+    const std::vector<std::uint32_t>& theirs = result_.ranks[peer.place].meeting_of;
     std::vector<Ending> open = peer.lanes.at(kind);
     std::erase_if(open, [&](const Ending& one) {
-      return theirs[one.index] != k_alone && last_to_join_[theirs[one.index]] == own.place;
+      const std::uint32_t id = theirs[one.index];
+      return id != k_alone && (id < first_open_meeting_ || last_to_join_[id] == own.place);
     });
-    const std::optional<Pairing> pairing = pair_lanes(own, lane, peer, open);
-    if (!pairing) {
-      return;
-    }
-    for (const auto& [index, counterpart] : pairing->pairs) {
+    for (const auto& [index, counterpart] : pair_lanes(own, left, peer, open).pairs) {
       if (theirs[counterpart] == k_alone) {
         result_.meetings.emplace_back();
         last_to_join_.emplace_back();
@@ -106,25 +162,24 @@ class Aligner {
       }
       join(own, index, theirs[counterpart]);
     }
-    std::erase_if(lane, [&](const Ending& one) { return ours.meeting_of[one.index] != k_alone; });
-    if (const auto [at, offset] = pairing->gap; !own.gap) {
-      own.gap = {at, offset + peer.gap.value_or(ClockGap{}).offset};
-      ours.peer = peer.place;
-      ours.offset = peer.origin - own.origin + Nanos(std::llround(offset));
-    }
   }
 
-  static std::optional<Pairing> pair_lanes(const Member& own, Lane lane, const Member& peer,
-                                           Lane open) {
-    if (!own.gap) {
-      return find_pairing(lane, open, (peer.span - own.span) / 2, own.span + peer.span);
+  Pairing pair_lanes(Member& own, Lane left, const Member& peer, Lane open) {
+    const ClockGap known{own.gap.value_or(ClockGap{}).at, own.offset() - peer.offset()};
+    if (std::optional<Pairing> pairing = own.gap ? pair_at(left, open, known) : std::nullopt) {
+      return *std::move(pairing);
     }
-    const ClockGap known{own.gap->at, own.gap->offset - peer.gap.value_or(ClockGap{}).offset};
-    std::optional<Pairing> pairing = pair_at(lane, open, known);
-    // That gap may be one to a group that only runs in step. But a search must not reach so far
-    // that it pairs what the two windows cut off at opposite ends.
-    return pairing ? std::move(pairing)
-                   : find_pairing(lane, open, known.offset, std::max(own.span, peer.span) / 2);
+    // A search must not reach so far that it pairs what two windows cut off at opposite ends.
+    std::optional<Pairing> pairing =
+        find_pairing(left, open, known.offset, std::max(own.span, peer.span) / 2);
+    // To be believed against the gap that is known, it must fit about as well.
+    if (!pairing || (own.gap && !is_lenient_ && pairing->looseness > 2 * own.looseness)) {
+      return {};
+    }
+    if (!own.gap || 2 * pairing->looseness < own.looseness) {
+      adopt_gap(own, peer, *pairing);
+    }
+    return *std::move(pairing);
   }
 
   void join(const Member& member, std::uint32_t index, std::uint32_t id) {
@@ -144,6 +199,9 @@ class Aligner {
   Alignment result_;
   /// For each meeting.
   std::vector<std::size_t> last_to_join_;
+  /// Earlier ones take no more members.
+  std::size_t first_open_meeting_ = 0;
+  bool is_lenient_ = false;
 };
 
 }  // namespace

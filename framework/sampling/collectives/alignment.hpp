@@ -24,7 +24,7 @@ struct Alignment {
   struct Rank {
     /// For each of its collectives, an index into `meetings` or `k_alone`.
     std::vector<std::uint32_t> meeting_of;
-    /// The earlier rank that it first met, if any, and what that one's clock was ahead by.
+    /// An earlier rank that it has met, if any, and what that one's clock was ahead by.
     std::optional<std::size_t> peer;
     Nanos offset{};
   };

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "framework/model/nearly_sorted.hpp"
+#include "framework/stats/summary.hpp"
 
 namespace perfgate::collectives {
 namespace {
@@ -43,58 +44,104 @@ Nearest nearest_in(Lane lane, double time, Finger& finger) {
   return {&*at, at->time - time};
 }
 
-/// Ranks leave a collective one after another, but within a part of the time that it moves data.
-bool end_together(const Ending& own, const Nearest& other, double drift) {
-  return std::abs(other.error) <=
-         k_least_slack + drift + std::min(own.length, other.ending->length) / 2;
+/// Follows the gap between two clocks from one pair to the next.
+class GapTracker {
+ public:
+  explicit GapTracker(const ClockGap& start) : start_(start), last_(start) {}
+
+  /// `time` on the other clock.
+  double convert(double time) const { return time + last_.offset + rate_ * (time - last_.at); }
+
+  /// Whether the two end together, which then corrects the gap. Ranks leave a collective one after
+  /// another, but within a part of the time that it moves data.
+  bool accept(const Ending& own, const Nearest& other) {
+    const double drift = k_most_drift * std::abs(own.time - last_.at);
+    if (std::abs(other.error) >
+        k_least_slack + drift + std::min(own.length, other.ending->length) / 2) {
+      return false;
+    }
+    last_ = {own.time, convert(own.time) - own.time + std::clamp(other.error, -drift, drift)};
+    if (last_.at != start_.at) {
+      rate_ = std::clamp((last_.offset - start_.offset) / (last_.at - start_.at), -k_most_drift,
+                         k_most_drift);
+    }
+    return true;
+  }
+
+ private:
+  ClockGap start_;
+  ClockGap last_;
+  double rate_ = 0;
+};
+
+/// From one of `lane` to the end of its nearer neighbour.
+double spacing_at(Lane lane, const Ending* one) {
+  double spacing = lane.size() == 1 ? one->length : std::numeric_limits<double>::max();
+  spacing = one != &lane.front() ? std::min(spacing, one->time - one[-1].time) : spacing;
+  return one != &lane.back() ? std::min(spacing, one[1].time - one->time) : spacing;
 }
 
 /// Large where the error is small beside the distance to the next candidate.
-double closeness(Lane lane, const Nearest& other) {
-  const Ending* one = other.ending;
-  double spacing = lane.size() == 1 ? one->length : std::numeric_limits<double>::max();
-  spacing = one != &lane.front() ? std::min(spacing, one->time - one[-1].time) : spacing;
-  spacing = one != &lane.back() ? std::min(spacing, one[1].time - one->time) : spacing;
-  return std::log1p(spacing / (2 * (std::abs(other.error) + k_tick)));
+double closeness(double error, double spacing) {
+  return std::log1p(spacing / (2 * (std::abs(error) + k_tick)));
 }
 
 struct Fit {
-  Pairing pairing;
+  ClockGap gap;
+  std::vector<std::pair<const Ending*, Nearest>> pairs;
   double closeness = 0;
   double evidence = 0;
 
   /// Whether it leaves next to nothing out of a lane of that size.
-  bool covers(std::size_t size) const { return 10 * pairing.pairs.size() >= 9 * size; }
+  bool covers(std::size_t size) const { return 10 * pairs.size() >= 9 * size; }
 };
 
-/// Pairs from the time of `start` outwards, following the clocks' drift.
+Pairing pairing_of(const Fit& fit) {
+  constexpr std::size_t fewest_to_tell = 4;
+  constexpr double starts_per_end = 5;
+  Pairing pairing{fit.gap};
+  double ends = 0;
+  double starts = 0;
+  std::optional<double> last;
+  for (const auto& [own, other] : fit.pairs) {
+    pairing.pairs.emplace_back(own->index, other.ending->index);
+    ends += std::abs(other.error);
+    const double lead = own->length - other.ending->length;
+    starts += std::abs(lead - std::exchange(last, lead).value_or(lead));
+  }
+  pairing.looseness = fit.pairs.size() < fewest_to_tell
+                          ? std::numeric_limits<double>::infinity()
+                          : k_tick + ends / static_cast<double>(fit.pairs.size());
+  pairing.is_tight = fit.pairs.size() >= fewest_to_tell &&
+                     (starts_per_end * ends < starts || pairing.looseness < 2 * k_tick);
+  return pairing;
+}
+
+/// Pairs from the time of `start` outwards.
 Fit fit_from(Lane own, Lane peer, const ClockGap& start) {
-  Fit fit{{start}};
+  Fit fit{start};
   std::vector<bool> is_taken(peer.size());
   const std::ptrdiff_t first =
       std::ranges::lower_bound(own, start.at, {}, &Ending::time) - own.begin();
   for (const std::ptrdiff_t step : {1, -1}) {
     const auto is_inside = [&](std::ptrdiff_t at) { return at >= 0 && at < std::ssize(own); };
-    ClockGap gap = start;
+    GapTracker gap(start);
     Finger finger;
     for (std::ptrdiff_t at = step > 0 ? first : first - 1; is_inside(at); at += step) {
       const Ending& one = own[at];
-      const Nearest other = nearest_in(peer, one.time + gap.offset, finger);
-      const double drift = k_most_drift * std::abs(one.time - gap.at);
+      const Nearest other = nearest_in(peer, gap.convert(one.time), finger);
       const bool next_is_nearer =
           is_inside(at + step) &&
           std::abs(other.error + one.time - own[at + step].time) < std::abs(other.error);
-      if (next_is_nearer || is_taken[other.ending - peer.data()] ||
-          !end_together(one, other, drift)) {
+      if (next_is_nearer || is_taken[other.ending - peer.data()] || !gap.accept(one, other)) {
         fit.evidence -= k_cost_of_miss;
         continue;
       }
       is_taken[other.ending - peer.data()] = true;
-      fit.pairing.pairs.emplace_back(one.index, other.ending->index);
-      gap = {one.time, gap.offset + std::clamp(other.error, -drift, drift)};
+      fit.pairs.emplace_back(&one, other);
       // The pair that a gap was taken from says nothing for it.
       if (one.time != start.at) {
-        const double weight = closeness(peer, other);
+        const double weight = closeness(other.error, spacing_at(peer, other.ending));
         fit.closeness += weight;
         fit.evidence += weight - k_cost_of_pair;
       }
@@ -107,14 +154,15 @@ Fit fit_from(Lane own, Lane peer, const ClockGap& start) {
 /// step or layer of a loop from the next.
 double sounding(Lane own, Lane peer, std::ptrdiff_t anchor, double offset,
                 std::vector<Finger>& fingers) {
+  const double spacing = (peer.back().time - peer.front().time) / static_cast<double>(peer.size());
+  GapTracker gap({own[anchor].time, offset});
   double sum = 0;
   auto finger = fingers.begin();
   for (std::ptrdiff_t distance = 1; distance < std::ssize(own); distance *= 2) {
     for (const std::ptrdiff_t at : {anchor - distance, anchor + distance}) {
       if (at >= 0 && at < std::ssize(own)) {
-        const Nearest other = nearest_in(peer, own[at].time + offset, *finger++);
-        const double drift = k_most_drift * std::abs(own[at].time - own[anchor].time);
-        sum += end_together(own[at], other, drift) ? closeness(peer, other) : 0;
+        const Nearest other = nearest_in(peer, gap.convert(own[at].time), *finger++);
+        sum += gap.accept(own[at], other) ? closeness(other.error, spacing) : 0;
       }
     }
   }
@@ -160,6 +208,35 @@ std::vector<std::ptrdiff_t> anchors_in(Lane own) {
   return anchors;
 }
 
+/// The Nth with the Nth, if nearly each is then nearer to its counterpart than to any other. Ranks
+/// that share a GPU leave a collective whole time slices apart.
+std::optional<Fit> fit_in_order(Lane own, Lane peer) {
+  if (own.size() != peer.size()) {
+    return std::nullopt;
+  }
+  std::vector<double> offsets(own.size());
+  std::ranges::transform(peer, own, offsets.begin(), std::minus<>(), &Ending::time, &Ending::time);
+  Fit fit{{own[own.size() / 2].time, *stats::median(offsets)}};
+  std::size_t astray = 0;
+  for (std::size_t at = 0; at < own.size(); ++at) {
+    const double error = offsets[at] - fit.gap.offset;
+    fit.pairs.emplace_back(&own[at], Nearest{&peer[at], error});
+    astray += std::abs(error) > spacing_at(peer, &peer[at]) / 2 ? 1 : 0;
+  }
+  return 10 * astray <= own.size() ? std::optional(std::move(fit)) : std::nullopt;
+}
+
+/// `fit`, or if it has left some out and most of it goes by their order anyway, all in that order.
+Fit completed(Fit fit, Lane own, Lane peer) {
+  const auto in_order = static_cast<std::size_t>(std::ranges::count_if(fit.pairs, [&](auto& pair) {
+    return pair.first - own.data() == pair.second.ending - peer.data();
+  }));
+  std::optional<Fit> whole = fit.pairs.size() < own.size() && 2 * in_order > fit.pairs.size()
+                                 ? fit_in_order(own, peer)
+                                 : std::nullopt;
+  return whole ? *std::move(whole) : std::move(fit);
+}
+
 }  // namespace
 
 std::optional<Pairing> pair_at(Lane own, Lane peer, const ClockGap& gap) {
@@ -167,8 +244,9 @@ std::optional<Pairing> pair_at(Lane own, Lane peer, const ClockGap& gap) {
     return std::nullopt;
   }
   Fit fit = fit_from(own, peer, gap);
-  return fit.evidence > 0 || fit.covers(own.size()) ? std::optional(std::move(fit.pairing))
-                                                    : std::nullopt;
+  return fit.evidence > 0 || fit.covers(own.size())
+             ? std::optional(pairing_of(completed(std::move(fit), own, peer)))
+             : std::nullopt;
 }
 
 std::optional<Pairing> find_pairing(Lane own, Lane peer, double expected, double reach) {
@@ -187,9 +265,12 @@ std::optional<Pairing> find_pairing(Lane own, Lane peer, double expected, double
       break;
     }
   }
-  const bool is_sure = best && (best->evidence > k_evidence_after_search ||
-                                best->covers(std::max(own.size(), peer.size())));
-  return is_sure ? std::optional(std::move(best->pairing)) : std::nullopt;
+  if (best && best->evidence > k_evidence_after_search) {
+    return pairing_of(completed(*std::move(best), own, peer));
+  }
+  best = fit_in_order(own, peer);
+  return best && std::abs(best->gap.offset - expected) <= reach ? std::optional(pairing_of(*best))
+                                                                : std::nullopt;
 }
 
 }  // namespace perfgate::collectives

@@ -34,10 +34,15 @@ struct Pairing {
   ClockGap gap;
   /// Indices in the summaries: one's own, and the peer's. Each is in one pair at most.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+  /// By how much a pair's ends differ, on average. It is infinite for too few pairs to tell.
+  double looseness = 0;
+  /// Whether the ends agree far better than the starts, as they do only if one waits for the other.
+  bool is_tight = false;
 };
 
 /// The collectives that end together if the clocks differ by `gap`, give or take their drift.
-/// Nothing if chance would pair them as well.
+/// Nothing if chance would pair them as well. Two lanes of one length that keep roughly in step are
+/// paired by their order, however loosely they end.
 std::optional<Pairing> pair_at(Lane own, Lane peer, const ClockGap& gap);
 
 /// The same for the gap that fits best, of those within `reach` of the offset `expected`.

@@ -13,8 +13,8 @@ struct Split {
   double moving = 0;
   /// In kernels for which no other rank has a counterpart.
   double unmatched = 0;
-  /// Whether some lie beyond those that a summary lists. These are taken to move data for as long
-  /// as the others of their kind.
+  /// Whether some lie beyond those that a summary lists, or at an end of the window that the other
+  /// ranks lack. These are taken to move data for as long as the others of their kind.
   bool extrapolated = false;
 
   double total() const { return waiting + moving + unmatched; }

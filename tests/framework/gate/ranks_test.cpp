@@ -89,5 +89,14 @@ TEST(Ranks, AreStoredAndShownBesideTheirBaseline) {
   EXPECT_THAT(render_markdown(report), HasSubstr("| rank 0 | 50.0 ms (0%) | 50.0 ms (0%) |"));
 }
 
+TEST(Ranks, AThousandTakeAFewRows) {
+  std::vector<Rank> ranks(1024, {50ms});
+  ranks[700] = {90ms};
+  const std::string text = render_markdown(report_of({judge({}, {nullptr, job(ranks)}, {})}));
+  EXPECT_THAT(text, HasSubstr("| rank 700 (slowest) | 90.0 ms | 90.0 ms |\n| least | 50.0 ms |"));
+  EXPECT_THAT(text, HasSubstr("the other 1,023 ranks"));
+  EXPECT_LT(std::ranges::count(text, '\n'), 50);
+}
+
 }  // namespace
 }  // namespace perfgate::test::ranks

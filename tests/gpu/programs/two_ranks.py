@@ -18,8 +18,15 @@ class Samples(Dataset):
         return torch.ones(256, 256)
 
 
-# NCCL refuses two ranks on one GPU.
-dist.init_process_group("gloo")
+# NCCL refuses two ranks on one GPU, unless it takes them for two hosts.
+os.environ.update(
+    NCCL_HOSTID=f"node{os.environ['RANK']}",
+    NCCL_NET="Socket",
+    NCCL_SOCKET_IFNAME="lo",
+    NCCL_MNNVL_ENABLE="0",
+    NCCL_NVLS_ENABLE="0",
+)
+dist.init_process_group(os.environ.get("BACKEND", "gloo"))
 torch.cuda.set_device(dist.get_rank() % torch.cuda.device_count())
 model = torch.nn.parallel.DistributedDataParallel(torch.nn.Linear(256, 256).cuda())
 optimizer = torch.optim.SGD(model.parameters(), lr=0.01)
