@@ -41,7 +41,7 @@ Member member_of(const RankSummary& rank, std::size_t place) {
   }
   for (std::uint32_t index = 0; const auto& [kind, time] : rank.collectives) {
     member.span = static_cast<double>((time.end - member.origin).count());
-    lanes[kind]->push_back({member.span, static_cast<double>(time.duration().count()), index++});
+    lanes.at(kind)->push_back({member.span, static_cast<double>(time.duration().count()), index++});
   }
   std::ranges::stable_sort(member.kinds, std::greater<>(),
                            [&](std::string_view kind) { return member.lanes.at(kind).size(); });
