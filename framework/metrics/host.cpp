@@ -17,17 +17,16 @@ std::optional<double> sync_time(const TraceView& view) {
 }
 
 std::optional<double> step_time(const TraceView& view) {
-  Nanos total{};
+  OpenTimes times;
   std::size_t count = 0;
   for (auto& [process, steps] : steps_within(view)) {
     count += steps.size();
-    IntervalSet times = view.while_open(process, IntervalSet(std::move(steps)));
-    total += extent_of_times(*view.trace, {{process, std::move(times)}}).length();
+    times.emplace(process, view.while_open(process, IntervalSet(std::move(steps))));
   }
   if (count == 0 || view.trace->is_replayed()) {
     return std::nullopt;
   }
-  return static_cast<double>(total.count()) / static_cast<double>(count);
+  return *as_value(summed_extents(*view.trace, times)) / static_cast<double>(count);
 }
 
 std::optional<double> step_count(const TraceView& view) {

@@ -130,7 +130,7 @@ void list_collectives(RankSummary& summary, const TraceView& share) {
 }
 
 /// Only the longest keep their details, so that each activity still has all of its time.
-std::vector<Doing> doings_of(const TraceView& share, const Phases& phases) {
+std::vector<Doing> doings_of(const TraceView& share, const IdleSplit& idle, const Phases& phases) {
   const Trace& trace = *share.trace;
   std::vector<Doing> all{{"copying memory", "", total_time(share.copies)},
                          {"running graphs", "", total_time(share.graph_runs)}};
@@ -139,7 +139,7 @@ std::vector<Doing> doings_of(const TraceView& share, const Phases& phases) {
       all.push_back({"running kernels", trace.names[name], total.time});
     }
   }
-  for (const auto& [part, amount] : split_idle(share, phases).parts) {
+  for (const auto& [part, amount] : idle.parts) {
     const auto [device, cause, phase] = part;
     all.push_back(
         {fmt::format("{}{}", cause == IdleCause::host ? "in " : "", k_idle_cause_phrases.of(cause)),
@@ -181,16 +181,23 @@ bool has_several_seats(const Trace& trace) {
 }
 
 std::vector<RankSummary> summarise_ranks(const TraceView& window) {
-  const Phases phases(window);
   std::vector<RankSummary> summaries;
-  for (const auto& [place, share] : shares_of(window)) {
+  std::vector<TraceView> shares;
+  for (auto& [place, share] : shares_of(window)) {
     const bool has_another = !summaries.empty() && summaries.back().seat.rank == place.first;
-    RankSummary summary{.seat = {place.first, has_another ? summaries.back().seat.device + 1 : 0},
-                        .host = host_of(share),
-                        .doings = doings_of(share, phases)};
-    summary.figures = figures_of(share);
-    list_collectives(summary, share);
-    summaries.push_back(std::move(summary));
+    summaries.push_back({.seat = {place.first, has_another ? summaries.back().seat.device + 1 : 0},
+                         .host = host_of(share)});
+    shares.push_back(std::move(share));
+  }
+  if (shares.empty()) {
+    return {};
+  }
+  const Phases phases(window);
+  const std::vector<IdleSplit> idle = split_idle(shares, phases);
+  for (std::size_t at = 0; at < shares.size(); ++at) {
+    summaries[at].figures = figures_of(shares[at]);
+    summaries[at].doings = doings_of(shares[at], idle[at], phases);
+    list_collectives(summaries[at], shares[at]);
   }
   return summaries;
 }

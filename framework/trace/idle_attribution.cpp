@@ -18,6 +18,9 @@ using Doings = Timeline<IdleCause, int>;
 /// Shorter gaps come before every upload, stall or not.
 constexpr Nanos k_shortest_stall = std::chrono::microseconds(100);
 
+/// With more processes, sorting the spans out once is quicker than a pass for each.
+constexpr std::size_t k_most_scans = 4;
+
 /// `k_span_roles` by the value of the kind, known or not.
 constexpr auto k_cause_of_kind = [] {
   std::array<std::optional<IdleCause>, 256> causes;
@@ -48,6 +51,10 @@ class ThreadDoings {
         is_pageable_[copy.launch] = true;
       }
     }
+    if (trace.work.launchers.size() > k_most_scans) {
+      CachedLookup spans_by(by_process_);
+      for_each_span(trace, [&](const Span& span) { spans_by[span.process].push_back(&span); });
+    }
   }
 
   /// With no `thread`, as for work whose launch was not recorded, all threads count alike.
@@ -62,8 +69,7 @@ class ThreadDoings {
  private:
   std::vector<Doings::Entry> entries_of(ProcessId process, std::optional<ThreadId> thread) const {
     std::vector<Doings::Entry> entries;
-    reserve_huge(entries, trace_->calls.size() + trace_->spans.size());
-    for_each_span(*trace_, [&](const Span& span) {
+    const auto add = [&](const Span& span) {
       const std::optional<IdleCause>& usual = k_cause_of_kind[static_cast<std::size_t>(span.kind)];
       if (!usual || span.process != process) {
         return;
@@ -80,12 +86,19 @@ class ThreadDoings {
         entry.rank = precedence(span.kind, own);
         entry.label = cause;
       }
-    });
+    };
+    if (const auto own = by_process_.find(process); own != by_process_.end()) {
+      std::ranges::for_each(own->second, [&](const Span* span) { add(*span); });
+    } else {
+      reserve_huge(entries, trace_->calls.size() + trace_->spans.size());
+      for_each_span(*trace_, add);
+    }
     return entries;
   }
 
   const Trace* trace_;
   std::vector<bool> is_pageable_;
+  std::map<ProcessId, std::vector<const Span*>> by_process_;
   std::map<std::pair<ProcessId, std::optional<ThreadId>>, std::optional<Doings>> cache_;
   CachedLookup<decltype(cache_)> recent_{cache_};
 };
@@ -171,9 +184,18 @@ class IdleSplitter {
 }  // namespace
 
 IdleSplit split_idle(const TraceView& view, const Phases& phases) {
-  IdleSplitter splitter(*view.trace, phases);
-  for_each_gap(view, [&](const Interval& gap, const GapEnd& next) { splitter.add_gap(gap, next); });
-  return splitter.take_split();
+  return std::move(split_idle({&view, 1}, phases).front());
+}
+
+std::vector<IdleSplit> split_idle(std::span<const TraceView> views, const Phases& phases) {
+  IdleSplitter splitter(*views.front().trace, phases);
+  std::vector<IdleSplit> splits;
+  for (const TraceView& view : views) {
+    for_each_gap(view,
+                 [&](const Interval& gap, const GapEnd& next) { splitter.add_gap(gap, next); });
+    splits.push_back(splitter.take_split());
+  }
+  return splits;
 }
 
 std::vector<IdleSplit> split_each(const Trace& trace, const Phases& phases,

@@ -30,6 +30,8 @@ struct IdleSplit {
 /// "launching"; before, it is whatever the thread was in. Where that is nothing, another launching
 /// thread of the process may explain it, as PyTorch's main thread does for its backward thread.
 IdleSplit split_idle(const TraceView& view, const Phases& phases);
+/// The same for each of one or more views of one trace.
+std::vector<IdleSplit> split_idle(std::span<const TraceView> views, const Phases& phases);
 
 /// The share that each of `gaps` has in that split.
 std::vector<IdleSplit> split_each(const Trace& trace, const Phases& phases,

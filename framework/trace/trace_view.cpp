@@ -85,6 +85,14 @@ class Ownership {
     return IntervalSet(std::move(all));
   }
 
+  Nanos summed_extents() const {
+    Nanos sum{};
+    for (const auto& [id, process] : processes_) {
+      sum += IntervalSet(process.extended).length();
+    }
+    return sum;
+  }
+
  private:
   struct Process {
     const std::vector<Interval>* open = nullptr;
@@ -321,10 +329,10 @@ TraceView select_times(const Trace& trace, std::optional<OpenTimes> open) {
   return view;
 }
 
-IntervalSet extent_of_times(const Trace& trace, const OpenTimes& times) {
+Nanos summed_extents(const Trace& trace, const OpenTimes& times) {
   Ownership ownership(trace, times);
   for_each_operation(trace, [&](const Operation& work) { ownership.claim(work); });
-  return ownership.extent();
+  return ownership.summed_extents();
 }
 
 std::optional<TraceView> select_scope(const TraceView& window, const Scope& scope) {

@@ -112,8 +112,8 @@ std::optional<TraceView> select_window(const Trace& trace, const Window& window)
 /// What each process launched while `open`, or without that, everything.
 TraceView select_times(const Trace& trace, std::optional<OpenTimes> open);
 
-/// The extent of that view alone.
-IntervalSet extent_of_times(const Trace& trace, const OpenTimes& times);
+/// The length that such a view has for each process by itself, summed.
+Nanos summed_extents(const Trace& trace, const OpenTimes& times);
 
 /// What `scope` owns within `window`, or nothing if no kernel or range there matches.
 std::optional<TraceView> select_scope(const TraceView& window, const Scope& scope);
