@@ -13,6 +13,7 @@
 #include "framework/importers/chrome/timeline.hpp"
 #include "framework/importers/chrome/xla_events.hpp"
 #include "framework/importers/common/copy_names.hpp"
+#include "framework/importers/common/dimensions.hpp"
 #include "framework/importers/common/profiler_trace.hpp"
 #include "framework/model/per_name.hpp"
 
@@ -43,15 +44,11 @@ std::string_view detail(std::string_view details, std::string_view key) {
 }
 
 LaunchShape shape_in(std::string_view details) {
-  const auto number = [](std::string_view text) {
-    return parse_digits<std::uint32_t>(text).value_or(0);
+  const auto number = [&](std::string_view key) {
+    return parse_digits<std::uint32_t>(detail(details, key)).value_or(0);
   };
-  const auto dimensions = [&](std::string_view key) {
-    const std::vector<std::string_view> sizes = split(detail(details, key), ',');
-    return sizes.size() == 3 ? Dim3{number(sizes[0]), number(sizes[1]), number(sizes[2])} : Dim3{};
-  };
-  return {dimensions("grid"), dimensions("block"), number(detail(details, "regs")),
-          number(detail(details, "static_shared")), number(detail(details, "dynamic_shared"))};
+  return {parse_dimensions(detail(details, "grid")), parse_dimensions(detail(details, "block")),
+          number("regs"), number("static_shared"), number("dynamic_shared")};
 }
 
 /// The number in "/device:GPU:1", which the name of a host may precede.

@@ -27,6 +27,7 @@ std::string_view from_first_object(std::string_view text) {
 
 Json parse_results(std::string_view whole, const BenchmarkTool& tool) {
   std::string_view text = from_first_object(whole);
+  const std::string_view banner = whole.substr(0, whole.size() - text.size());
   // Indented JSON has one line that starts with a closing brace.
   if (const std::size_t end = text.find("\n}");
       end != std::string_view::npos && text.find("\"benchmarks\"", end) == std::string_view::npos &&
@@ -35,7 +36,7 @@ Json parse_results(std::string_view whole, const BenchmarkTool& tool) {
   }
   try {
     // Errors give the line.
-    const std::string lines(std::count(whole.data(), text.data(), '\n'), '\n');
+    const std::string lines(std::ranges::count(banner, '\n'), '\n');
     return parse_json(lines + with_nulls_for_non_finite(text));
   } catch (const Error&) {
     if (std::optional<Json> document =

@@ -5,6 +5,7 @@
 
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
+#include "framework/importers/common/dimensions.hpp"
 #include "framework/importers/common/input.hpp"
 #include "framework/importers/text/csv.hpp"
 #include "framework/importers/text/importers.hpp"
@@ -43,13 +44,6 @@ std::optional<CsvTable> ncu_table_headed_by(std::string_view line) {
   // The program may not have ended its last line.
   const std::size_t start = line.find(R"("ID","Process ID")");
   return CsvTable::headed_by(line.substr(start < line.size() ? start : 0), is_ncu_table);
-}
-
-/// From "(128, 1, 1)". Versions before 2022 have no such columns.
-Dim3 ncu_dimensions(const std::string& text) {
-  const std::vector<std::string_view> parts = split_at_any(text, "(), ");
-  const auto part = [&](int axis) { return parse_digits<std::uint32_t>(parts[axis]).value_or(0); };
-  return parts.size() == 3 ? Dim3{part(0), part(1), part(2)} : Dim3{};
 }
 
 /// Reads a log line by line. The program's output and ncu's messages may lie around its tables.
@@ -138,8 +132,8 @@ class NcuLog {
     process_ = table.text("Process ID");
     NcuLaunches::Launch launch{.kernel = trace_.names.intern(table.text("Kernel Name")),
                                .device = parse_digits<DeviceId>(table.text("Device")).value_or(0),
-                               .shape = {ncu_dimensions(table.text("Grid Size")),
-                                         ncu_dimensions(table.text("Block Size"))}};
+                               .shape = {parse_dimensions(table.text("Grid Size")),
+                                         parse_dimensions(table.text("Block Size"))}};
     std::string key =
         fmt::format("{} {} {} {}", table.text("ID"), process_, launch.kernel, launch.device);
     if (!table.has("ID")) {

@@ -9,6 +9,7 @@
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/importers/common/copy_names.hpp"
+#include "framework/importers/common/dimensions.hpp"
 #include "framework/importers/text/nvprof_rows.hpp"
 #include "framework/importers/text/profiler_units.hpp"
 
@@ -77,13 +78,6 @@ CopyKind nsys_copy_kind(std::string_view name) {
   // A page never moves within a device.
   const bool migrates = name.find("Unified") != std::string_view::npos;
   return kind == CopyKind::d2d && migrates ? CopyKind::p2p : kind;
-}
-
-/// From "  64    1    1".
-Dim3 nsys_dimensions(const std::string& text) {
-  const std::vector<std::string_view> parts = split_at_any(text, " ");
-  const auto part = [&](int axis) { return parse_digits<std::uint32_t>(parts[axis]).value_or(0); };
-  return parts.size() == 3 ? Dim3{part(0), part(1), part(2)} : Dim3{};
 }
 
 }  // namespace
@@ -169,8 +163,8 @@ void NsysReport::count_kernels(std::uint64_t launches, Nanos time) {
 }
 
 void NsysReport::add_kernels(Trace& trace, const std::string& name) {
-  const LaunchShape shape{nsys_dimensions(table_.text("GridXYZ")),
-                          nsys_dimensions(table_.text("BlockXYZ"))};
+  const LaunchShape shape{parse_dimensions(table_.text("GridXYZ")),
+                          parse_dimensions(table_.text("BlockXYZ"))};
   const KernelTally& tally = kernels_.emplace_back(KernelTally{
       trace.names.intern(name), trace.shapes.intern(shape), 0, events(), time("Total Time")});
   count_kernels(tally.launches, tally.time);
