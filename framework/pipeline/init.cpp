@@ -8,6 +8,7 @@
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/pipeline/profile.hpp"
+#include "framework/runner/nodes/launchers.hpp"
 #include "framework/runner/process/interrupt.hpp"
 #include "framework/runner/turns/first_run.hpp"
 #include "framework/sampling/sample_window.hpp"
@@ -25,6 +26,12 @@ namespace {
 constexpr Nanos k_patience = std::chrono::seconds(10);
 
 Trial try_out(const std::vector<std::string>& command, const Echo& echo) {
+  // The suite would be one for the launcher, which needs no GPU.
+  if (LauncherWatch(command).forgotten_wrapper(false)) {
+    throw Error("", "init cannot see the program that a launcher starts elsewhere",
+                "run init on the program alone, inside the job or container; then put the launcher "
+                "and 'perfgate node --' before the suite's command");
+  }
   const TemporaryFolder folder;
   const Path log = folder.path() / "output";
   std::optional<Descriptor> reader;

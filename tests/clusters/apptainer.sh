@@ -3,7 +3,12 @@
 # Apptainer, so this test takes one from PATH.
 
 empty_root
-apptainer build image.sif root &>build.log
 export APPTAINER_BIND=/usr:/usr:ro
 
-catches_slowdown "$(hostname)" "$(documented apptainer)"
+# As on a cluster, the gate is an ordinary user's.
+chown -R nobody .
+perfgate() { HOME=$PWD setpriv --reuid nobody --regid nogroup --clear-groups perfgate "$@"; }
+
+# A folder serves as an image without FUSE.
+line=$(documented apptainer)
+catches_slowdown "$(hostname)" "${line/image.sif/root}"

@@ -153,8 +153,8 @@ class WindowJoin {
       longest_ = whole.figures["wall_time"];
       illustration_ = std::move(part.illustration);
     }
-    // Without GPU work, only its launcher makes it one.
-    if (arrival.task && part.provenance.gpu == k_no_gpu) {
+    // Without GPU work only its launcher makes it a rank, unless it starts ranks of its own.
+    if (arrival.task && arrival.parts == 0 && part.provenance.gpu == k_no_gpu) {
       tasks_.push_back(std::move(whole));
       tasks_.back().host = arrival.node;
     }
@@ -201,6 +201,16 @@ Part process_figures_of(const Part& part) {
   return own;
 }
 
+void remark_on_left_out(Joined& joined) {
+  const auto whole = joined.sample.subjects.find(subject_of(Scope{}));
+  if (joined.measured < joined.arrivals.size() && whole != joined.sample.subjects.end()) {
+    for (const char* metric : {"wall_time", "step_time"}) {
+      whole->second.figures[metric].remark = fmt::format("the window holds only {} of the {} parts",
+                                                         joined.measured, joined.arrivals.size());
+    }
+  }
+}
+
 }  // namespace
 
 Joined join_parts(const std::string& run, std::span<const Attendee> attendees) {
@@ -245,6 +255,7 @@ Joined join_parts(const std::string& run, std::span<const Attendee> attendees) {
       joined.sample.subjects[subject].figures[name] = std::move(figure);
     }
   }
+  remark_on_left_out(joined);
   for (const auto& [uuid, uses] : gpu_uses) {
     if (const std::optional<Problem> disturbance = find_disturbance(uses)) {
       joined.disturbance = on_nodes({gpu_nodes[uuid]}, *disturbance);

@@ -24,7 +24,7 @@ class LauncherWatch {
   /// Starts with what `command`, which may be a script for `sh -c`, spells out.
   explicit LauncherWatch(std::span<const std::string> command);
 
-  /// One that lives only between two looks is missed.
+  /// After the first, most calls do nothing. One that lives only between two looks is missed.
   void look(pid_t supervisor);
 
   /// For a run without parts. `worked_here` is whether its own processes did measured work: a
@@ -37,6 +37,7 @@ class LauncherWatch {
   /// Each is a launcher's name, or empty.
   std::string of_job_;
   std::string of_one_;
+  int looks_ = 0;
 };
 
 }  // namespace perfgate

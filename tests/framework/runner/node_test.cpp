@@ -96,10 +96,12 @@ TEST_F(Nodes, ThatRunOneAfterAnotherAddUp) {
 
 TEST_F(Nodes, WithoutStepsStayOutOfAWindowOfSteps) {
   suite("node a sleep 0.1 & node b python3 train.py 12 0.001; wait",
-        "source = 'host'\nruns = 2\nwindow = 'steps:skip=3'\nbudgets.step_count.min = 1");
+        "source = 'host'\nruns = 2\nwindow = 'steps:skip=3'\nbudgets.step_count.min = 1\n"
+        "budgets.step_time.min = '1 ms'");
   ASSERT_EQ(gate().code, 0);
   EXPECT_EQ(box.check("step_count").at("current_samples"), nlohmann::json({8, 8}));
   EXPECT_EQ(box.workload().at("window").at("spec"), "steps:skip=3");
+  EXPECT_THAT(box.check("step_time").dump(), HasSubstr("the window holds only 1 of the 2 parts"));
 }
 
 TEST_F(Nodes, RunOnUntilTheSlowestHasItsMaxSteps) {
@@ -174,6 +176,7 @@ TEST_F(Nodes, EndAtTheTimeout) {
 TEST_F(Nodes, AreAskedForWhereAScriptStartsALauncherWithoutThem) {
   ASSERT_EQ(sh("ln -s $(command -v sleep) srun").code, 0);
   EXPECT_THAT(problem("srun 1"), HasSubstr("have srun start 'perfgate node -- COMMAND'"));
+  EXPECT_THAT(sh("perfgate init -- srun 1").err, HasSubstr("run init on the program alone"));
 }
 
 TEST_F(Nodes, FindTheGatesFoldersInTheWordsOfAnArray) {
