@@ -13,16 +13,19 @@ namespace perfgate {
 namespace {
 
 // The members that travel, stated once for both ways. A message lives for one run, and both ends
-// must be the same release, so a change needs no migration.
+// must be the same release, so a change needs no migration. Where all of a type's members travel,
+// they are bound, so that a new one is not forgotten.
 
 void members(auto& io, Stored<Numbering> auto& it) {
   io(it.call, it.index, it.size);
 }
 void members(auto& io, Stored<StepMarker> auto& it) {
-  io(it.kind, it.name, it.launches);
+  auto& [kind, name, launches] = it;
+  io(kind, name, launches);
 }
 void members(auto& io, Stored<Window> auto& it) {
-  io(it.kind, it.pattern, it.skip_steps, it.max_steps, it.marker);
+  auto& [kind, pattern, skip_steps, max_steps, marker] = it;
+  io(kind, pattern, skip_steps, max_steps, marker);
 }
 void members(auto& io, Stored<Budget> auto& it) {
   io(it.metric, it.scope.kind, it.scope.pattern, it.each);
@@ -43,7 +46,8 @@ void members(auto& io, Stored<Subject> auto& it) {
   io(it.kind, it.name, it.range);
 }
 void members(auto& io, Stored<Figure> auto& it) {
-  io(it.value, it.missing, it.remark, it.extrapolated);
+  auto& [value, missing, remark, extrapolated] = it;
+  io(value, missing, remark, extrapolated);
 }
 void members(auto& io, Stored<Sample::Entry> auto& it) {
   io(it.figures, it.facts);
@@ -52,7 +56,8 @@ void members(auto& io, Stored<SourceLine> auto& it) {
   io(it.file, it.line, it.function, it.text, it.in_library);
 }
 void members(auto& io, Stored<Stack> auto& it) {
-  io(it.lines, it.operator_name, it.costs, it.modules, it.kernels);
+  auto& [lines, operator_name, costs, modules, kernels] = it;
+  io(lines, operator_name, costs, modules, kernels);
 }
 void members(auto& io, Stored<Origins> auto& it) {
   io(it.wall_time, it.steps, it.sample_period, it.lines, it.stacks, it.modules, it.digests);
@@ -61,7 +66,8 @@ void members(auto& io, Stored<Lengths> auto& it) {
   io(it.count, it.values);
 }
 void members(auto& io, Stored<Environment> auto& it) {
-  io(it.gpu, it.driver, it.cuda, it.cpu, it.cpu_count, it.machine);
+  auto& [gpu, driver, cuda, cpu, cpu_count, machine] = it;
+  io(gpu, driver, cuda, cpu, cpu_count, machine);
 }
 void members(auto& io, Stored<Provenance> auto& it) {
   io(it.gpu, it.environment, it.step_marker, it.warm_up_steps, it.redefined, it.unfinished);
@@ -70,16 +76,19 @@ void members(auto& io, Stored<GpuUse> auto& it) {
   io(it.uuid, it.name, it.contexts, it.residents, it.most_listed, it.if_alone, it.if_first);
 }
 void members(auto& io, Stored<CollectiveKind> auto& it) {
-  io(it.name, it.count, it.time);
+  auto& [name, count, time] = it;
+  io(name, count, time);
 }
 void members(auto& io, Stored<Collective> auto& it) {
   io(it.kind, it.time.start, it.time.end);
 }
 void members(auto& io, Stored<Doing> auto& it) {
-  io(it.activity, it.detail, it.time);
+  auto& [activity, detail, time] = it;
+  io(activity, detail, time);
 }
 void members(auto& io, Stored<RankSummary> auto& it) {
-  io(it.seat.rank, it.seat.device, it.figures, it.kinds, it.collectives, it.doings);
+  auto& [seat, host, figures, kinds, collectives, doings] = it;
+  io(seat.rank, seat.device, host, figures, kinds, collectives, doings);
 }
 void members(auto& io, Stored<Part> auto& it) {
   io(it.run, it.problem, it.was_stopped, it.cover, it.why_uncovered, it.sample.subjects,
