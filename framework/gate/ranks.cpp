@@ -56,9 +56,9 @@ std::string why_other_ranks(const Measurement& baseline, const Measurement& curr
     return "";
   }
   const auto missing = [](const Record* job) {
-    return job->fact("missing").empty() ? "none" : job->fact("missing");
+    return job->fact("missing").empty() ? "no rank" : job->fact("missing");
   };
-  return fmt::format("the traces lack {}, and the baseline's {}; give both the same ranks",
+  return fmt::format("this side lacks {}, and the baseline lacks {}; give both the same ranks",
                      missing(after), missing(before));
 }
 

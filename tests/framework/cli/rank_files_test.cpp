@@ -78,7 +78,7 @@ TEST_F(RankFiles, AMissingRankIsNamedAndNeverPasses) {
   };
   expect("rm b/2/rank1.json", 2, "a run lacks rank 1");
   expect("rm b/*/rank1.json", 3, "there is no trace of rank 1, in a job of 4");
-  expect("rm b/*/rank[23].json", 4, "the traces lack ranks 1-3, and the baseline's none");
+  expect("rm b/*/rank[23].json", 4, "this side lacks ranks 1-3, and the baseline lacks no rank");
 }
 
 TEST_F(RankFiles, OfOneRankAreRepeatedRuns) {
