@@ -250,9 +250,9 @@ Only runs that record stacks know modules, so these checks take up to six of tho
 
 inline constexpr std::string_view k_benchmarks = R"(
 Each benchmark that matches gets checks of its own. `real_time`, `cpu_time`, NVBench's `batch_time`,
-`kernel_time`, `gpu_busy_time` and `memcpy_time` are times. Any other key, such as
-`items_per_second`, is a plain number. A file gives one sample however many repetitions it holds, so
-a limit on change needs several runs.
+`kernel_time`, `gpu_busy_time` and `memcpy_time` are times. Any other key is a plain number: a
+counter such as `items_per_second` or `bytes_per_second`, or NVBench's `bandwidth_utilization`. A
+file gives one sample however many repetitions it holds, so a limit on change needs several runs.
 
 Under the probe, a Python benchmark has `kernel_time`, `gpu_busy_time`, `memcpy_time`,
 `kernel_count` and `sync_count` for one call, as means over the middle half of its rounds. The
