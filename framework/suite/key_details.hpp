@@ -237,6 +237,9 @@ Other budgets hold for the sum over all ranks, in which one slow rank of many ha
 hold for whichever rank has the most of that metric in each run, or where there are no ranks,
 whichever device. They take `wall_time`, `kernel_time`, `compute_time`, `nccl_time`,
 `nccl_wait_time`, `nccl_transfer_time`, `data_wait_time` and `gpu_idle_fraction`, from traced runs.
+
+A process's rank is read as it initialises CUDA, from the first that is set of `RANK`,
+`OMPI_COMM_WORLD_RANK`, `PMI_RANK`, `PMIX_RANK`, `MV2_COMM_WORLD_RANK` and `SLURM_PROCID`.
 )";
 
 inline constexpr std::string_view k_modules = R"(
