@@ -68,12 +68,12 @@ void require_like_first(std::span<const Sample> samples, const FirstRun& first, 
 }
 
 bool hides_waits(const TimeInTurns& in_turns, const TimeInTurns& control) {
-  using Part = std::chrono::duration<double> TimeInTurns::*;
+  using Busy = std::chrono::duration<double> TimeInTurns::*;
   // A wait for another thread grows as the machine slows down.
   const bool computes = in_turns.all_threads_busy > in_turns.wall / 4;
   const double slowness =
       computes ? std::max(1.0, control.all_threads_busy / in_turns.all_threads_busy) : 1;
-  const auto waited_less = [&](Part busy, double like) {
+  const auto waited_less = [&](Busy busy, double like) {
     const auto wait_in = [&](const TimeInTurns& run) {
       return run.wall - std::min(run.wall, run.*busy);
     };
