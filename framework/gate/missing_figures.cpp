@@ -26,6 +26,9 @@ std::string why_incomparable(const Budget& budget, const Series& before, const D
   if (std::string why = why_other_ranks(baseline, diff.current); !why.empty()) {
     return why;
   }
+  if (std::string why = why_fewer_parts(budget.scope, diff); !why.empty()) {
+    return why;
+  }
   if (budget.scope == Scope{} && budget.metric.starts_with("step_") && !diff.has_like_steps) {
     return "the baseline's steps are those of another loop; run 'perfgate bless'";
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "framework/model/parts.hpp"
 #include "framework/origins/summary.hpp"
 #include "framework/runner/nodes/summary.hpp"
 #include "framework/sampling/launch_pace.hpp"
@@ -55,10 +56,26 @@ constexpr auto k_join_rules = std::to_array<JoinRule>({
     {"gpu_energy", largest_share, sum_of_shares},
 });
 
-double fold_twice(const std::vector<Share>& shares, auto group_of, Fold within, Fold across) {
+double longest_chain(std::vector<Share> shares) {
+  std::ranges::sort(shares, {}, [](const Share& share) { return share.tenure.start; });
+  // The chain that ends in each part, by when it ends.
+  std::multimap<int, double> running;
+  double before = 0;
+  double longest = 0;
+  for (const Share& share : shares) {
+    while (!running.empty() && running.begin()->first < share.tenure.start) {
+      before = std::max(before, running.extract(running.begin()).mapped());
+    }
+    running.emplace(share.tenure.end, before + share.value);
+    longest = std::max(longest, before + share.value);
+  }
+  return longest;
+}
+
+double fold_by_seat(const std::vector<Share>& shares, Fold within, Fold across) {
   std::map<std::size_t, std::vector<Share>> groups;
   for (const Share& share : shares) {
-    groups[std::invoke(group_of, share)].push_back(share);
+    groups[share.seat].push_back(share);
   }
   std::vector<Share> folded;
   folded.reserve(groups.size());
@@ -70,14 +87,14 @@ double fold_twice(const std::vector<Share>& shares, auto group_of, Fold within, 
 
 double joined_value(const Metric& metric, const std::vector<Share>& shares) {
   if (metric.name == "wall_time") {
-    return fold_twice(shares, &Share::stage, largest_share, sum_of_shares);
+    return longest_chain(shares);
   }
   if (metric.name == "step_time") {
     return mean_share(shares);
   }
   if (const auto* rule = std::ranges::find(k_join_rules, metric.name, &JoinRule::metric);
       rule != k_join_rules.end()) {
-    return fold_twice(shares, &Share::seat, rule->within_seat, rule->across_seats);
+    return fold_by_seat(shares, rule->within_seat, rule->across_seats);
   }
   return metric.adds_up() || metric.name == "cpu_time" ? sum_of_shares(shares)
                                                        : largest_share(shares);
@@ -107,10 +124,11 @@ bool is_window_scope(const Subject& subject) {
 
 }  // namespace
 
-void FigureJoin::add(Part part, int stage) {
-  const Share share{.weight = static_cast<double>(part.gpus.size()),
-                    .stage = stage,
-                    .seat = seats_.try_emplace({stage, part.gpus}, seats_.size()).first->second};
+void FigureJoin::add(Part part) {
+  const Share share{
+      .weight = static_cast<double>(part.gpus.size()),
+      .tenure = part.tenure,
+      .seat = seats_.try_emplace({part.tenure.start, part.gpus}, seats_.size()).first->second};
   for (auto& [subject, entry] : part.sample.subjects) {
     sample_.subjects[subject].facts.merge(entry.facts);
     if (is_window_scope(subject)) {
@@ -139,7 +157,7 @@ void FigureJoin::add_scope(const Subject& subject, const Sample::Entry& entry, c
     if (figure.value) {
       const auto steps = static_cast<double>(part.steps.count);
       shares.all.push_back({*figure.value,
-                            std::max(1.0, name == "step_time" ? steps : share.weight), share.stage,
+                            std::max(1.0, name == "step_time" ? steps : share.weight), share.tenure,
                             share.seat});
       continue;
     }
@@ -184,6 +202,7 @@ Sample FigureJoin::finish() && {
     lengths.known_step_lengths =
         subject.kind == subjects::k_workload ? pooled_lengths(steps_) : std::vector<Nanos>();
     lengths.known_occurrences = pooled_lengths(occurrences_[subject]);
+    std::size_t holders = 0;
     for (const auto& [name, shares] : by_metric) {
       const Metric& metric = *find_metric(name);
       Figure& figure = sample_.subjects[subject].figures[name];
@@ -192,6 +211,10 @@ Sample FigureJoin::finish() && {
       } else if (!shares.is_spoilt && !shares.all.empty()) {
         figure.value = joined_value(metric, shares.all);
       }
+      holders = std::max(holders, shares.all.size());
+    }
+    if (subject.kind == subjects::k_ranges && holders > 1) {
+      sample_.add(parts_with(*scope_of(subject)), k_count, static_cast<double>(holders));
     }
   }
   return std::move(sample_);

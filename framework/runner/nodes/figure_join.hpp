@@ -10,12 +10,11 @@
 namespace perfgate {
 
 /// Makes of several parts' figures those that one trace of all their processes would give. Only
-/// `wall_time` differs, since there is no common clock: it is that of the longest part, summed over
-/// stages.
+/// `wall_time` differs, since there is no common clock: it is that of the longest chain of parts
+/// that ran one after another.
 class FigureJoin {
  public:
-  /// `stage` is as in Arrival.
-  void add(Part part, int stage);
+  void add(Part part);
 
   Sample finish() &&;
 
@@ -23,8 +22,8 @@ class FigureJoin {
   struct Share {
     double value = 0;
     double weight = 1;
-    int stage = 0;
-    /// The same for the parts of a stage that worked on the same GPUs.
+    Tenure tenure;
+    /// The same for parts that started together on the same GPUs.
     std::size_t seat = 0;
   };
 

@@ -8,6 +8,7 @@
 #include "framework/base/text.hpp"
 #include "framework/formats/illustration_json.hpp"
 #include "framework/metrics/metric.hpp"
+#include "framework/model/parts.hpp"
 #include "framework/runner/nodes/figure_join.hpp"
 #include "framework/runner/nodes/roll_call.hpp"
 #include "framework/sampling/ranks.hpp"
@@ -54,9 +55,10 @@ class Faults {
     constexpr std::size_t most_told = 3;
     std::vector<Problem> told;
     for (const auto& [problem, labels] : faults_) {
-      told.push_back(on_nodes(labels, problem));
+      if (told.size() < most_told) {
+        told.push_back(on_nodes(labels, problem));
+      }
     }
-    told.resize(std::min(told.size(), most_told));
     if (absent) {
       told.push_back(*absent);
     }
@@ -161,7 +163,7 @@ class WindowJoin {
     for (RankSummary& rank : part.ranks) {
       ranks_.emplace_back(std::move(rank)).host = arrival.node;
     }
-    figures_.add(std::move(part), arrival.stage);
+    figures_.add(std::move(part));
   }
 
   const std::vector<std::string>& labels() const { return labels_; }
@@ -192,7 +194,7 @@ class WindowJoin {
 
 /// With only those of its figures that count whatever the window holds.
 Part process_figures_of(const Part& part) {
-  Part own;
+  Part own{.tenure = part.tenure};
   for (const auto& [name, figure] : main_figures(part)) {
     if (find_metric(name)->needs.has(Activity::process)) {
       own.sample.subjects[subject_of(Scope{})].figures[name] = figure;
@@ -201,12 +203,19 @@ Part process_figures_of(const Part& part) {
   return own;
 }
 
-void remark_on_left_out(Joined& joined) {
+/// Says how many parts the figures are of, and which are not among them.
+void account_for_parts(Joined& joined, const std::vector<std::string>& left_out) {
   const auto whole = joined.sample.subjects.find(subject_of(Scope{}));
-  if (joined.measured < joined.arrivals.size() && whole != joined.sample.subjects.end()) {
+  if (whole == joined.sample.subjects.end()) {
+    return;
+  }
+  joined.sample.add(parts_with(Scope{}), k_count, static_cast<double>(joined.measured));
+  joined.sample.add(parts_with(Scope{}), k_started, static_cast<double>(joined.arrivals.size()));
+  if (!left_out.empty()) {
     for (const char* metric : {"wall_time", "step_time"}) {
-      whole->second.figures[metric].remark = fmt::format("the window holds only {} of the {} parts",
-                                                         joined.measured, joined.arrivals.size());
+      whole->second.figures[metric].remark =
+          fmt::format("the window holds only {} of the {} parts, and leaves out {}",
+                      joined.measured, joined.arrivals.size(), some_of(left_out));
     }
   }
 }
@@ -236,26 +245,31 @@ Joined join_parts(const std::string& run, std::span<const Attendee> attendees) {
       gpu_uses[use.uuid].push_back(use);
       gpu_nodes[use.uuid] = arrival.node;
     }
-    processes.add(process_figures_of(*part), arrival.stage);
+    processes.add(process_figures_of(*part));
     WindowJoin& peers = by_cover[part->cover];
     peers.add(arrival, *std::move(part));
   }
   if (const std::optional<Problem> problem = faults.problem(find_absent(joined.arrivals))) {
     throw InvalidRun(*problem);
   }
-  if (const auto none = by_cover.extract(Part::Cover::nothing)) {
-    joined.why_no_more = on_nodes(none.mapped().labels(), joined.why_no_more);
+  if (const auto none = by_cover.find(Part::Cover::nothing); none != by_cover.end()) {
+    joined.why_no_more = on_nodes(none->second.labels(), joined.why_no_more);
   }
-  if (by_cover.empty()) {
+  auto most = by_cover.extract(std::prev(by_cover.end()));
+  if (most.key() == Part::Cover::nothing) {
     throw InvalidRun(joined.why_no_more);
   }
-  std::move(by_cover.rbegin()->second).finish(joined);
+  std::move(most.mapped()).finish(joined);
   for (auto& [subject, entry] : std::move(processes).finish().subjects) {
     for (auto& [name, figure] : entry.figures) {
       joined.sample.subjects[subject].figures[name] = std::move(figure);
     }
   }
-  remark_on_left_out(joined);
+  std::vector<std::string> left_out;
+  for (const auto& [cover, parts] : by_cover) {
+    std::ranges::copy(parts.labels(), std::back_inserter(left_out));
+  }
+  account_for_parts(joined, left_out);
   for (const auto& [uuid, uses] : gpu_uses) {
     if (const std::optional<Problem> disturbance = find_disturbance(uses)) {
       joined.disturbance = on_nodes({gpu_nodes[uuid]}, *disturbance);

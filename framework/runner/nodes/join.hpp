@@ -26,8 +26,9 @@ struct Joined {
   bool was_ended = false;
 };
 
-/// Reads the parts of `run` one at a time. Throws InvalidRun, which names the nodes, if a part
-/// failed or is missing, late, damaged or of another run, or if the window holds none.
+/// Reads the parts of `run`, of which there must be one, one at a time. Throws InvalidRun, which
+/// names the nodes, if a part failed or is missing, late, damaged or of another run, or if the
+/// window holds none.
 Joined join_parts(const std::string& run, std::span<const Attendee> attendees);
 
 }  // namespace perfgate

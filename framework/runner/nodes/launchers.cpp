@@ -103,7 +103,8 @@ LauncherWatch::LauncherWatch(std::span<const std::string> command) {
 void LauncherWatch::look(pid_t supervisor) {
   // Looks take time from the program, which by then is being measured.
   constexpr int first_looks = 20;
-  if (++looks_ > first_looks && looks_ % 5 != 0) {
+  ++looks_;
+  if (looks_ > first_looks && looks_ % 5 != 0) {
     return;
   }
   std::vector<pid_t> unseen{supervisor};

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <ranges>
 
 #include "framework/base/text.hpp"
 #include "framework/model/masking.hpp"
@@ -30,8 +31,8 @@ namespace {
 /// Set for a node's command, in which another node has nothing left to record.
 constexpr const char* k_in_part_variable = "PERFGATE_IN_PART";
 
-std::string variable_or(const Variables& variables, const char* name, std::string otherwise) {
-  return variables.contains(name) ? variables.at(name) : std::move(otherwise);
+std::string variable_or(const Variables& variables, const char* name, const char* otherwise) {
+  return variables.contains(name) ? variables.at(name) : otherwise;
 }
 
 std::string name_of_node(const NodeRequest& request, const Variables& variables) {
@@ -123,26 +124,19 @@ class Node {
     Arrival arrival{.run = order_.run,
                     .node = std::move(name),
                     .node_list = variable_or(launch_.variables, "SLURM_STEP_NODELIST", ""),
-                    .parts = request.parts > 0 ? request.parts : torchrun_nodes(request.command),
-                    .stage = next_stage()};
+                    .parts = request.parts > 0 ? request.parts : torchrun_nodes(request.command)};
     for (const Numbering& numbering : numberings_in(launch_.variables)) {
       if (!arrival.task && request.parts == 0 &&
           std::ranges::count(order_.inherited, numbering) == 0) {
         arrival.task = numbering;
       }
     }
-    id_ = fmt::format("{}-{}", arrival.stage, unique_id());
     RunFolder::put(folder_.file(id_, Step::arrived), pack(arrival));
   }
 
-  int next_stage() const {
-    int stage = 0;
-    for (const auto& [id, progress] : folder_.parts()) {
-      if (progress.step == Step::done) {
-        stage = std::max(stage, parse_digits<int>(split(id, '-').front()).value_or(0) + 1);
-      }
-    }
-    return stage;
+  int parts_done() const {
+    return static_cast<int>(std::ranges::count(folder_.parts() | std::views::values, Step::done,
+                                               &RunFolder::Progress::step));
   }
 
   /// Undoes what a launcher passed on from the gate's own probe.
@@ -201,6 +195,7 @@ class Node {
       watch.emplace(visible_gpus(nvml::installed_gpus(), launch_.variables),
                     order_.workload.watch_device);
     }
+    const int done_before = parts_done();
     Recording recording = record(launch_, capture());
     exit_ = recording.exit;
     if (!exit_.succeeded()) {
@@ -215,14 +210,14 @@ class Node {
     if (order_.kind == RunKind::traced) {
       sample_yardstick(part.sample);
     }
+    part.tenure = {done_before, std::max(done_before, parts_done())};
     part.gpu_uses = uses;
     part.provenance.unfinished = exit_.leftovers.unfinished;
     part.was_ended = recording.was_ended;
     return part;
   }
 
-  /// It starts with the stage, so that later parts need read no file.
-  std::string id_;
+  std::string id_ = unique_id();
   RunFolder folder_;
   Lease lease_;
   Launch launch_;

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <zstd.h>
 
-#include <cstring>
 #include <memory>
 #include <type_traits>
 
@@ -37,7 +36,7 @@ void members(auto& io, Stored<Order> auto& it) {
   io(it.run, it.kind, it.cuda, it.workload, it.gpu, it.inherited, it.own_tree, it.other_tree);
 }
 void members(auto& io, Stored<Arrival> auto& it) {
-  io(it.run, it.node, it.task, it.node_list, it.parts, it.stage);
+  io(it.run, it.node, it.task, it.node_list, it.parts);
 }
 void members(auto& io, Stored<Problem> auto& it) {
   io(it.cause, it.remedy, it.bad_input);
@@ -91,9 +90,10 @@ void members(auto& io, Stored<RankSummary> auto& it) {
   io(seat.rank, seat.device, host, figures, kinds, collectives, doings);
 }
 void members(auto& io, Stored<Part> auto& it) {
-  io(it.run, it.problem, it.was_stopped, it.cover, it.why_uncovered, it.sample.subjects,
-     it.sample.origins, it.illustration, it.ranks, it.steps, it.occurrences, it.blind_spots,
-     it.window, it.provenance, it.gpus, it.gpu_uses, it.used_cuda, it.ran_python, it.was_ended);
+  io(it.run, it.problem, it.was_stopped, it.tenure.start, it.tenure.end, it.cover, it.why_uncovered,
+     it.sample.subjects, it.sample.origins, it.illustration, it.ranks, it.steps, it.occurrences,
+     it.blind_spots, it.window, it.provenance, it.gpus, it.gpu_uses, it.used_cuda, it.ran_python,
+     it.was_ended);
 }
 
 template <typename Value>
@@ -153,7 +153,7 @@ struct Unpacker {
   template <typename Value>
   void get(Value& value) {
     if constexpr (PlainNumber<Value>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      std::ranges::copy(take(sizeof value), reinterpret_cast<char*>(&value));
     } else if constexpr (std::same_as<Value, std::string>) {
       value = take(next<std::size_t>());
     } else if constexpr (requires { value.has_value(); }) {

@@ -52,10 +52,8 @@ struct Arrival {
   std::optional<Numbering> task;
   /// The launcher's list of its nodes, if it gives one.
   std::string node_list;
-  /// How many parts the run has at least, where no launcher numbers them.
+  /// How many parts start together, where no launcher numbers them.
   int parts = 0;
-  /// One more than that of any part that was over before this one began.
-  int stage = 0;
 
   /// "node2", or "node2 (task 5)".
   std::string label() const;
@@ -66,6 +64,13 @@ struct Lengths {
   std::size_t count = 0;
   /// All of them, or as many as stand for them; the shortest first.
   std::vector<Nanos> values;
+};
+
+/// When a part ran, on a clock that ticks whenever another is done. It came after those whose `end`
+/// is less than its `start`.
+struct Tenure {
+  int start = 0;
+  int end = 0;
 };
 
 /// One node's or container's share of a run, summarised where it was recorded.
@@ -79,6 +84,7 @@ struct Part {
   /// Whether that is only because the gate or the launcher ended it.
   bool was_stopped = false;
 
+  Tenure tenure;
   Cover cover{};
   /// If that is nothing, why. `sample` then has only the figures of its processes.
   Problem why_uncovered;

@@ -47,16 +47,21 @@ std::optional<Problem> find_absent(std::span<const Arrival> arrivals) {
     std::string node_list;
   };
   std::map<std::pair<std::string, int>, Call> calls;
+  // By how many start together.
+  std::map<int, int> came;
   for (const Arrival& arrival : arrivals) {
-    if (std::cmp_greater(arrival.parts, arrivals.size())) {
-      return Problem{fmt::format("only {} of {} parts came, from {}", arrivals.size(),
-                                 arrival.parts, nodes_of(arrivals)),
-                     k_reach_every_node};
-    }
+    ++came[arrival.parts];
     if (arrival.task) {
       Call& call = calls[{arrival.task->call, arrival.task->size}];
       call.tasks.insert(arrival.task->index);
       call.node_list = arrival.node_list;
+    }
+  }
+  for (const auto& [size, count] : came) {
+    if (size > 0 && count % size != 0) {
+      return Problem{fmt::format("only {} of {} parts came, from {}", count,
+                                 (count / size + 1) * size, nodes_of(arrivals)),
+                     k_reach_every_node};
     }
   }
   for (const auto& [key, call] : calls) {

@@ -5,6 +5,7 @@
 
 #include <random>
 
+#include "framework/runner/nodes/figure_join.hpp"
 #include "framework/runner/nodes/launchers.hpp"
 #include "framework/runner/nodes/lease.hpp"
 #include "framework/runner/nodes/roll_call.hpp"
@@ -22,7 +23,7 @@ using namespace std::chrono_literals;
 void add_rank(TraceBuilder& builder, int rank, Nanos clock) {
   std::minstd_rand random(rank + 1);
   builder.process(100 + rank).thread(100 + rank).device(rank).rank(rank);
-  builder.memory(1000 * (rank + 1), clock).tensors(500 * (3 - rank), clock);
+  builder.memory(1000L * (rank + 1), clock).tensors(500UL * (3 - rank), clock);
   for (int step = 0; step < 120; ++step) {
     const Nanos start = clock + step * 1ms;
     const Nanos busy = 100us + random() % 400 * 1us;
@@ -84,6 +85,7 @@ TEST_F(Join, GivesTheFiguresOfOneTraceWhateverTheClocks) {
   const Trace whole = trace_of_ranks({0, 1, 2}, 1h);
   const Sample local = Sampler(order.workload, {}).sample(RunKind::traced, whole);
   Sample joined = join({trace_of_ranks({0}, 5h), trace_of_ranks({1, 2}, 2h)}).sample;
+  std::erase_if(joined.subjects, [](const auto& one) { return one.first.kind == "parts"; });
   ASSERT_EQ(joined.subjects.size(), local.subjects.size());
   int compared = 0;
   for (const auto& [subject, entry] : local.subjects) {
@@ -131,6 +133,23 @@ TEST_F(Join, NeedsTheWindowInSomePartOnly) {
   EXPECT_EQ(join({trace_of_ranks({0}, 0s), trace_of_ranks({1}, 0s)}).measured, 1U);
   EXPECT_THAT([&] { join({trace_of_ranks({1}, 0s), trace_of_ranks({2}, 0s)}); },
               testing::ThrowsMessage<InvalidRun>(testing::StartsWith("on n0 and n1, ")));
+}
+
+TEST(FigureJoin, GivesTheWallTimeOfTheLongestChainOfParts) {
+  const auto wall_time_of = [](std::initializer_list<std::pair<Tenure, double>> parts) {
+    FigureJoin figures;
+    for (const auto& [tenure, time] : parts) {
+      Part part{.tenure = tenure};
+      part.sample.add(subject_of(Scope{}), "wall_time", time);
+      figures.add(std::move(part));
+    }
+    return std::move(figures).finish().subjects[subject_of(Scope{})].figures["wall_time"].value;
+  };
+  // Two in a row beside a third, which ends between them, and then after both.
+  EXPECT_EQ(wall_time_of({{{0, 0}, 9}, {{1, 2}, 10}, {{0, 1}, 10}}), 19);
+  EXPECT_EQ(wall_time_of({{{0, 0}, 1}, {{1, 1}, 6}, {{0, 2}, 15}}), 15);
+  // Two together, and then two more.
+  EXPECT_EQ(wall_time_of({{{2, 2}, 1}, {{2, 3}, 2}, {{0, 0}, 4}, {{0, 1}, 5}}), 7);
 }
 
 TEST(Resampling, KeepsTheSpreadAndTheLongest) {

@@ -94,6 +94,24 @@ TEST_F(Nodes, ThatRunOneAfterAnotherAddUp) {
   EXPECT_EQ(gate().code, 0);
 }
 
+TEST_F(Nodes, ThatRunFewerThanInTheBaselineOrLeaveItsWindowNeverPass) {
+  const auto note_after = [&](const std::string& script, const std::string& scope) {
+    const std::string keys =
+        std::string(k_on_host) + "locate = false\n" + scope + ".wall_time.max_increase = '100000%'";
+    suite("node a python3 train.py 8 0.001 & node b python3 train.py 8 0.001; wait", keys);
+    EXPECT_EQ(sh("perfgate bless s.toml && perfgate run s.toml").code, 0);
+    suite("node a python3 train.py 8 0.001 & " + script + "; wait", keys);
+    EXPECT_EQ(gate().code, 4);
+    return box.workload().dump();
+  };
+  EXPECT_THAT(note_after("true", "budgets"), HasSubstr("only 1 of 2 parts still came"));
+  EXPECT_THAT(
+      note_after("node b true", "window = 'steps'\nbudgets"),
+      AllOf(HasSubstr("only 1 of 2 parts still had the window"), HasSubstr("leaves out b")));
+  EXPECT_THAT(note_after("node b true", "ranges.'Optimizer.step'"),
+              HasSubstr("only 1 of 2 parts still had this range"));
+}
+
 TEST_F(Nodes, WithoutStepsStayOutOfAWindowOfSteps) {
   suite("node a sleep 0.1 & node b python3 train.py 12 0.001; wait",
         "source = 'host'\nruns = 2\nwindow = 'steps:skip=3'\nbudgets.step_count.min = 1\n"
@@ -127,6 +145,8 @@ TEST_F(Nodes, ThatTheLauncherCountsMustAllCome) {
               HasSubstr("no part came from task 1 of the 3 on n[1-3]; parts came from n1 and n3"));
   EXPECT_THAT(problem("perfgate node --name a --parts 2 -- true"),
               HasSubstr("only 1 of 2 parts came, from a"));
+  EXPECT_THAT(problem("for x in a b a; do perfgate node --name $x --parts 2 -- true; done"),
+              HasSubstr("only 3 of 4 parts came"));
 }
 
 TEST_F(Nodes, AreNotCountedByTheLauncherOfTheGateItself) {
