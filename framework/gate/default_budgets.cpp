@@ -89,6 +89,13 @@ std::vector<Budget> default_budgets(const Measurement* baseline, const Measureme
           {.metric = std::string(metric.name), .max_increase = allowance_in(reference, metric)});
     }
   }
+  // Slower copies show in the window's length, which a profiler's summary lacks.
+  if (!has_samples(reference, "wall_time") && has_samples(reference, "kernel_time") &&
+      has_samples(reference, "memcpy_time") && has_samples(current, "memcpy_time")) {
+    budgets.push_back({.metric = "memcpy_time",
+                       .max_increase = Allowance{0.10},
+                       .min_change = k_material_share * working_time(reference)});
+  }
   budgets.insert(budgets.end(), cases.budgets.begin(), cases.budgets.end());
   return budgets;
 }

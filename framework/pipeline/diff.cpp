@@ -26,6 +26,8 @@ Measurement read_side(const std::string& pattern, Window& window) {
     throw Error(pattern, "no file matches", "name a file, or a quoted glob such as 'runs/*.trace'");
   }
   Measurement measurement{{.workload = pattern, .gpu = k_unknown_gpu, .window = to_string(window)}};
+  Path with_kernels;
+  Path without_kernels;
   for (const RunFiles& run : group_into_runs(files)) {
     // Every file is read, since one that is damaged outranks one that is invalid.
     Trace trace = join_ranks(import_run(run));
@@ -37,6 +39,8 @@ Measurement read_side(const std::string& pattern, Window& window) {
         measurement.window = to_string(window);
       }
       add_window(measurement, view, {}, window);
+      const bool has_kernels = is_recorded(*find_metric("kernel_time"), trace);
+      (has_kernels ? with_kernels : without_kernels) = run.front().path;
       if (trace.captured.has(Activity::stacks) && !measurement.origins) {
         SourceTree tree(std::filesystem::current_path(), Secrets(), SourceTree::Files::unknown);
         measurement.origins = summarise_origins(view, tree);
@@ -46,6 +50,11 @@ Measurement read_side(const std::string& pattern, Window& window) {
           Problem{fmt::format("{}: {}", run.front().path.string(), invalid.problem().cause),
                   invalid.problem().remedy});
     }
+  }
+  if (!measurement.problem && !with_kernels.empty() && !without_kernels.empty()) {
+    measurement.problem = {fmt::format("{} has no times of kernels, but {} has",
+                                       without_kernels.string(), with_kernels.string()),
+                           "let the glob match only the files that have them"};
   }
   return measurement;
 }
@@ -88,6 +97,12 @@ Report diff_files(const std::string& before, const std::string& after, Window wi
       is_timed_in_replays(baseline) != is_timed_in_replays(current)) {
     throw Error(is_timed_in_replays(current) ? after : before,
                 "Nsight Compute timed these kernels one by one, and the other side's ran freely",
+                "compare two of a kind");
+  }
+  if (!current.problem &&
+      has_samples(baseline, "kernel_time") != has_samples(current, "kernel_time")) {
+    throw Error(has_samples(current, "kernel_time") ? before : after,
+                "these files have no times of kernels, and the other side's do",
                 "compare two of a kind");
   }
   std::set<std::string> dropped;

@@ -125,22 +125,19 @@ void NcuLaunches::add(const NcuMetric& metric, std::optional<Values> values) {
     throw Error("", "the file has more than 10,000 metrics", "collect fewer, with --metrics");
   }
   current_->seen.resize(metrics_.size());
-  if (!values || current_->seen[id]) {
+  if (!values) {
     return;
   }
-  current_->seen[id] = true;
   const auto [min, max, mean] = *values;
   const double total = mean * metric.factor * static_cast<double>(current_->count);
   if (metric.name == k_ncu_duration) {
-    if (metric.unit != "ns") {
-      throw Error(
-          "", fmt::format("the unit of a duration is '{}', which is none of time", metric.unit));
-    }
-    if (total < 0 || total > 4e18) {
-      throw Error("", "this duration is out of range");
-    }
-    current_->time = Nanos(std::llround(total));
-  } else if (std::uint32_t* field = field_of(current_->shape, metric.name)) {
+    set_time(metric, mean);
+  }
+  if (current_->seen[id]) {
+    return;
+  }
+  current_->seen[id] = true;
+  if (std::uint32_t* field = field_of(current_->shape, metric.name)) {
     *field = static_cast<std::uint32_t>(std::lround(std::clamp(mean * metric.factor, 0.0, 1e9)));
   }
   const Sum first{0, min * metric.factor, max * metric.factor};
@@ -149,7 +146,37 @@ void NcuLaunches::add(const NcuMetric& metric, std::optional<Values> values) {
          sum.total + total};
 }
 
+void NcuLaunches::set_time(const NcuMetric& metric, double mean) {
+  if (metric.unit != "ns") {
+    throw Error("",
+                fmt::format("the unit of a duration is '{}', which is none of time", metric.unit));
+  }
+  const double scale = metric.factor * static_cast<double>(current_->count);
+  const double total = mean * scale;
+  if (total < 0 || total > 4e18) {
+    throw Error("", "this duration is out of range");
+  }
+  if (current_->time) {
+    // Two pages may round it differently.
+    if (std::abs(total - static_cast<double>(current_->time->count())) > total / 100) {
+      throw Error("", "this launch had another duration before, so these are several runs",
+                  "keep each run in a file of its own");
+    }
+    return;
+  }
+  current_->time = Nanos(std::llround(total));
+  total_time_ += total;
+  // Scaled figures have two decimals, unless ncu is asked for all.
+  if (metric.factor > 1 && std::abs(std::remainder(mean, 0.01)) < 1e-9) {
+    rounding_ += 0.005 * scale;
+  }
+}
+
 void NcuLaunches::finish_into(Trace& trace) const {
+  if (rounding_ > total_time_ / 200) {
+    throw Error("", "its times are rounded too coarsely for kernels so short",
+                "write it again with --print-units base");
+  }
   add_counters(trace);
   if (std::ranges::any_of(metrics_,
                           [](const auto& entry) { return entry.first.first == k_ncu_duration; })) {

@@ -69,6 +69,7 @@ class NcuLaunches {
   };
   using Place = std::pair<NameId, DeviceId>;
 
+  void set_time(const NcuMetric& metric, double mean);
   void add_counters(Trace& trace) const;
   void add_times(Trace& trace) const;
 
@@ -77,6 +78,9 @@ class NcuLaunches {
   /// By name and unit, since two metrics can share a label.
   std::map<std::pair<std::string, std::string>, std::uint32_t> metrics_;
   std::map<std::pair<Place, std::uint32_t>, Sum> sums_;
+  /// Of all launches, and the most that rounding can have moved it.
+  double total_time_ = 0;
+  double rounding_ = 0;
 };
 
 }  // namespace perfgate

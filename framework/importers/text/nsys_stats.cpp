@@ -28,12 +28,19 @@ bool is_nsys_banner(std::string_view line) {
 
 struct NsysLog {
   void add_line(std::string_view line) {
-    if (is_nsys_banner(line)) {
+    ends_in_banner = is_nsys_banner(line);
+    if (ends_in_banner) {
       in_report = false;
+    } else if (line.starts_with("ERROR: ")) {
+      trace.losses.push_back({"nsys stats reported: " + ellipsize(line.substr(7), 300),
+                              "mend that, and write the reports again"});
     } else if (line.starts_with("SKIPPED: ")) {
       lacks_kernels |= line.find("CUDA kernel data") != std::string_view::npos;
       lacks_copies |= line.find("GPU memory data") != std::string_view::npos;
     } else if (std::optional<NsysReport> report = NsysReport::headed_by(line, mark)) {
+      if (report->is_garbled()) {
+        throw Error("", "this summary lacks a column, or has one that nsys does not write");
+      }
       if (report->kind() == NsysReport::Kind::timeline && trace.captured.has(Activity::kernels)) {
         throw Error("", "a second GPU trace starts here", "keep each run in a file of its own");
       }
@@ -51,6 +58,7 @@ struct NsysLog {
   Trace trace;
   std::vector<NsysReport> reports;
   bool in_report = false;
+  bool ends_in_banner = false;
   /// What nsys said the recording has none of.
   bool lacks_kernels = false;
   bool lacks_copies = false;
@@ -97,6 +105,12 @@ void add_nsys_losses(NsysLog& log, const RunSums& sums) {
                         "keep each report whole, as nsys wrote it"});
       break;
     }
+  }
+  const bool ends_in_header = log.in_report && log.reports.back().empty() &&
+                              log.reports.back().kind() != NsysReport::Kind::unused;
+  if (log.ends_in_banner || ends_in_header) {
+    losses.push_back({"the file ends before the rows of its last report",
+                      "keep each report whole, as nsys wrote it"});
   }
   if (hides_graph_kernels(sums)) {
     losses.push_back({"CUDA graphs were traced as a whole, so the reports lack their kernels",

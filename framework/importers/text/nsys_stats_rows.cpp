@@ -111,6 +111,12 @@ std::optional<NsysReport> NsysReport::headed_by(std::string_view line, DecimalMa
   return NsysReport(without_units(*table), std::move(units), mark);
 }
 
+bool NsysReport::is_garbled() const {
+  // The unused ones are of ranges, of MPI and of OpenMP.
+  return kind_ == Kind::unused && table_.has("Time") && !table_.has("Range") &&
+         !table_.has("Source") && !(table_.has("Count") && table_.has("Name"));
+}
+
 void NsysReport::add_line(std::string_view line, Trace& trace) {
   const bool starts_with_number =
       line.find_first_of("0123456789") == line.find_first_not_of("\" ") &&

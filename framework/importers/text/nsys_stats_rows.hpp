@@ -37,6 +37,8 @@ class NsysReport {
   void add_line(std::string_view line, Trace& trace);
 
   Kind kind() const { return kind_; }
+  /// Whether it is a summary of none of the kinds that nsys writes.
+  bool is_garbled() const;
   bool empty() const { return rows_ == 0; }
   /// Empty for a timeline.
   const std::vector<KernelTally>& kernels() const { return kernels_; }

@@ -34,6 +34,23 @@ TEST(ImportedFiles, ALaunchThatCostsNextToNothingPassesWithoutATimeline) {
   EXPECT_THAT(diff_of_edit("proton.hatchet", R"("count": 1,)", R"("count": 3,)"), Exits(0));
 }
 
+TEST(ImportedFiles, SlowerCopiesFailWithoutATimeline) {
+  const Outcome outcome = diff_of_edit("nsys-summaries.csv", ",900000,", ",9000000,");
+  EXPECT_THAT(outcome, Exits(1));
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("regressed +memcpy_time"));
+}
+
+TEST(ImportedFiles, OneThatLacksItsKernelsDoesNotTakeThemOutOfTheComparison) {
+  const Sandbox box;
+  const std::string calls = "Time (%),Total Time (ns),Num Calls,Name\n100.0,9,1,cudaFree\n";
+  box.write("calls.csv", calls);
+  box.write("whole.csv", calls + "Time (%),Total Time (ns),Instances,Name\n100.0,300,2,k\n");
+  const Outcome some = box.sh("perfgate diff '*.csv' '*.csv'");
+  EXPECT_THAT(some, Exits(3));
+  EXPECT_THAT(some.out, HasSubstr("calls.csv has no times of kernels"));
+  EXPECT_THAT(box.sh("perfgate diff whole.csv calls.csv"), Exits(2));
+}
+
 TEST(ImportedFiles, NsightComputesTimesAreNotComparedWithAnotherProfilers) {
   const Sandbox box;
   box.write("ncu", read_file(source_file("tests/fuzz/seeds/ncu-raw.csv")));

@@ -53,6 +53,17 @@ TEST(NcuLog, TheRawPageIsScaledAndItsRatiosAreOfSums) {
                             Pair("gld_transactions_per_request", 10)}));
 }
 
+TEST(NcuLog, RunsThatWereAppendedUnderTheSameNumbersAreRefused) {
+  const std::string first = details({"0|k|Duration|us|10.00"}) + "\n";
+  EXPECT_THAT(ncu_error(first + details({"0|k|Duration|us|30.00"})), HasSubstr("several runs"));
+  EXPECT_EQ(metrics_of(ncu(first + details({"0|k|Duration|ns|10003"}))).at("kernel_time"), 10'000);
+}
+
+TEST(NcuLog, TimesThatRoundingMayHaveMovedAreRefused) {
+  EXPECT_THAT(ncu_error(details({"0|k|Duration|ms|0.01"})), HasSubstr("--print-units base"));
+  EXPECT_EQ(metrics_of(ncu(details({"0|k|Duration|ms|0.012345"}))).at("kernel_time"), 12'345);
+}
+
 TEST(NcuLog, HeadingsMayBeInAnyCase) {
   EXPECT_EQ(
       metrics_of(ncu("id;kernel name;GPU__TIME_DURATION.SUM\n;;US\n0;k;2,5\n")).at("kernel_time"),

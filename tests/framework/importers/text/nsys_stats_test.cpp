@@ -89,6 +89,18 @@ TEST(NsysStats, RowsThatWereLeftOutAreALoss) {
               HasSubstr("file:4: this row is cut short"));
 }
 
+TEST(NsysStats, AReportThatFailedOrIsGarbledIsNotPassedOver) {
+  const std::string calls =
+      "Total Time (ns),Num Calls,Name\n9,1,cudaFree\nProcessing [r.sqlite] with [kern_sum.py]...\n";
+  EXPECT_THAT(losses_of(nsys_stats(calls)), HasSubstr("ends before the rows"));
+  EXPECT_THAT(losses_of(nsys_stats(calls + "Time (%),Total Time (ns),Instances,Name\n")),
+              HasSubstr("ends before the rows"));
+  EXPECT_THAT(losses_of(nsys_stats(calls + "ERROR: disk is full\n" + k_kernel_report)),
+              HasSubstr("reported: disk is full"));
+  EXPECT_THAT(nsys_stats_error(calls + replace_all(k_kernel_report, "Name", "Kernel")),
+              HasSubstr("file:4: this summary lacks a column"));
+}
+
 TEST(NsysStats, GraphsThatWereTracedWholeAreALoss) {
   const auto losses_with = [](const std::string& launches) {
     return losses_of(nsys_stats(std::string(k_kernel_report) +
