@@ -185,6 +185,15 @@ TEST(MaxSteps, CountsOnlyMeasuredStepsInAnyWindow) {
   EXPECT_EQ(steps_measured(run, 10, "all"), 10);
 }
 
+TEST(MaxSteps, CountsTheRangesThatAreBothTheStepsAndTheWindow) {
+  const Trace trace = run_of(repeated("{step|ab}~", 20)).build();
+  Window window = parse_window("nvtx:step");
+  window.max_steps = 10;
+  const TraceView view = valid_window(trace, window);
+  EXPECT_EQ(most_steps(steps_within(view)), 10U);
+  EXPECT_EQ(view.kernels.size(), 20U);
+}
+
 TEST(MaxSteps, MakesWhatFollowsIrrelevant) {
   const std::string start = repeated(k_step, 5) + k_compiling_step + repeated(k_step, 10);
   const auto kernels_in = [](const std::string& script) {
