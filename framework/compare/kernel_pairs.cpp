@@ -13,6 +13,7 @@
 #include "framework/kernels/kernel_numbers.hpp"
 #include "framework/kernels/kernel_tiles.hpp"
 #include "framework/stats/outliers.hpp"
+#include "framework/stats/summary.hpp"
 
 namespace perfgate {
 namespace {
@@ -174,9 +175,24 @@ void pair_by(Key key, Relatives& family, std::vector<Pair>& pairs) {
   }
 }
 
+/// Takes out those that most runs lack.
+Members take_rare(Members& members) {
+  const auto rare = std::ranges::stable_partition(
+      members, [](const Member& m) { return stats::median(m.kernel->samples(k_count)) > 0; });
+  Members taken(rare.begin(), rare.end());
+  members.erase(rare.begin(), rare.end());
+  return taken;
+}
+
 void pair_relatives(Relatives family, std::vector<Pair>& pairs) {
+  // What an autotuner seldom picks must not take the partner of what it usually does.
+  const Relatives rare{take_rare(family.before), take_rare(family.after)};
   pair_by([](const Member& m) { return m.kernel->fact(k_shape); }, family, pairs);
   pair_by([](const Member& m) { return m.work.count; }, family, pairs);
+  pair_by([](const Member&) { return 0; }, family, pairs);
+  for (const auto side : {&Relatives::before, &Relatives::after}) {
+    std::ranges::copy(rare.*side, std::back_inserter(family.*side));
+  }
   pair_by([](const Member&) { return 0; }, family, pairs);
   for (const Member& member : family.before) {
     pairs.push_back({member.kernel, nullptr});

@@ -51,6 +51,14 @@ bool moved(const Pair& pair, const Threshold& threshold) {
          excludes_zero(times.bounds(threshold.tail, drift));
 }
 
+/// Whether a kernel that only one side ran is worth listing. One that some runs there lack too is
+/// an autotuner's pick, and no news unless kernel time has moved.
+bool came_or_went(const Pair& pair, const Threshold& threshold) {
+  const Record* kernel = pair.baseline != nullptr ? pair.baseline : pair.current;
+  return threshold.has_alarm ? typical_work(kernel).count > 0
+                             : std::ranges::min(kernel->samples(k_count)) > 0;
+}
+
 bool says_kernels_moved(const Check& check) {
   return (check.budget.metric == "kernel_time" || check.budget.metric == "gpu_busy_time") &&
          (check.undecided || check.verdict == Verdict::improved ||
@@ -86,10 +94,10 @@ KernelDiff diff_kernels(const Diff& diff, std::span<const Check> checks) {
   }
   KernelDiff kernels;
   for (const Pair& pair : diff.kernels()) {
-    if (pair.on_both_sides() && !moved(pair, threshold)) {
-      ++kernels.unchanged;
-    } else {
+    if (pair.on_both_sides() ? moved(pair, threshold) : came_or_went(pair, threshold)) {
       kernels.changes.push_back(describe(pair));
+    } else {
+      ++kernels.unchanged;
     }
   }
   std::ranges::stable_sort(kernels.changes, std::greater<>(), &KernelChange::added_time);

@@ -44,6 +44,14 @@ TEST(KernelPairs, FindTheMemberThatCameOrWent) {
               UnorderedElementsAre("fusion.1>", "fusion.2>fusion.1", "fusion.3>fusion.2"));
 }
 
+TEST(KernelPairs, PreferTheUsualMemberToARareOneOfTheSameShape) {
+  const Record rare = kernel_record("fusion.1", {0, 0, 100}, {0, 0, 1}, {.grid = {8, 1, 1}});
+  EXPECT_THAT(pairs_of({rare, launched("fusion.2", 100, 3)}, {launched("fusion.2", 100, 3, 8)}),
+              UnorderedElementsAre("fusion.1>", "fusion.2>fusion.2"));
+  EXPECT_THAT(pairs_of({rare}, {launched("fusion.2", 100)}),
+              UnorderedElementsAre("fusion.1>fusion.2"));
+}
+
 TEST(KernelPairs, UndoAShuffleByShapeCountOrTime) {
   const auto crossed = UnorderedElementsAre("fusion.1>fusion.2", "fusion.2>fusion.1");
   EXPECT_THAT(pairs_of({launched("fusion.1", 100, 1, 8), launched("fusion.2", 100, 1, 64)},

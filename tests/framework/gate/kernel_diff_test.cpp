@@ -54,6 +54,12 @@ TEST(KernelDiff, ListsAnyChangeOfLaunches) {
               ElementsAre("slower k 2", "0 unchanged"));
 }
 
+TEST(KernelDiff, LeavesOutWhatAnAutotunerPicksInSomeRuns) {
+  const Record picked = kernel_record("picked", {900, 0, 900}, {1, 0, 1});
+  EXPECT_THAT(diff_of({kernel_taking("k", 1000), picked}, {kernel_taking("k", 1000)}),
+              ElementsAre("2 unchanged"));
+}
+
 TEST(KernelDiff, FollowsAKernelWhoseHashChangedWithTheCheckout) {
   EXPECT_THAT(diff_of({kernel_taking("_ZN16_GLOBAL__N__aaaa1kEv", 1000),
                        kernel_taking("__nv_static_5__bbbb__Z1sv", 1000)},
