@@ -37,19 +37,35 @@ bool may_be_gone(const SourceLine& line, const Origins& baseline, const Origins&
           !count_digests(after->second).contains(digest_of(line.text)));
 }
 
-/// Lines that were rewritten beyond recognition cost what those that went did, before they count
-/// as added.
-void share_out(const Costs& gone, const std::vector<LinePair*>& successors) {
-  Costs came;
-  for (const LinePair* line : successors) {
-    add_costs(came, line->after);
-  }
-  for (LinePair* line : successors) {
-    for (const auto& [name, amount] : line->after) {
-      line->before[name] = amount > 0 ? cost_of(gone, name) * amount / came[name] : 0;
+/// What `one` has more of than `other`.
+Costs surplus(const Costs& one, const Costs& other) {
+  Costs more;
+  for (const auto& [name, amount] : one) {
+    if (amount > cost_of(other, name)) {
+      more[name] = amount - cost_of(other, name);
     }
   }
+  return more;
 }
+
+/// What some lines no longer cost, and the new lines that may have taken it over.
+struct Succession {
+  Costs freed;
+  std::vector<LinePair*> successors;
+
+  /// Only what they cost beyond that counts as added.
+  void share_out() const {
+    Costs came;
+    for (const LinePair* line : successors) {
+      add_costs(came, surplus(line->after, line->before));
+    }
+    for (LinePair* line : successors) {
+      for (const auto& [name, amount] : surplus(line->after, line->before)) {
+        line->before[name] += cost_of(freed, name) * amount / came[name];
+      }
+    }
+  }
+};
 
 /// By the id of the line that answers for them.
 std::map<std::uint32_t, LinePair> pair_stacks(const OriginDiff& diff) {
@@ -94,18 +110,26 @@ OriginDiff::OriginDiff(const Origins& before, const Origins& after, Basis basis)
     add_costs(total.after, stack.costs);
   }
   std::map<std::uint32_t, LinePair> by_line = pair_stacks(*this);
-  Costs gone;
-  std::vector<LinePair*> successors;
+  // A line that is split keeps its work in its function. One that is rewritten beyond recognition
+  // may have it done anywhere.
+  std::map<std::pair<std::string_view, std::string_view>, Succession> splits;
+  Succession rewrites;
   for (auto& [id, line] : by_line) {
-    if (id < after.lines.size()) {
-      if (is_new(id) && after.lines[id].in_diff != false) {
-        successors.push_back(&line);
+    if (id >= after.lines.size()) {
+      if (may_be_gone(before.lines[id - after.lines.size()], before, after)) {
+        add_costs(rewrites.freed, line.before);
       }
-    } else if (may_be_gone(before.lines[id - after.lines.size()], before, after)) {
-      add_costs(gone, line.before);
+    } else if (const SourceLine& source = after.lines[id]; is_new(id) && source.in_diff != false) {
+      splits[{source.file, source.function}].successors.push_back(&line);
+      rewrites.successors.push_back(&line);
+    } else if (source.in_diff == true) {
+      add_costs(splits[{source.file, source.function}].freed, surplus(line.before, line.after));
     }
   }
-  share_out(gone, successors);
+  for (const auto& [function, split] : splits) {
+    split.share_out();
+  }
+  rewrites.share_out();
   for (auto& [id, line] : by_line) {
     if (!line.paths.empty()) {
       lines.push_back(std::move(line));
