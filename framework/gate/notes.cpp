@@ -104,6 +104,16 @@ void note_other_machine(WorkloadReport& report, const Diff& diff) {
   }
 }
 
+void note_short_baseline(WorkloadReport& report, const Diff& diff) {
+  if (diff.baseline != nullptr && !diff.is_paired() && diff.baseline->stopped_early &&
+      std::ranges::count(report.checks, Verdict::inconclusive, &Check::verdict) > 0) {
+    report.notes.push_back(
+        fmt::format("The baseline is from a gate that stopped after {}, which leaves checks less "
+                    "sure. 'perfgate bless SUITE' takes a full one.",
+                    counted(diff.baseline->runs + diff.baseline->light_runs, "run")));
+  }
+}
+
 void note_turns(WorkloadReport& report, const Measurement& current) {
   if (!current.turns.empty()) {
     report.notes.push_back(
@@ -187,6 +197,7 @@ void add_notes(WorkloadReport& report, const Diff& diff) {
       note_discards(report, *baseline);
     } else {
       note_other_machine(report, diff);
+      note_short_baseline(report, diff);
     }
   }
   if (!current.why_unexplained.empty()) {

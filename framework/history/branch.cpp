@@ -41,7 +41,7 @@ Branch::Branch(Path repository, std::string name, std::string remote)
   }
   if (!remote_.empty() && !git_says(repository_, {"config", "remote." + remote_ + ".url"})) {
     throw Error("--remote", fmt::format("this repository has no remote '{}'", remote_),
-                "name one that 'git remote' lists");
+                "name one that 'git remote' lists, or if there is none, neither push nor fetch");
   }
 }
 

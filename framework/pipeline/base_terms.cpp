@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "framework/base/error.hpp"
 #include "framework/formats/measurement_json.hpp"
+#include "framework/gate/baseline_changes.hpp"
 #include "framework/gate/default_budgets.hpp"
 #include "framework/metrics/metric.hpp"
 #include "reporters/check_text.hpp"
@@ -72,6 +74,37 @@ std::optional<std::string> baseline_text(const BaselineStore& store,
     return baseline ? std::optional(format_baseline(*baseline)) : std::nullopt;
   } catch (const Error&) {
     return "";
+  }
+}
+
+/// Against its own baseline a change passes, so reviewers would not see what it costs.
+void note_blessing(WorkloadReport& report, const Measurement& old, const Measurement& blessed) {
+  constexpr std::size_t most_named = 3;
+  std::vector<Check> moved = describe_changes(&old, blessed).checks;
+  std::erase_if(moved, [&](const Check& check) {
+    return !check.change || check.current == check.baseline ||
+           std::ranges::none_of(blessed.budgeted, [&](const BudgetedFigure& one) {
+             return one.metric == check.budget.metric && one.scope == to_string(check.budget.scope);
+           });
+  });
+  std::ranges::stable_sort(moved, std::greater<>(), [](const Check& check) {
+    return std::abs(*check.current - *check.baseline) /
+           (std::abs(*check.current) + std::abs(*check.baseline));
+  });
+  std::vector<std::string> figures;
+  for (const Check& check : std::span(moved).first(std::min(moved.size(), most_named))) {
+    const CheckText text = check_text(check);
+    figures.push_back(
+        fmt::format("{} from {} to {}", check_name(check), text.baseline, text.current));
+  }
+  if (moved.size() > most_named) {
+    figures.push_back(fmt::format("and {} more", moved.size() - most_named));
+  }
+  if (!figures.empty()) {
+    report.notes.push_back(fmt::format("The new baseline moves {}.", fmt::join(figures, ", ")));
+  }
+  if (!blessed.reason.empty()) {
+    report.notes.push_back(fmt::format("Its reason is: {}", blessed.reason));
   }
 }
 
@@ -165,6 +198,9 @@ void BaseTerms::note_baseline(WorkloadReport& report, const Measurement& measure
   if (theirs && theirs != ours) {
     report.notes.push_back(fmt::format("This change {} its baseline. {}",
                                        ours ? "replaces" : "removes", which_count()));
+    if (ours && !ours->empty() && !theirs->empty()) {
+      note_blessing(report, *terms.store.load(measurement), *own_.load(measurement));
+    }
   } else if (ours && !theirs && terms.only_base_store) {
     report.notes.push_back(
         fmt::format("This change brings a baseline for another source. {}", which_count()));

@@ -127,10 +127,8 @@ Text how_to_accept(const Report& report, const WorkloadReport& worst) {
   if (text.empty()) {
     return text;
   }
-  return text +
-         "If the gate reads the base branch, a maintainer then adds the label that makes the "
-         "workflow pass " +
-         code("--accept-changes") + ".";
+  return text + "If the gate reads the base branch, a maintainer then adds the label " +
+         code("perfgate-accept") + ", which passes " + code("--accept-changes") + ".";
 }
 
 }  // namespace

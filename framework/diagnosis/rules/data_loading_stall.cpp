@@ -64,6 +64,10 @@ std::string loader_advice(const Evidence& evidence) {
     return "The workers have time to spare, so look at their start-up (persistent_workers), "
            "prefetch_factor and the size of a batch.";
   }
+  if (workers + 1 < cpus && setting == loader_of(evidence.baseline()).fact("num_workers")) {
+    return fmt::format("Do less for each sample, or hide it with more workers: there are {} CPUs.",
+                       cpus);
+  }
   return workers + 1 < cpus
              ? fmt::format("This machine has {} CPUs: raise num_workers.", cpus)
              : fmt::format(

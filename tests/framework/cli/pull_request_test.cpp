@@ -20,9 +20,11 @@ class PullRequest : public RecordedTest {
 };
 
 TEST_F(PullRequest, CannotBlessItsWayThroughUntilThatIsAccepted) {
-  ASSERT_THAT(box.sh("perfgate bless s.toml"), Exits(0));
+  ASSERT_THAT(box.sh("perfgate bless s.toml --reason 'A larger batch'"), Exits(0));
   expect_gate("", 1, "replaces its baseline. Until");
   expect_gate("--accept-changes", 0, "replaces its baseline. That was accepted");
+  EXPECT_THAT(box.workload().at("notes").dump(),
+              testing::ContainsRegex("moves kernel_time from 100 .* to 150 .*is: A larger batch"));
 }
 
 TEST_F(PullRequest, CannotHideTheBaselinesOfTheBaseBehindALink) {

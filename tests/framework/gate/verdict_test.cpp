@@ -210,6 +210,17 @@ TEST(AnInconclusiveCheck, NamesALimitAndARunCountThatDoDecide) {
   EXPECT_EQ(verdict_on(budget, runs, runs), "passed");
 }
 
+TEST(AnInconclusiveCheck, PointsToABaselineThatStoppedEarly) {
+  const std::vector<Budget> budgets{{.metric = "wall_time", .max_increase = Allowance{0.05}}};
+  Measurement baseline{.runs = 3};
+  baseline[subject_of(Scope{})].figures["wall_time"].samples = {900, 1000, 1100};
+  const Measurement current = baseline;
+  EXPECT_THAT(judge(budgets, {&baseline, current}, {}).notes, testing::IsEmpty());
+  baseline.stopped_early = true;
+  EXPECT_THAT(judge(budgets, {&baseline, current}, {}).notes,
+              testing::ElementsAre(testing::HasSubstr("stopped after 3 runs")));
+}
+
 TEST(AnInconclusiveCheck, NamesNoLimitThatWouldGateNothing) {
   const Budget budget{.metric = "wall_time", .max_increase = Allowance{0.05}};
   const Check check = compared(budget, Samples{900, 1000, 1100}, Samples{1000, 9000, 30000});
