@@ -20,8 +20,9 @@ jobs:
     container:
       # ci/package needs this system's static libraries.
       image: debian:12
-      # Tests kill process trees, whose orphans need an init. The leak check uses ptrace.
-      options: --init --cap-add SYS_PTRACE
+      # Tests kill process trees, whose orphans need an init. The leak check uses ptrace, and
+      # ci/cluster-test makes namespaces and mounts.
+      options: --init --privileged
     steps:
       # Without git, the checkout would be no repository.
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git

@@ -5,5 +5,5 @@ foreach(case PullRequest MergeQueue Paths Forks Shards Enterprise Blessing Histo
   add_test(NAME Action.${case}
            COMMAND "${PERFGATE_SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/action_test.py" ${case})
   set_tests_properties(Action.${case} PROPERTIES
-                       LABELS cpu ENVIRONMENT "PERFGATE=$<TARGET_FILE:perfgate>")
+                       LABELS program ENVIRONMENT "PERFGATE=$<TARGET_FILE:perfgate>")
 endforeach()

@@ -19,7 +19,8 @@ from expressions import evaluate, expand
 
 TESTS = Path(__file__).resolve().parents[1]
 EXAMPLES = TESTS.parent / "examples"
-PERFGATE = Path(os.environ["PERFGATE"]).resolve()
+PREFIX = os.environ.get("PERFGATE_TEST_PREFIX")
+PERFGATE = Path(f"{PREFIX}/bin/perfgate" if PREFIX else os.environ["PERFGATE"]).resolve()
 READ_ONLY = {"status": 403, "body": {"message": "Resource not accessible by integration"}}
 
 # A benchmark that reports the time in the file named after it, so that no verdict rests on a clock.

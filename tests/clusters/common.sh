@@ -20,12 +20,12 @@ await() {
 
 # The first line of the manual that starts so, less the flags that need a GPU.
 documented() {
-  grep -m 1 "^$1 " "$source/docs/clusters.md" | sed -E 's/ (--nv|--device [^ ]+)//'
+  grep -m 1 "^$1 " "$SOURCE/docs/clusters.md" | sed -E 's/ (--nv|--device [^ ]+)//'
 }
 
 # suite COMMAND [KEYS]
 suite() {
-  cp "$source/tests/clusters/train.py" .
+  cp "$SOURCE/tests/clusters/train.py" .
   rm -f slow-* stuck-* started-*
   cat >s.toml <<END
 [[workload]]

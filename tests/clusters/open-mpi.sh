@@ -2,7 +2,7 @@
 # mpirun, with its daemons on two nodes.
 
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-export OMPI_MCA_plm_rsh_agent=$source/tests/clusters/on-node OMPI_MCA_plm_rsh_no_tree_spawn=1
+export OMPI_MCA_plm_rsh_agent=$SOURCE/tests/clusters/on-node OMPI_MCA_plm_rsh_no_tree_spawn=1
 export OMPI_MCA_orte_leave_session_attached=1 OMPI_MCA_hwloc_base_binding_policy=none
 
 line=$(documented mpirun)

@@ -28,7 +28,7 @@ END
 await munged test -S munge/socket
 slurmctld -D &>slurmctld.log &
 for node in node1 node2; do
-  "$source/tests/clusters/on-node" $node "SLURM_CONF=$SLURM_CONF slurmd -D" &>$node.log &
+  "$SOURCE/tests/clusters/on-node" $node "SLURM_CONF=$SLURM_CONF slurmd -D" &>$node.log &
   disown
 done
 are_idle() { [[ $(sinfo --noheader --states idle --format %D) == 2 ]]; }

@@ -120,7 +120,7 @@ TEST(CuptiRecords, ABatchCountsAsItsCopiesWhereCuptiSaysHowMany) {
     std::uint64_t count = 64;
   };
   for (const auto& [version, count] : {std::pair(24U, 1U), {130'001U, 64U}}) {
-    const Trace trace = recorded([version = version](Decoder& decoder) {
+    const Trace trace = recorded([version](Decoder& decoder) {
       decoder.start(version, {});
       decoder.decode(
           as_activity(Batch{{.kind = CUPTI_ACTIVITY_KIND_MEMCPY, .start = 1, .end = 2}}));

@@ -12,8 +12,8 @@ namespace {
 constexpr int k_gates = PERFGATE_SANITIZE ? 500 : 2000;
 
 /// Prints each figure as well: they are the table in docs/measurements.md.
-Tally simulated(std::string_view name, const Scenario& scenario) {
-  Tally tally = simulate(scenario, k_gates);
+Tally simulated(std::string_view name, const Scenario& scenario, int gates = k_gates) {
+  Tally tally = simulate(scenario, gates);
   std::cout << fmt::format("{:52}", name) << tally << "\n";
   return tally;
 }
@@ -177,7 +177,9 @@ TEST(Simulation, ABudgetTighterThanTheNoiseIsUndecided) {
   Scenario host = host_time(0);
   host.budget = 0.005;
   host.paired = true;
-  for (const Tally& tally : {simulated("20 kernels at 0.1%, unchanged", kernels),
+  // Each of these gates takes all its runs, and advises on twenty checks after each.
+  const int gates = PERFGATE_SANITIZE ? k_gates / 5 : k_gates;
+  for (const Tally& tally : {simulated("20 kernels at 0.1%, unchanged", kernels, gates),
                              simulated("host time at 0.5%, paired, unchanged", host)}) {
     EXPECT_LE(tally.share(ExitCode::regressed), 0.01);
     EXPECT_GE(tally.share(ExitCode::unchecked), 0.25);
