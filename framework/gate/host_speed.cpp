@@ -140,7 +140,7 @@ bool can_be_steadied(const Budget& budget, const Diff& diff) {
          !budget.max && !budget.min && !budget.each &&
          budget.scope.kind != Scope::Kind::benchmark && budget.scope.kind != Scope::Kind::kernel &&
          metric_of(budget).noise == Noise::host &&
-         !(diff.is_paired() && !diff.current.turns.empty());
+         (!diff.is_paired() || diff.current.turns.empty());
 }
 
 }  // namespace

@@ -70,13 +70,11 @@ Trend::Trend(const Track& track, const TrackedFigure& figure, const Metric& metr
 }
 
 Move Trend::move_of(const stats::Shift& shift) const {
-  return {.leaves = run_at(shift.leaves).commit,
-          .at = run_at(shift.at).commit,
-          .arrives = run_at(shift.arrives).commit,
-          .before = shift.before,
-          .after = shift.after,
-          .is_gradual = shift.is_gradual,
-          .is_worse = (shift.after < shift.before) == is_better_higher(figure_->budget)};
+  Move move{shift, (shift.after < shift.before) == is_better_higher(figure_->budget)};
+  for (std::size_t* place : {&move.leaves, &move.at, &move.arrives}) {
+    *place = run_at(*place).commit;
+  }
+  return move;
 }
 
 std::vector<std::size_t> Trend::level_before(std::size_t end, double deviations) const {

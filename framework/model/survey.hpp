@@ -6,22 +6,14 @@
 #include <vector>
 
 #include "framework/model/report.hpp"
+#include "framework/stats/shifts.hpp"
 #include "framework/system/commits.hpp"
 
 /// What `history show` found. A commit is given by its place in `Survey::commits`.
 namespace perfgate {
 
-/// A lasting change of one figure.
-struct Move {
-  /// The last commit that is surely at the old level, the likeliest first one at the new, and the
-  /// first that surely is.
-  std::size_t leaves = 0;
-  std::size_t at = 0;
-  std::size_t arrives = 0;
-  double before = 0;
-  double after = 0;
-  /// Whether it built up from `leaves` to `arrives`, and was no step.
-  bool is_gradual = false;
+/// A shift of one figure, with commits in place of its values.
+struct Move : stats::Shift {
   bool is_worse = false;
 };
 

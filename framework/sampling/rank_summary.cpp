@@ -18,21 +18,42 @@ namespace {
 /// A rank, if there is one, and one of the trace's devices.
 using RankOnDevice = std::pair<std::optional<int>, DeviceId>;
 
-/// What each rank did on each device. One lasts from its first launch, or while the window is open
-/// in its processes, to the end of its last work.
-std::map<RankOnDevice, TraceView> shares_of(const TraceView& window) {
+/// Has `share` last from its first launch, or while `window` is open in its processes, to the end
+/// of its last work.
+void set_extent(TraceView& share, const TraceView& window) {
   const Trace& trace = *window.trace;
-  struct Work {
-    TraceView* share = nullptr;
-  };
+  std::map<ProcessId, std::vector<Interval>> lasting;
+  CachedLookup parts_of(lasting);
+  for_each_operation(share, [&](const Operation* work) {
+    const Interval own{std::min(launch_time(trace, *work), work->time.start), work->time.end};
+    std::vector<Interval>& parts = parts_of[work->process];
+    const IntervalSet* open = window.open ? &window.open->at(work->process) : nullptr;
+    if (parts.empty()) {
+      parts = open != nullptr ? open->parts() : std::vector{own};
+    }
+    Interval& part = parts[open != nullptr ? open->find(launch_time(trace, *work)).value() : 0];
+    part = {open != nullptr ? part.start : std::min(part.start, own.start),
+            std::max(part.end, own.end)};
+  });
+  share.open.emplace();
+  std::vector<Interval> extent;
+  for (const auto& [process, parts] : lasting) {
+    share.open->emplace(process, window.open ? window.open->at(process) : IntervalSet(parts));
+    extent.insert(extent.end(), parts.begin(), parts.end());
+  }
+  share.extent = IntervalSet(std::move(extent));
+}
+
+/// What each rank did on each device.
+std::map<RankOnDevice, TraceView> shares_of(const TraceView& window) {
   std::map<RankOnDevice, TraceView> shares;
-  std::map<std::pair<ProcessId, DeviceId>, Work> places;
-  CachedLookup place_of(places);
+  std::map<std::pair<ProcessId, DeviceId>, TraceView*> places;
+  CachedLookup share_at(places);
   const auto deal = [&](auto list) {
     for (const auto* work : window.*list) {
-      TraceView*& share = place_of[{work->process, work->device}].share;
+      TraceView*& share = share_at[{work->process, work->device}];
       if (share == nullptr) {
-        share = &shares[{rank_of(trace, work->process), work->device}];
+        share = &shares[{rank_of(*window.trace, work->process), work->device}];
       }
       (share->*list).push_back(work);
     }
@@ -41,29 +62,9 @@ std::map<RankOnDevice, TraceView> shares_of(const TraceView& window) {
   deal(&TraceView::copies);
   deal(&TraceView::memsets);
   deal(&TraceView::graph_runs);
-
   for (auto& [place, share] : shares) {
-    std::map<ProcessId, std::vector<Interval>> lasting;
-    CachedLookup parts_of(lasting);
-    for_each_operation(share, [&](const Operation* work) {
-      const Interval own{std::min(launch_time(trace, *work), work->time.start), work->time.end};
-      std::vector<Interval>& parts = parts_of[work->process];
-      const IntervalSet* open = window.open ? &window.open->at(work->process) : nullptr;
-      if (parts.empty()) {
-        parts = open != nullptr ? open->parts() : std::vector{own};
-      }
-      Interval& part = parts[open != nullptr ? open->find(launch_time(trace, *work)).value() : 0];
-      part = {open != nullptr ? part.start : std::min(part.start, own.start),
-              std::max(part.end, own.end)};
-    });
-    share.trace = &trace;
-    share.open.emplace();
-    std::vector<Interval> extent;
-    for (const auto& [process, parts] : lasting) {
-      share.open->emplace(process, window.open ? window.open->at(process) : IntervalSet(parts));
-      extent.insert(extent.end(), parts.begin(), parts.end());
-    }
-    share.extent = IntervalSet(std::move(extent));
+    share.trace = window.trace;
+    set_extent(share, window);
   }
   return shares;
 }

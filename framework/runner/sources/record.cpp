@@ -103,6 +103,23 @@ void account_for_stacks(Trace& trace) {
   }
 }
 
+Activities activities_in(const Trace& trace, const Capture& capture) {
+  Activities activities{Activity::process};
+  if (capture.ranges) {
+    activities.add(Activity::ranges);
+  }
+  if (!trace.environment.cuda.empty() && capture.cuda != Capture::Cuda::light) {
+    activities.add({Activity::kernels, Activity::copies, Activity::calls, Activity::memory});
+  }
+  if (!spans_of(trace, SpanKind::os_call).empty()) {
+    activities.add(Activity::os_calls);
+  }
+  if (!trace.tensor_levels.empty()) {
+    activities.add(Activity::tensors);
+  }
+  return activities;
+}
+
 std::optional<Problem> clock_jump(Nanos step) {
   if (step <= std::chrono::milliseconds(1)) {
     return std::nullopt;
@@ -171,19 +188,7 @@ Recording record(Launch launch, const Capture& capture, const Path& spool,
     }
   }
   trace.usage = exit.usage;
-  trace.captured = {Activity::process};
-  if (capture.ranges) {
-    trace.captured.add(Activity::ranges);
-  }
-  if (!trace.environment.cuda.empty() && capture.cuda != Capture::Cuda::light) {
-    trace.captured.add({Activity::kernels, Activity::copies, Activity::calls, Activity::memory});
-  }
-  if (!spans_of(trace, SpanKind::os_call).empty()) {
-    trace.captured.add(Activity::os_calls);
-  }
-  if (!trace.tensor_levels.empty()) {
-    trace.captured.add(Activity::tensors);
-  }
+  trace.captured = activities_in(trace, capture);
   if (capture.stacks) {
     account_for_stacks(trace);
   }
