@@ -13,6 +13,10 @@ namespace {
 
 /// How many lanes are searched for a member's gap before the tightest so far is taken.
 constexpr int k_most_searches = 12;
+/// How many collectives are tried first, and what share of the known looseness they must stay
+/// under.
+constexpr std::size_t k_trial_size = 128;
+constexpr double k_promising = 0.8;
 
 /// One rank that has collectives. Its times count from the end of the first.
 struct Member {
@@ -73,6 +77,23 @@ void choose_peers(std::vector<Member>& members) {
   }
 }
 
+/// Nothing if a part of a long lane already shows that it fits no better than the gap that is
+/// known.
+std::optional<Pairing> search(const Member& own, const Member& peer, std::string_view kind) {
+  const auto pair = [&](Lane lane) {
+    return find_pairing(lane, peer.lanes.at(kind), (peer.span - own.span) / 2,
+                        own.span + peer.span);
+  };
+  const Lane lane = own.lanes.at(kind);
+  if (own.gap && lane.size() > 4 * k_trial_size) {
+    const std::optional<Pairing> trial = pair(lane.subspan(lane.size() / 2, k_trial_size));
+    if (!trial || trial->looseness > k_promising * own.looseness) {
+      return std::nullopt;
+    }
+  }
+  return pair(lane);
+}
+
 class Aligner {
  public:
   explicit Aligner(std::span<const RankSummary* const> ranks) : ranks_(ranks) {
@@ -110,9 +131,7 @@ class Aligner {
         if (!peer.lanes.contains(kind)) {
           continue;
         }
-        const std::optional<Pairing> pairing =
-            find_pairing(own.lanes.at(kind), peer.lanes.at(kind), (peer.span - own.span) / 2,
-                         own.span + peer.span);
+        const std::optional<Pairing> pairing = search(own, peer, kind);
         if (pairing && (!own.gap || pairing->looseness < own.looseness)) {
           adopt_gap(own, peer, *pairing);
         }

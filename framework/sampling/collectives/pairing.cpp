@@ -81,9 +81,9 @@ double spacing_at(Lane lane, const Ending* one) {
   return one != &lane.back() ? std::min(spacing, one[1].time - one->time) : spacing;
 }
 
-/// Large where the error is small beside the distance to the next candidate.
-double closeness(double error, double spacing) {
-  return std::log1p(spacing / (2 * (std::abs(error) + k_tick)));
+/// Far above one where the error is small beside the distance to the next candidate.
+double odds_of(double error, double spacing) {
+  return 1 + spacing / (2 * (std::abs(error) + k_tick));
 }
 
 struct Fit {
@@ -141,7 +141,8 @@ Fit fit_from(Lane own, Lane peer, const ClockGap& start) {
       fit.pairs.emplace_back(&one, other);
       // The pair that a gap was taken from says nothing for it.
       if (one.time != start.at) {
-        const double weight = closeness(other.error, spacing_at(peer, other.ending));
+        const double weight =
+            std::log(static_cast<float>(odds_of(other.error, spacing_at(peer, other.ending))));
         fit.closeness += weight;
         fit.evidence += weight - k_cost_of_pair;
       }
@@ -156,17 +157,17 @@ double sounding(Lane own, Lane peer, std::ptrdiff_t anchor, double offset,
                 std::vector<Finger>& fingers) {
   const double spacing = (peer.back().time - peer.front().time) / static_cast<double>(peer.size());
   GapTracker gap({own[anchor].time, offset});
-  double sum = 0;
+  double odds = 1;
   auto finger = fingers.begin();
   for (std::ptrdiff_t distance = 1; distance < std::ssize(own); distance *= 2) {
     for (const std::ptrdiff_t at : {anchor - distance, anchor + distance}) {
       if (at >= 0 && at < std::ssize(own)) {
         const Nearest other = nearest_in(peer, gap.convert(own[at].time), *finger++);
-        sum += gap.accept(own[at], other) ? closeness(other.error, spacing) : 0;
+        odds *= gap.accept(own[at], other) ? odds_of(other.error, spacing) : 1;
       }
     }
   }
-  return sum;
+  return odds;
 }
 
 /// The gap at the likeliest counterpart of `anchor`; of equals, the one nearest to `expected`.
@@ -206,6 +207,20 @@ std::vector<std::ptrdiff_t> anchors_in(Lane own) {
     anchors.push_back(at);
   }
   return anchors;
+}
+
+/// `best`, unless the gap nearest to `expected` fits as well but for chance. A loop that repeats
+/// exactly fits any whole number of steps away too.
+Fit or_expected(Fit best, Lane own, Lane peer, double expected) {
+  const double time = own[own.size() / 2].time;
+  Finger finger;
+  Fit near =
+      fit_from(own, peer, {time, nearest_in(peer, time + expected, finger).ending->time - time});
+  const double chance =
+      std::min(2 * std::sqrt(static_cast<double>(best.pairs.size())), best.closeness / 20);
+  return near.pairs.size() > best.pairs.size() && near.closeness + chance > best.closeness
+             ? std::move(near)
+             : std::move(best);
 }
 
 /// The Nth with the Nth, if nearly each is then nearer to its counterpart than to any other. Ranks
@@ -266,7 +281,7 @@ std::optional<Pairing> find_pairing(Lane own, Lane peer, double expected, double
     }
   }
   if (best && best->evidence > k_evidence_after_search) {
-    return pairing_of(completed(*std::move(best), own, peer));
+    return pairing_of(completed(or_expected(*std::move(best), own, peer, expected), own, peer));
   }
   best = fit_in_order(own, peer);
   return best && std::abs(best->gap.offset - expected) <= reach ? std::optional(pairing_of(*best))

@@ -83,6 +83,26 @@ SimulatedJob mesh(double jitter, unsigned seed, int slow) {
   return job;
 }
 
+TEST(Ranks, OfALoopThatRepeatsExactlyAreNotPairedSomeStepsApart) {
+  constexpr int count = 600;
+  std::minstd_rand random;
+  std::vector<RankSummary> ranks;
+  for (int rank = 0; rank < 16; ++rank) {
+    const Nanos length = rank == 11 ? 200us : 500us;
+    RankSummary& summary = ranks.emplace_back(
+        RankSummary{.seat = {rank}, .kinds = {{"AllReduce", count, count * length}}});
+    for (int step = 0; step < count; ++step) {
+      const Nanos end = rank * 1h + step * 1ms + Nanos(random() % 3000);
+      summary.collectives.push_back({0, {end - length, end}});
+    }
+  }
+  Measurement run;
+  run.add(sample_of(ranks));
+  for (int rank = 0; rank < 16; ++rank) {
+    EXPECT_EQ(figure(run, rank, "nccl_transfer_time"), ns(count * 200us)) << rank;
+  }
+}
+
 TEST(NcclSplit, IsExactWhateverTheClocksSay) {
   SimulatedJob job(4);
   expect_true_split(job.train(5, {2}, 30ms), 0);
