@@ -111,7 +111,8 @@ NcuMetric NcuMetric::of(std::string_view name, std::string_view unit) {
 }
 
 bool NcuMetric::is_whole() const {
-  return factor == 1 && (name.ends_with(".sum") || name.ends_with(".max") || unit == "B/block");
+  return factor == 1 && (name.ends_with(".sum") || name.ends_with(".max") ||
+                         name.ends_with(" Size") || unit == "B/block");
 }
 
 void NcuLaunches::select(const std::string& key, const Launch& launch) {

@@ -64,6 +64,12 @@ TEST(NcuLog, TimesThatRoundingMayHaveMovedAreRefused) {
   EXPECT_EQ(metrics_of(ncu(details({"0|k|Duration|ms|0.012345"}))).at("kernel_time"), 12'345);
 }
 
+TEST(NcuLog, SizesHaveNoFractionsWhateverTheDecimalMark) {
+  const Trace trace = ncu(details({"0|k|Grid Size||131,072", "0|k|Waves Per SM||2,5"}));
+  EXPECT_EQ(trace.counters.at(0).mean, 131'072);
+  EXPECT_EQ(trace.counters.at(1).mean, 2.5);
+}
+
 TEST(NcuLog, HeadingsMayBeInAnyCase) {
   EXPECT_EQ(
       metrics_of(ncu("id;kernel name;GPU__TIME_DURATION.SUM\n;;US\n0;k;2,5\n")).at("kernel_time"),
