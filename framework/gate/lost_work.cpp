@@ -63,7 +63,7 @@ Balance balance_of(const Diff& diff, double kept) {
 struct Move {
   double left = 0;
   double came = 0;
-  /// Whether a tenth or more left, and surely half of that came.
+  /// Whether a tenth or more left and half of that came, both beyond their noise.
   bool is_clear = false;
 };
 
@@ -76,6 +76,16 @@ std::vector<double> outside(const Scope& scope, const Measurement& side, std::st
   std::ranges::transform(rest, samples_of(side, except), rest.begin(), std::minus<>());
   std::ranges::transform(rest, samples_of(side, except, scope), rest.begin(), std::plus<>());
   return rest;
+}
+
+bool surely_fell(const std::string& metric, const Scope& scope, const Diff& diff) {
+  const Noise noise = find_metric(metric)->noise;
+  const Comparison within(samples_of(*diff.baseline, metric, scope),
+                          samples_of(diff.current, metric, scope), noise, false);
+  const std::optional<Bounds> bounds = within.bounds(k_passing_tail);
+  // Single runs show no noise, and a short range's host time moves by far more than a tenth.
+  return bounds ? bounds->high < 0
+                : noise != Noise::host || within.current() <= within.baseline() / 2;
 }
 
 Move move_of(const std::string& metric, const Scope& scope, const Diff& diff,
@@ -92,7 +102,8 @@ Move move_of(const std::string& metric, const Scope& scope, const Diff& diff,
   const std::optional<Bounds> sure =
       rest.bounds(k_shown_tail, drift_of(metric, {}, {before}, *diff.baseline, diff.separation));
   return {left, came,
-          left >= 0.1 * had && left > 0 && came >= left / 2 && (!sure || sure->low > 0)};
+          left >= 0.1 * had && left > 0 && surely_fell(metric, scope, diff) && came >= left / 2 &&
+              (!sure || sure->low > 0)};
 }
 
 }  // namespace

@@ -97,6 +97,27 @@ TEST(Gains, OfARangeWhoseWorkMovedOutAreUndecided) {
   }
 }
 
+TEST(Gains, OfARangeThatAreWithinItsNoiseAreNoMove) {
+  using Runs = std::vector<double>;
+  const Budget budget{.metric = "wall_time",
+                      .scope = {Scope::Kind::range, "update"},
+                      .max_increase = Allowance{10}};
+  const auto side = [&](const Runs& within, double whole) {
+    Measurement run{{.window = "all"}, static_cast<int>(within.size())};
+    series_in(run, "wall_time", budget.scope).samples = within;
+    series_in(run, "wall_time").samples = Runs(within.size(), whole);
+    return run;
+  };
+  const auto exit_between = [&](const Runs& before, const Runs& after) {
+    const Measurement baseline = side(before, 230'000);
+    return exit_of(judge({&budget, 1}, {&baseline, side(after, 330'000)}, {}));
+  };
+  EXPECT_EQ(exit_between({221}, {195}), 0);
+  EXPECT_EQ(exit_between({190, 220, 250}, {165, 190, 225}), 0);
+  EXPECT_EQ(exit_between({221}, {100}), 4);
+  EXPECT_EQ(exit_between({218, 220, 222}, {188, 190, 192}), 4);
+}
+
 using Figures = std::map<std::string, double>;
 
 int exit_of_range(const std::string& metric, const std::array<Figures, 2>& within,

@@ -99,7 +99,8 @@ TEST_F(Nodes, ThatRunFewerThanInTheBaselineOrLeaveItsWindowNeverPass) {
     const std::string keys =
         std::string(k_on_host) + "locate = false\n" + scope + ".wall_time.max_increase = '100000%'";
     suite("node a python3 train.py 8 0.001 & node b python3 train.py 8 0.001; wait", keys);
-    EXPECT_EQ(sh("perfgate bless s.toml && perfgate run s.toml").code, 0);
+    EXPECT_EQ(sh("perfgate bless s.toml").code, 0);
+    EXPECT_THAT(gate().out, AllOf(HasSubstr("wall_time"), testing::Not(HasSubstr("parts still"))));
     suite("node a python3 train.py 8 0.001 & " + script + "; wait", keys);
     EXPECT_EQ(gate().code, 4);
     return box.workload().dump();
