@@ -21,6 +21,22 @@ bool are_one_file_by_case(const Path& a, const Path& b) {
          std::filesystem::equivalent(a, b, absent);
 }
 
+/// The files of all GPU models for the workload of `own`.
+std::vector<Path> files_like(const Path& own) {
+  std::vector<Path> files = matching_files(own.parent_path().parent_path(), "*/*.json");
+  std::erase_if(files, [&](const Path& file) { return file.filename() != own.filename(); });
+  return files;
+}
+
+std::optional<StepMarker> step_marker_in(const Path& file) {
+  try {
+    return parse_baseline(read_file(file), file).step_marker;
+  } catch (const Error&) {
+    // `load` reports it, if this is the file that counts.
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
 BaselineStore::BaselineStore(Path folder)
@@ -106,12 +122,24 @@ std::optional<Measurement> BaselineStore::load(const Provenance& measurement) co
 std::vector<std::string> BaselineStore::other_gpus(const Provenance& measurement) const {
   const Path own = file_for(measurement);
   std::vector<std::string> gpus;
-  for (const Path& file : matching_files(own.parent_path().parent_path(), "*/*.json")) {
-    if (file.filename() == own.filename() && file != own) {
+  for (const Path& file : files_like(own)) {
+    if (file != own) {
       gpus.push_back(file.parent_path().filename().string());
     }
   }
   return gpus;
+}
+
+std::optional<StepMarker> BaselineStore::step_marker(const Provenance& measurement) const {
+  std::optional<StepMarker> shared;
+  for (const Path& file : files_like(file_for(measurement))) {
+    const std::optional<StepMarker> marker = step_marker_in(file);
+    if (!marker || (shared && !mark_the_same(*shared, *marker))) {
+      return std::nullopt;
+    }
+    shared = marker;
+  }
+  return shared;
 }
 
 void BaselineStore::save(const Measurement& measurement) const {

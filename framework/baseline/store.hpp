@@ -50,6 +50,10 @@ class BaselineStore {
   /// The other GPU models that have a baseline for this workload.
   std::vector<std::string> other_gpus(const Provenance& measurement) const;
 
+  /// What marks the steps in this workload's baselines, unless those of two GPU models disagree.
+  /// A first run needs that before it has named its own model.
+  std::optional<StepMarker> step_marker(const Provenance& measurement) const;
+
   /// Replaces the baseline atomically. `measurement` must have no problem, and the caller must hold
   /// a FolderLock on `folder()` if others may be saving.
   void save(const Measurement& measurement) const;

@@ -59,9 +59,9 @@ Collector::Collector(const Workload& workload, const Path& out, const Progress& 
     : Collector(workload, source_for({workload, out, side, announcer(progress, workload, side)}),
                 announcer(progress, workload, side)) {}
 
-void Collector::follow(const Measurement& other) {
-  if (other.step_marker) {
-    source_->follow(*other.step_marker);
+void Collector::follow(const std::optional<StepMarker>& marker) {
+  if (marker) {
+    source_->follow(*marker);
   }
 }
 

@@ -43,8 +43,8 @@ class Collector {
   Nanos last_run_time() const { return last_run_time_; }
   bool failed() const { return measurement_.problem.has_value(); }
 
-  /// Has steps be found as in `other`, unless there has been a run.
-  void follow(const Measurement& other);
+  /// Has steps be found by the `marker` of another measurement, unless there has been a run.
+  void follow(const std::optional<StepMarker>& marker);
   /// `left` ends the line of progress.
   void take(RunKind kind, std::string_view left = {});
   /// As `SampleSource::take_ahead`.

@@ -86,7 +86,7 @@ class Loop {
       if (can_take(side, kind)) {
         if (const Measurement* other =
                 side == base ? &head_->so_far() : reference_->measurement()) {
-          side->follow(*other);
+          side->follow(other->step_marker);
         }
         side->take(kind, left);
       }

@@ -26,7 +26,7 @@ std::vector<Check> checks_in_turns(const Workload& workload, const Measurement& 
   Collector other(twin, out, progress, "turns-2");
   const auto take = [&](RunKind kind) {
     for (Collector* side : {&one, &other}) {
-      side->follow(measurement);
+      side->follow(measurement.step_marker);
       side->take(kind);
     }
   };

@@ -23,6 +23,16 @@ const BaselineStore& store_for(const Provenance& measurement,
   return found != stores.end() ? *found : stores.back();
 }
 
+std::optional<StepMarker> step_marker_for(const Provenance& measurement,
+                                          std::span<const BaselineStore> stores) {
+  for (const BaselineStore& store : stores) {
+    if (std::optional<StepMarker> marker = store.step_marker(measurement)) {
+      return marker;
+    }
+  }
+  return std::nullopt;
+}
+
 std::string missing_baseline_note(const BaselineStore& store, const Provenance& measurement) {
   const std::vector<std::string> others = store.other_gpus(measurement);
   return fmt::format("There is no baseline at {}{}. 'perfgate bless' stores this run as one.",
@@ -52,6 +62,8 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
                          const GateContext& context) {
   Collector collector(workload, context.out, context.progress);
   const Measurement& current = collector.so_far();
+  // A change may well make another loop look like the steps, as a sync in each layer does.
+  collector.follow(step_marker_for(current, stores));
   // Which baseline applies is known once the first run has named its GPU.
   collector.take(RunKind::traced);
   const BaselineStore& store = store_for(current, stores);

@@ -5,7 +5,7 @@ perfgate_test(cli
           os_calls_test.cpp paired_sides_test.cpp paired_test.cpp printed_figures_test.cpp
           process_tree_test.cpp profile_test.cpp pull_request_test.cpp python_hook_test.cpp
           pytorch_test.cpp secrets_test.cpp shards_test.cpp shared_folder_test.cpp sites_test.cpp
-          paths_test.cpp rank_files_test.cpp starting_test.cpp summaries_test.cpp
+          paths_test.cpp rank_files_test.cpp starting_test.cpp steps_test.cpp summaries_test.cpp
           suite_moves_test.cpp usage_test.cpp verdict_test.cpp versions_test.cpp workload_test.cpp
           tensor_memory_test.cpp test_cases_test.cpp trainers_test.cpp
           causes_test.cpp max_time_test.cpp other_machine_test.cpp turns_test.cpp
