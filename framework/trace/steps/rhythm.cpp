@@ -12,6 +12,9 @@ namespace {
 /// Of what its rival holds: what a rhythm must hold to be preferred.
 constexpr double k_rival_share = 0.75;
 
+/// So many turns make steps enough.
+constexpr std::size_t k_ample_turns = 20;
+
 /// Libraries split a kernel for some sizes, and a first pass differs from the rest.
 bool is_about(std::uint32_t length, std::uint32_t period) {
   return 4 * std::abs(std::int64_t{length} - period) <= period;
@@ -97,10 +100,12 @@ const Rhythm* main_loop(std::span<const Rhythm* const> loops, const LaunchSequen
   }
   const Rhythm* outer = loops.front();
   for (const Rhythm* inner : loops.subspan(1)) {
-    const bool turns_far_more = outer->period / inner->period >= 5 * outer->beats.size();
+    const bool fills_outer = inner->exact >= k_rival_share * outer->regular;
+    // A loop over a model's tensors turns far more often too, but is only a part of each step.
+    const bool turns_far_more = outer->period / inner->period >= 5 * outer->beats.size() &&
+                                (fills_outer || outer->beats.size() < k_ample_turns);
     // A request's first turn reads its prompt, and may have much of its work.
-    const bool is_even =
-        inner->exact >= k_rival_share * outer->regular || 10 * inner->odd <= inner->beats.size();
+    const bool is_even = fills_outer || 10 * inner->odd <= inner->beats.size();
     if (is_even && (turns_far_more || host_takes_part(*inner, sequence))) {
       outer = inner;
     }

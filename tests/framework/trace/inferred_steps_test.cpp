@@ -47,6 +47,11 @@ TEST(StepsFromKernels, AreIterationsAndNotTrialsOfWhichThereAreFew) {
   EXPECT_EQ(found_in(repeated("z" + repeated("abc", 100) + "r.", 4)), by_kernels(400, 3));
 }
 
+TEST(StepsFromKernels, AreNotTheTurnsOfALoopOverTensorsAtTheEndOfEach) {
+  const std::string step = "EP" + repeated("NQANMGM", 30) + "NH" + repeated("xyz", 150);
+  EXPECT_EQ(found_in(repeated(step, 25)), by_kernels(25, 664));
+}
+
 TEST(StepsFromKernels, HoldAllTheirMicroBatchesAndAnyValidation) {
   const std::string micro_batch = forward(2) + "lbcbd.";
   EXPECT_EQ(found_in(repeated(repeated(micro_batch, 3) + "stu", 12)), by_kernels(12, 72));
