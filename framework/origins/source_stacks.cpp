@@ -86,7 +86,10 @@ std::optional<Path> way_to(const std::string& file, const Path& root) {
 SourceStacks::SourceStacks(const Trace& trace, SourceTree& tree) : trace_(&trace), tree_(&tree) {
   std::set<NameId> files;
   for (ContextId id = 0; id < trace.contexts.size(); ++id) {
-    files.insert(trace.contexts[id].file);
+    // A binary may have been built elsewhere, so its own place says nothing of its sources'.
+    if (trace.contexts[id].line > 0) {
+      files.insert(trace.contexts[id].file);
+    }
   }
   runs_in_tree_ = std::ranges::any_of(files, [&](NameId file) {
     const std::optional<Path> way = way_to(trace.names[file], tree.root());

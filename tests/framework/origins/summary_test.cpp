@@ -89,6 +89,16 @@ TEST_F(OriginSummary, PassesOverWhatIsLinkedIntoTheProgramsOwnBinary) {
   EXPECT_EQ(answering(in_frame("main", binary, 0), "iterate"), "iterate");
 }
 
+TEST_F(OriginSummary, HasTheLinesOfABinaryThatWasBuiltElsewhere) {
+  const std::string binary = own("solve", "");
+  builder.stack({in_frame("_start", binary, 0), in_frame("main", "/builds/7/solve.cu", 69)})
+      .running(0ms, 1ms);
+  const Origins origins = summarise();
+  const Stack& stack = origins.stacks.at(0);
+  const SourceLine& line = origins.lines[stack.lines[*answering_frame(stack, origins.lines)]];
+  EXPECT_THAT(place_of(line), ::testing::EndsWith("solve.cu:69"));
+}
+
 TEST_F(OriginSummary, KeepsWaitsForTheGpuAndForOtherThreadsOutOfHostTime) {
   builder.stack({in_frame("main", own("a.py", "f()"), 1)})
       .call("cudaDeviceSynchronize", 0ms, 3ms)
