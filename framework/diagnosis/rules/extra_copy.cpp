@@ -19,6 +19,19 @@ constexpr auto k_directions = std::to_array<Direction>({{"h2d*", "to the device"
                                                         {"d2d", "within the device"},
                                                         {"p2p", "between devices"}});
 
+std::string advice_for(const Evidence& evidence) {
+  const double up = evidence.metric("h2d_bytes").rise();
+  const double down = evidence.metric("d2h_bytes").rise();
+  if (up > 0 && down > 0) {
+    return "Data goes to the host and comes back: do that step on the GPU.";
+  }
+  if (evidence.metric("d2d_bytes").rise() > std::max({up, down, 0.0})) {
+    return "Update the data in place: look for a clone or copy of a tensor, or in JAX, for an "
+           "argument that is not donated.";
+  }
+  return "Keep the data where it is used, and copy what does not change once, outside the loop.";
+}
+
 std::optional<Cause> find_extra_copy(const Evidence& evidence) {
   std::vector<std::string> grown;
   for (const auto& [glob, phrase] : k_directions) {
@@ -35,8 +48,6 @@ std::optional<Cause> find_extra_copy(const Evidence& evidence) {
   }
   const Delta bytes = evidence.metric("memcpy_bytes");
   const double copies = evidence.metric("memcpy_count").rise();
-  const bool round_trip =
-      evidence.metric("h2d_bytes").rise() > 0 && evidence.metric("d2h_bytes").rise() > 0;
   // Each new copy may block the host, which then has to catch up.
   constexpr double cost_of_blocking = 100e3;
   const double copying = evidence.metric("memcpy_time").rise() +
@@ -47,9 +58,7 @@ std::optional<Cause> find_extra_copy(const Evidence& evidence) {
           "Copies {}{}.", fmt::join(grown, ", and those "),
           mostly_in(
               evidence.where({subjects::k_copy, {"*"}, bytes.rise() > 0 ? k_bytes : k_count})))},
-      .next_step = round_trip ? "Data goes to the host and comes back: do that step on the GPU."
-                              : "Keep the data where it is used, and copy what does not change "
-                                "once, outside the loop.",
+      .next_step = advice_for(evidence),
       .as_symptom =
           copies > 0 ? count_text(copies) + " more copies" : "more copying in some direction",
       .time = copying + std::min(evidence.added_host_idle(), copying + cost_of_blocking * copies),

@@ -23,7 +23,8 @@ bool uses_tensor_cores(const KernelMove& kernel) {
 }
 
 bool uses_doubles(const KernelMove& kernel) {
-  return is_named(kernel, {"<double", "dgemm", "f64f64", "d884", "float64"});
+  return is_named(kernel,
+                  {"<double", "dgemm", "f64f64", "d884", "float64", "complex128", ", double>"});
 }
 
 bool takes_unaligned(const KernelMove& kernel) {

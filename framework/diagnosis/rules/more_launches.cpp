@@ -63,7 +63,8 @@ std::optional<Cause> find_more_launches(const Evidence& evidence) {
         "{} launches of {} became {} of {}.", count_text(left.launches), kernels_text(left.members),
         count_text(left.launches + kernels.rise()), kernels_text(grown)));
     cause.next_step = is_named(*left.members.front(), {"multi_tensor_apply"})
-                          ? "Restore the fusion: fused=True or foreach=True in the optimizer."
+                          ? "Restore the fusion: a torch._foreach function in place of a loop over "
+                            "tensors, or fused=True or foreach=True in an optimizer."
                           : "Restore the fusion: look for a loop in place of one operator, or for "
                             "code that is no longer compiled.";
   }

@@ -247,8 +247,11 @@ TEST(KernelSwap, NamesDoublesAndMisalignmentAndLeavesALoopToMoreLaunches) {
       bad ? p.launch(kernel, 800us / launches, launches) : p.launch("nvjet_tst_128x128", 100us);
     };
   };
-  EXPECT_THAT(only_finding("kernel_swap", exchanging("sm90_xmma_gemm_f64f64", 1)).summary,
-              HasSubstr("float64"));
+  for (const char* kernel : {"sm90_xmma_gemm_f64f64", "cupy_multiply__complex128_complex64",
+                             "regular_fft<64u, unsigned int, double>"}) {
+    EXPECT_THAT(only_finding("kernel_swap", exchanging(kernel, 1)).summary,
+                HasSubstr("compute in float64"));
+  }
   EXPECT_THAT(
       only_finding("kernel_swap", exchanging("Kernel2<cutlass_75_tensorop_s1688gemm_tn_align1>", 1))
           .summary,

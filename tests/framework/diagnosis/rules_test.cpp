@@ -105,6 +105,16 @@ TEST(PageableCopy, TakesInTheOverlapThatItEnds) {
   EXPECT_THAT(finding.summary, HasSubstr("from 0 B to 400 MB"));
 }
 
+TEST(ExtraCopy, WithinTheDeviceCallsForAnUpdateInPlace) {
+  const Finding finding = only_finding("extra_copy", [](Program& p, bool bad) {
+    p.launch("gemm", 500us);
+    if (bad) {
+      p.copy(CopyKind::d2d, 64 * k_megabyte, HostMemory::none);
+    }
+  });
+  EXPECT_THAT(finding.next_step, HasSubstr("in place"));
+}
+
 TEST(ExtraCopy, IsTheCauseOfItsSyncsAndPageableBytes) {
   const Finding finding = only_finding("extra_copy", [](Program& p, bool bad) {
     p.launch("gemm", 500us);
