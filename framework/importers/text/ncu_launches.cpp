@@ -92,7 +92,7 @@ std::uint32_t* field_of(LaunchShape& shape, std::string_view metric) {
 
 NcuMetric NcuMetric::of(std::string_view name, std::string_view unit) {
   const std::string_view above = unit.substr(0, unit.find('/'));
-  NcuMetric metric{perfworks_name(name), std::string(above)};
+  NcuMetric metric{perfworks_name(replace_all(name, "\u00A0", " ")), std::string(above)};
   if (const std::optional<double> nanoseconds = nanoseconds_in(above)) {
     metric = {metric.name, "ns", *nanoseconds};
   } else if (const std::optional<double> bytes = bytes_in(above)) {
@@ -130,9 +130,9 @@ void NcuLaunches::add(const NcuMetric& metric, std::optional<Values> values) {
     return;
   }
   const auto [min, max, mean] = *values;
-  const double total = mean * metric.factor * static_cast<double>(current_->count);
+  const double scale = metric.factor * static_cast<double>(current_->count);
   if (metric.name == k_ncu_duration) {
-    set_time(metric, mean);
+    set_time(metric, mean, scale);
   }
   if (current_->seen[id]) {
     return;
@@ -144,15 +144,14 @@ void NcuLaunches::add(const NcuMetric& metric, std::optional<Values> values) {
   const Sum first{0, min * metric.factor, max * metric.factor};
   Sum& sum = sums_.try_emplace({{current_->kernel, current_->device}, id}, first).first->second;
   sum = {sum.launches + current_->count, std::min(sum.min, first.min), std::max(sum.max, first.max),
-         sum.total + total};
+         sum.total + mean * scale};
 }
 
-void NcuLaunches::set_time(const NcuMetric& metric, double mean) {
+void NcuLaunches::set_time(const NcuMetric& metric, double mean, double scale) {
   if (metric.unit != "ns") {
     throw Error("",
                 fmt::format("the unit of a duration is '{}', which is none of time", metric.unit));
   }
-  const double scale = metric.factor * static_cast<double>(current_->count);
   const double total = mean * scale;
   if (total < 0 || total > 4e18) {
     throw Error("", "this duration is out of range");
@@ -174,10 +173,7 @@ void NcuLaunches::set_time(const NcuMetric& metric, double mean) {
 }
 
 void NcuLaunches::finish_into(Trace& trace) const {
-  if (rounding_ > total_time_ / 200) {
-    throw Error("", "its times are rounded too coarsely for kernels so short",
-                "write it again with --print-units base");
-  }
+  require_fine_rounding(rounding_, total_time_, "--print-units base");
   add_counters(trace);
   if (std::ranges::any_of(metrics_,
                           [](const auto& entry) { return entry.first.first == k_ncu_duration; })) {

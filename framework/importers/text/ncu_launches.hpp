@@ -69,7 +69,8 @@ class NcuLaunches {
   };
   using Place = std::pair<NameId, DeviceId>;
 
-  void set_time(const NcuMetric& metric, double mean);
+  /// `scale` turns `mean` into the nanoseconds of all launches of the entry.
+  void set_time(const NcuMetric& metric, double mean, double scale);
   void add_counters(Trace& trace) const;
   void add_times(Trace& trace) const;
 

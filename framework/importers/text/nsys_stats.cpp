@@ -9,6 +9,7 @@
 #include "framework/importers/common/profiler_trace.hpp"
 #include "framework/importers/text/importers.hpp"
 #include "framework/importers/text/nsys_stats_rows.hpp"
+#include "framework/importers/text/profiler_units.hpp"
 
 namespace perfgate {
 namespace {
@@ -70,9 +71,8 @@ RunSums common_sums(const std::vector<NsysReport>& reports) {
   for (const NsysReport& report : reports) {
     rounding = std::max(rounding, report.rounding());
     const auto time = report.sums().find("kernel_time");
-    if (time != report.sums().end() && report.rounding() > time->second / 200) {
-      throw Error("", "its times are rounded too coarsely for kernels so short",
-                  "write it again with --timeunit ns");
+    if (time != report.sums().end()) {
+      require_fine_rounding(report.rounding(), time->second, "--timeunit ns");
     }
   }
   RunSums sums;

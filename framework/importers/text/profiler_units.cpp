@@ -4,8 +4,10 @@
 #include <array>
 #include <initializer_list>
 #include <span>
+#include <string>
 #include <utility>
 
+#include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 
 namespace perfgate {
@@ -41,6 +43,14 @@ std::optional<double> bytes_in(std::string_view unit) {
                                                           {"mi", 0x1p20},
                                                           {"gi", 0x1p30}});
   return scale_of(lower_case(unit), prefixes, {"b", "byte", "bytes"});
+}
+
+void require_fine_rounding(double rounding, double total, std::string_view finer) {
+  constexpr double most_share = 0.005;
+  if (rounding > most_share * total) {
+    throw Error("", "its times are rounded too coarsely for kernels so short",
+                "write it again with " + std::string(finer));
+  }
 }
 
 }  // namespace perfgate

@@ -70,6 +70,11 @@ TEST(NcuLog, SizesHaveNoFractionsWhateverTheDecimalMark) {
   EXPECT_EQ(trace.counters.at(1).mean, 2.5);
 }
 
+TEST(NcuLog, ALabelMayHaveANoBreakSpace) {
+  EXPECT_EQ(metrics_of(ncu(details({"0|k|Executed\u00A0Instructions|inst|7"}))).at("instructions"),
+            7);
+}
+
 TEST(NcuLog, HeadingsMayBeInAnyCase) {
   EXPECT_EQ(
       metrics_of(ncu("id;kernel name;GPU__TIME_DURATION.SUM\n;;US\n0;k;2,5\n")).at("kernel_time"),
