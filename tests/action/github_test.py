@@ -1,142 +1,23 @@
-"""The example workflows, and through them action.yml, on a scratch repository and a loopback forge.
+"""The example workflows, and through them action.yml.
 
-PERFGATE=build/bin/perfgate action_test.py [CASE...]
+PERFGATE=build/bin/perfgate github_test.py [CASE...]
 """
 
-import json
 import os
 import re
 import shutil
-import subprocess
-import sys
-import tempfile
 import unittest
 import zipfile
-from pathlib import Path
 
 import yaml
 from expressions import evaluate, expand
+from project import BENCHMARK, EXAMPLES, PERFGATE, TESTS, Project, suite
 
-TESTS = Path(__file__).resolve().parents[1]
-EXAMPLES = TESTS.parent / "examples"
-PREFIX = os.environ.get("PERFGATE_TEST_PREFIX")
-PERFGATE = Path(f"{PREFIX}/bin/perfgate" if PREFIX else os.environ["PERFGATE"]).resolve()
 READ_ONLY = {"status": 403, "body": {"message": "Resource not accessible by integration"}}
-
-# A benchmark that reports the time in the file named after it, so that no verdict rests on a clock.
-BENCHMARK = """
-printf '{"context": {}, "benchmarks": [{"name": "BM", "run_type": "iteration", "iterations": 1,
-  "real_time": %s, "cpu_time": 1, "time_unit": "us"}]}' "$(cat "$1")" >"$PERFGATE_RESULTS"
-"""
-WORKLOAD = """
-[[workload]]
-name = "{name}"
-source = "file"
-command = ["sh", "benchmark.sh", "{name}.time"]
-runs = 3
-warmup = 0
-{paths}
-benchmarks.BM.real_time = {{ max_increase = "{limit}" }}
-"""
-
-
-def suite(limit="5%", paths=""):
-    return "".join(WORKLOAD.format(name=name, limit=limit, paths=paths) for name in "ab")
 
 
 def workflow(name):
     return yaml.safe_load((EXAMPLES / "workflows" / name).read_text())
-
-
-class Project(unittest.TestCase):
-    """`main` has the suite `s` and its baselines, and the branch `change` is checked out."""
-
-    def setUp(self):
-        self.root = Path(tempfile.mkdtemp())
-        self.addCleanup(shutil.rmtree, self.root)
-        self.tree = self.root / "tree"
-        (self.tree / "suites").mkdir(parents=True)
-        self.env = {
-            "GIT_CONFIG_NOSYSTEM": "1",
-            "HOME": str(self.root),
-            "PATH": f"{PERFGATE.parent}:{os.defpath}",
-        }
-        self.runs = 0
-        self.sh("git config --global user.name t && git config --global user.email t@example.com")
-        self.sh("git init --bare ../net.git && git init -b main")
-        self.write("benchmark.sh", BENCHMARK)
-        self.write("s.toml", suite())
-        self.write("a.time", "100")
-        self.write("b.time", "100")
-        self.bless()
-        self.sh("git add . && git commit -m base && git checkout -b change")
-
-    def sh(self, script):
-        done = subprocess.run(
-            script, shell=True, cwd=self.tree, env=self.env, capture_output=True, text=True
-        )
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stdout.strip()
-
-    def write(self, name, text):
-        (self.tree / "suites" / name).write_text(text)
-
-    def bless(self):
-        self.sh("perfgate bless suites/*.toml --out ../blessed")
-
-    def read(self, name):
-        return json.loads((self.root / name).read_text())
-
-    def give_paths(self):
-        """On main, the workloads come to depend on `lib`, beside the files that they name."""
-        self.sh("git checkout -q main && echo 1 >lib")
-        self.write("s.toml", suite(paths='paths = ["/lib"]'))
-        self.sh("git add . && git commit -qm paths && git checkout -qB change")
-
-    def push(self):
-        """Commits the change and, as a forge does, merges it onto main. This starts a run."""
-        self.head, self.merge = self.sh(
-            "git add . && git commit -q --allow-empty -m change && git checkout -q --detach main &&"
-            "git merge -q --no-ff -m merge change && git rev-parse change HEAD &&"
-            "git push -qf ../net.git main change HEAD:refs/pull/7/merge && git checkout -q change"
-        ).split()
-        self.runs += 1
-
-    def job(self, code, platform="github", **job):
-        """Runs the job, expects its exit code, and returns its log."""
-        (self.root / "job.json").write_text(json.dumps({"run": self.runs, "sha": self.merge} | job))
-        forge = [sys.executable, TESTS / "reporters/forge/forge_server.py", platform]
-        done = subprocess.run(
-            [*forge, sys.executable, TESTS / "action/runner.py", platform],
-            cwd=self.root,
-            env=self.env,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        self.assertNotIn("Traceback", done.stdout)
-        self.assertEqual(done.returncode, code, done.stdout)
-        return done.stdout
-
-    def gate(self, code, event=None, inputs=None, **job):
-        """A job of a pull request; by default that of pull-request.yml, after a push."""
-        pull = {"action": "synchronize", "pull_request": {"number": 7, "head": {"sha": self.head}}}
-        usual = {"workflow": "pull-request.yml", "job": "gate", "event_name": "pull_request"}
-        return self.job(code, event=pull | (event or {}), **usual | job | {"with": inputs or {}})
-
-    def forge(self, **state):
-        (self.root / "forge.json").write_text(json.dumps(state))
-
-    def comments(self):
-        return [comment["body"] for comment in self.read("forge.json")["comments"]]
-
-    def expect_comment(self, *parts):
-        (body,) = self.comments()
-        for part in parts:
-            self.assertIn(part, body)
-
-    def artifact(self, name="perfgate"):
-        return self.root / "artifacts" / str(self.runs) / name
 
 
 def labelled(name):
@@ -442,23 +323,8 @@ class Blessing(Project):
 
 
 class History(Project):
-    def land(self, time: int) -> dict[str, object]:
-        """Pushes a commit to main, and returns what a job of that push needs."""
-        self.sh("git checkout -q main")
-        self.write("b.time", str(time))
-        self.sh(f"git commit -qam {self.runs} --allow-empty && git push -q ../net.git main")
-        self.runs += 1
-        self.merge = self.sh("git rev-parse HEAD")
-        event = {"repository": {"default_branch": "main"}}
-        return {"event_name": "push", "event": event, "env": {"GITHUB_REF": "refs/heads/main"}}
-
     def record(self, time: int, code: int = 0) -> str:
         return self.job(code, workflow="history.yml", job="record", **self.land(time))
-
-    def propose(self, time: int) -> None:
-        self.sh("git checkout -qB change main")
-        self.write("b.time", str(time))
-        self.push()
 
     def records(self) -> int:
         return int(self.sh("git -C ../net.git rev-list --count perfgate-history"))
@@ -495,14 +361,6 @@ class History(Project):
         self.sh("git -C ../net.git config http.receivepack false")
         self.assertIn("the run was not recorded", self.record(100))
         self.assertEqual(self.records(), 1)
-
-    def test_gitlab_records_the_default_branch_and_judges_merge_requests(self) -> None:
-        for _ in range(3):
-            self.land(70)
-            self.job(0, "gitlab", job="perfgate-history")
-        self.propose(100)
-        GitLab.pipeline(self, 1)
-        self.expect_comment("perfgate failed", "3 commits of the main branch")
 
 
 class Setup(Project):
@@ -551,100 +409,6 @@ class Setup(Project):
         self.assertIn("use pull_request,", self.gate(2, event_name="pull_request_target"))
         log = self.gate(2, inputs={"command": "run"}, workflow="shards.yml")
         self.assertIn("there is no git checkout", log)
-
-
-class GitLab(Project):
-    def pipeline(self, code, labels="", sha=None, **request):
-        self.runs += 1
-        request |= {"IID": "7", "TARGET_BRANCH_NAME": "main", "LABELS": labels}
-        request["DIFF_BASE_SHA"] = self.sh("git merge-base main change")
-        env = {f"CI_MERGE_REQUEST_{name}": value for name, value in request.items()}
-        env["CI_PIPELINE_ID"] = str(self.runs)
-        self.job(code, "gitlab", sha=sha or self.head, env=env, shell="bash")
-
-    def branch_pipeline(self, code, **env):
-        self.runs += 1
-        env |= {"CI_COMMIT_BRANCH": "change", "CI_PIPELINE_ID": str(self.runs)}
-        return self.job(code, "gitlab", sha=self.head, env=env)
-
-    def merge_request(self, **fields):
-        usual = {"iid": 7, "source_project_id": 5, "source_branch": "change", "labels": []}
-        return usual | {"target_branch": "main", "diff_refs": None} | fields
-
-    def loosen(self):
-        self.write("b.time", "150")
-        self.bless()
-        self.push()
-
-    def test_joins_the_projects_pipelines_and_starts_none(self):
-        jobs = yaml.safe_load((EXAMPLES / "gitlab/perfgate.yml").read_text())
-        jobs = {name: jobs.get(job.get("extends"), {}) | job for name, job in jobs.items()}
-        # GitLab makes no pipeline of this stage alone. Workflow rules would change the project's.
-        self.assertEqual({job.get("stage") for job in jobs.values()}, {".post"})
-        self.assertNotIn("workflow", jobs)
-
-        def jobs_with(**variables):
-            variables["CI_DEFAULT_BRANCH"] = "main"
-            matches = lambda job: any(evaluate(rule["if"], variables) for rule in job["rules"])  # noqa: E731
-            return [name for name, job in jobs.items() if matches(job)]
-
-        self.assertEqual(jobs_with(CI_MERGE_REQUEST_IID="7"), ["perfgate"])
-        self.assertEqual(jobs_with(CI_COMMIT_BRANCH="change"), ["perfgate"])
-        self.assertEqual(jobs_with(CI_COMMIT_TAG="v1"), [])
-        self.assertNotIn("perfgate", jobs_with(CI_COMMIT_BRANCH="main"))
-        self.assertIn(
-            "perfgate", jobs_with(CI_COMMIT_BRANCH="main", CI_OPEN_MERGE_REQUESTS="a/b!7")
-        )
-
-    def test_a_branch_pipeline_finds_its_merge_request_and_where_it_left_the_target(self):
-        self.loosen()
-        # The target's tip has since accepted what the change would need.
-        self.sh("git checkout -q main && git checkout change -- suites baselines")
-        self.sh("git commit -qm later && git push -q ../net.git main && git checkout -q change")
-        self.branch_pipeline(1)
-        self.assertEqual(self.comments(), [])
-        of_a_fork = self.merge_request(iid=8, source_project_id=6, labels=["perfgate-accept"])
-        self.forge(pulls=[of_a_fork, self.merge_request()])
-        self.branch_pipeline(1)
-        self.expect_comment("perfgate failed", "the terms of base/main count")
-        self.forge(pulls=[self.merge_request(labels=["perfgate-accept"])])
-        self.branch_pipeline(0, CI_OPEN_MERGE_REQUESTS="acme/net!7,acme/net!3", CI_PROJECT_ID="6")
-        self.expect_comment("perfgate passed", "That was accepted")
-
-    def test_a_branch_pipeline_has_the_terms_of_its_own_target_even_without_a_token(self):
-        self.loosen()
-        self.sh("git push -q ../net.git change:release")
-        release = self.head
-        self.push()
-        for refs in (None, {"head_sha": self.head, "base_sha": release}):
-            self.forge(pulls=[self.merge_request(target_branch="release", diff_refs=refs)])
-            self.branch_pipeline(0, GITLAB_TOKEN="")
-        self.forge(pulls=[self.merge_request(diff_refs={"head_sha": "later", "base_sha": release})])
-        self.branch_pipeline(1)
-        self.forge(job_token_reads=False)
-        self.assertIn("Define GITLAB_TOKEN", self.branch_pipeline(1, GITLAB_TOKEN=""))
-        self.branch_pipeline(0, CI_COMMIT_REF_PROTECTED="true")
-
-    def test_a_merge_train_has_the_terms_of_the_entry_ahead(self):
-        self.give_paths()
-        self.loosen()
-        ahead = self.merge
-        self.sh("git checkout -qB change main && git commit -q --allow-empty -m own")
-        self.sh(f"git checkout -q --detach {ahead} && git merge -q --no-ff -m train change")
-        self.sh("git push -q ../net.git HEAD:refs/merge-requests/7/train")
-        train, own = self.sh("git rev-parse HEAD change").split()
-        self.pipeline(0, sha=train, TARGET_BRANCH_SHA=ahead, SOURCE_BRANCH_SHA=own)
-        self.expect_comment(f"perfgate skipped at `{own[:7]}`")
-
-    def test_gates_comments_and_heeds_the_label(self):
-        self.push()
-        self.pipeline(0)
-        self.expect_comment("perfgate passed")
-        self.loosen()
-        self.pipeline(1, "not-perfgate-accept")
-        self.expect_comment("perfgate failed", "the terms of base/main count")
-        self.pipeline(0, "bug,perfgate-accept")
-        self.expect_comment("perfgate passed", "That was accepted")
 
 
 if __name__ == "__main__":
