@@ -2,14 +2,41 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "framework/base/text.hpp"
 #include "framework/compare/renamed_kernels.hpp"
 #include "framework/gate/ranks.hpp"
 #include "framework/metrics/metric.hpp"
+#include "framework/model/parts.hpp"
 #include "framework/sampling/redefinitions.hpp"
 
 namespace perfgate {
 namespace {
+
+/// Why figures in `scope` do not compare, if the current ones are of fewer parts; else empty.
+std::string why_fewer_parts(const Scope& scope, const Diff& diff) {
+  if (diff.current.find(parts_with(Scope{})) == nullptr) {
+    return "";
+  }
+  const auto why_fewer = [&](const Scope& in, const char* quantity, std::string_view verb) {
+    const auto fewest = [&](const Measurement& side) {
+      const Record* parts = side.find(parts_with(in));
+      const auto counts = parts != nullptr ? parts->samples(quantity) : std::span<const double>();
+      return counts.empty() || std::ssize(counts) < side.runs ? 1 : std::ranges::min(counts);
+    };
+    const double before = fewest(*diff.baseline);
+    const double after = fewest(diff.current);
+    return after < before ? fmt::format(
+                                "only {} of {} parts still {}; if that is intended, run "
+                                "'perfgate bless'",
+                                after, before, verb)
+                          : "";
+  };
+  std::string why = why_fewer(Scope{}, k_started, "came");
+  why = why.empty() ? why_fewer(Scope{}, k_count, "had the window") : why;
+  return why.empty() ? why_fewer(scope, k_count, "had this range") : why;
+}
 
 /// Why a figure that the baseline has does not compare; empty if it does.
 std::string why_incomparable(const Budget& budget, const Series& before, const Diff& diff) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "framework/model/parts.hpp"
 #include "framework/sampling/slowest_ranks.hpp"
 #include "framework/stats/outliers.hpp"
 
@@ -61,29 +60,6 @@ std::string why_other_ranks(const Measurement& baseline, const Measurement& curr
   };
   return fmt::format("this side lacks {}, and the baseline lacks {}; give both the same ranks",
                      missing(after), missing(before));
-}
-
-std::string why_fewer_parts(const Scope& scope, const Diff& diff) {
-  if (diff.current.find(parts_with(Scope{})) == nullptr) {
-    return "";
-  }
-  const auto why_fewer = [&](const Scope& in, const char* quantity, std::string_view verb) {
-    const auto fewest = [&](const Measurement& side) {
-      const Record* parts = side.find(parts_with(in));
-      const auto counts = parts != nullptr ? parts->samples(quantity) : std::span<const double>();
-      return counts.empty() || std::ssize(counts) < side.runs ? 1 : std::ranges::min(counts);
-    };
-    const double before = fewest(*diff.baseline);
-    const double after = fewest(diff.current);
-    return after < before ? fmt::format(
-                                "only {} of {} parts still {}; if that is intended, run "
-                                "'perfgate bless'",
-                                after, before, verb)
-                          : "";
-  };
-  std::string why = why_fewer(Scope{}, k_started, "came");
-  why = why.empty() ? why_fewer(Scope{}, k_count, "had the window") : why;
-  return why.empty() ? why_fewer(scope, k_count, "had this range") : why;
 }
 
 }  // namespace perfgate

@@ -11,7 +11,4 @@ void compare_ranks(WorkloadReport& report, const Diff& diff);
 /// Why the sums of the two do not compare, if they are over different ranks of one job; else empty.
 std::string why_other_ranks(const Measurement& baseline, const Measurement& current);
 
-/// Why figures in `scope` do not compare, if the current ones are of fewer parts; else empty.
-std::string why_fewer_parts(const Scope& scope, const Diff& diff);
-
 }  // namespace perfgate

@@ -65,15 +65,20 @@ Path without_following(const Path& folder) {
   return std::filesystem::weakly_canonical(plain.parent_path()) / plain.filename();
 }
 
-/// As `bless` would write it, so that line ends and layout make no difference. Empty if the file is
-/// of no use, which the gate reports.
-std::optional<std::string> baseline_text(const BaselineStore& store,
-                                         const Measurement& measurement) {
+struct StoredBaseline {
+  /// Absent if the file is of no use, which the gate reports.
+  std::optional<Measurement> measurement;
+
+  /// As `bless` would write it, so that line ends and layout make no difference.
+  std::string text() const { return measurement ? format_baseline(*measurement) : ""; }
+};
+
+std::optional<StoredBaseline> baseline_in(const BaselineStore& store, const Measurement& like) {
   try {
-    const std::optional<Measurement> baseline = store.load(measurement);
-    return baseline ? std::optional(format_baseline(*baseline)) : std::nullopt;
+    std::optional<Measurement> baseline = store.load(like);
+    return baseline ? std::optional(StoredBaseline{std::move(baseline)}) : std::nullopt;
   } catch (const Error&) {
-    return "";
+    return StoredBaseline{};
   }
 }
 
@@ -188,18 +193,18 @@ void BaseTerms::annotate(WorkloadReport& report, const Measurement& measurement)
 
 void BaseTerms::note_baseline(WorkloadReport& report, const Measurement& measurement) const {
   const Terms& terms = terms_.at({measurement.suite, measurement.workload});
-  const std::optional<std::string> theirs = baseline_text(terms.store, measurement);
-  const std::optional<std::string> ours = baseline_text(own_, measurement);
+  const std::optional<StoredBaseline> theirs = baseline_in(terms.store, measurement);
+  const std::optional<StoredBaseline> ours = baseline_in(own_, measurement);
   if (theirs && !accepted_ && report.baseline) {
     const Path file =
         own_.folder() / terms.store.file_for(measurement).lexically_relative(base_.folder());
     report.baseline->file = fmt::format("{}:{}", tree_.name(), file.string());
   }
-  if (theirs && theirs != ours) {
+  if (theirs && (!ours || theirs->text() != ours->text())) {
     report.notes.push_back(fmt::format("This change {} its baseline. {}",
                                        ours ? "replaces" : "removes", which_count()));
-    if (ours && !ours->empty() && !theirs->empty()) {
-      note_blessing(report, *terms.store.load(measurement), *own_.load(measurement));
+    if (ours && ours->measurement && theirs->measurement) {
+      note_blessing(report, *theirs->measurement, *ours->measurement);
     }
   } else if (ours && !theirs && terms.only_base_store) {
     report.notes.push_back(
