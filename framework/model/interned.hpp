@@ -15,7 +15,7 @@ class Interned {
  public:
   Interned() { look_up({}); }
 
-  std::uint32_t intern(const Key& key) {
+  [[gnu::always_inline]] std::uint32_t intern(const Key& key) {
     std::uint32_t& id = recent_[place_of(key)];
     if (values_[id] != key) {
       id = look_up(key);

@@ -48,7 +48,7 @@ class ThreadDoings {
   explicit ThreadDoings(const Trace& trace) : trace_(&trace), is_pageable_(trace.calls.size()) {
     for (const Copy& copy : trace.copies) {
       if (copy.host_memory == HostMemory::pageable && copy.launch != k_no_launch) {
-        is_pageable_[copy.launch] = true;
+        is_pageable_[copy.launch] = 1;
       }
     }
     if (trace.work.launchers.size() > k_most_scans) {
@@ -75,7 +75,7 @@ class ThreadDoings {
         return;
       }
       const bool is_pageable =
-          is_cuda_call(span.kind) && is_pageable_[&span - trace_->calls.data()];
+          is_cuda_call(span.kind) && is_pageable_[&span - trace_->calls.data()] != 0;
       const IdleCause cause = is_pageable ? IdleCause::pageable_copy : *usual;
       const bool own = span.thread == thread || span.kind == SpanKind::garbage_collection;
       const bool telling = cause != IdleCause::os && cause != IdleCause::launch;
@@ -97,7 +97,8 @@ class ThreadDoings {
   }
 
   const Trace* trace_;
-  std::vector<bool> is_pageable_;
+  /// By call. Bits would take longer to look up than all else that a span needs.
+  std::vector<std::uint8_t> is_pageable_;
   std::map<ProcessId, std::vector<const Span*>> by_process_;
   std::map<std::pair<ProcessId, std::optional<ThreadId>>, std::optional<Doings>> cache_;
   CachedLookup<decltype(cache_)> recent_{cache_};

@@ -222,7 +222,14 @@ class ProcessReader {
   void add_call(const wire::Call& call, ThreadId thread) {
     const KnownName& known = name(call.name);
     const Interval time = interval_of(call.start, std::max(call.start, call.end));
-    trace_.calls.push_back({time, process_, thread, known.id, known.kind, {call.correlation}});
+    // Filled in place: copying a struct whose fields were just written stalls the processor.
+    Span& added = trace_.calls.emplace_back();
+    added.time = time;
+    added.process = process_;
+    added.thread = thread;
+    added.name = known.id;
+    added.kind = known.kind;
+    added.correlation = call.correlation;
     if (call.took_effect != 0) {
       reconciler_.asked(known.kind, call.correlation, time.end);
     }
@@ -254,7 +261,6 @@ class ProcessReader {
                                                 kernel.registers,
                                                 kernel.static_shared,
                                                 kernel.dynamic_shared});
-    // Filled in place: copying a struct whose fields were just written stalls the processor.
     Kernel& added = trace_.kernels.emplace_back();
     static_cast<Operation&>(added) = work;
     added.name = id;
