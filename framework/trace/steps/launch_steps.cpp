@@ -1,6 +1,7 @@
 #include "framework/trace/steps/launch_steps.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <numeric>
 #include <span>
@@ -13,6 +14,8 @@ namespace perfgate {
 namespace {
 
 using Positions = std::vector<std::uint32_t>;
+
+constexpr std::size_t k_many_turns = 8;
 
 /// Where each triple of launches occurs. One kernel is often used all over a step, but seldom
 /// between the same two others.
@@ -71,7 +74,6 @@ StepMarker marker_of(const Rhythm& rhythm, const LaunchSequence& sequence) {
 /// A few turns may be chance, or the layers of a single pass. They count if many triples agree on
 /// them, or if each of three or more launches a graph or has the host take part.
 void drop_doubtful(std::vector<Rhythm>& rhythms, const LaunchSequence& sequence) {
-  constexpr std::size_t many_turns = 8;
   constexpr int many_triples = 16;
   std::map<std::pair<std::size_t, std::uint32_t>, int> agreeing;
   for (const Rhythm& rhythm : rhythms) {
@@ -79,7 +81,7 @@ void drop_doubtful(std::vector<Rhythm>& rhythms, const LaunchSequence& sequence)
   }
   std::erase_if(rhythms, [&](const Rhythm& rhythm) {
     const std::size_t turns = rhythm.beats.size();
-    if (turns >= many_turns || agreeing[{turns, rhythm.period}] >= many_triples) {
+    if (turns >= k_many_turns || agreeing[{turns, rhythm.period}] >= many_triples) {
       return false;
     }
     return rhythm.regular < k_trusted_share || turns - rhythm.odd < 3 ||
@@ -113,6 +115,17 @@ Positions step_bounds(const Rhythm& rhythm, const LaunchSequence& sequence) {
   return bounds;
 }
 
+/// Where one kernel runs again and again, no triple can show a loop around it, but the host may: as
+/// where it reads a result after every few sweeps. Empty for any other sequence.
+Positions turns_around_one_kernel(std::span<const Rhythm> rhythms, const LaunchSequence& sequence) {
+  const std::vector<const Rhythm*> loops = loops_among(rhythms);
+  Positions turns;
+  if (loops.size() == 1 && loops.front()->period == 1) {
+    std::ranges::unique_copy(sequence.host_turns, std::back_inserter(turns));
+  }
+  return turns;
+}
+
 const Rhythm* choose_loop(std::span<const Rhythm> rhythms, const LaunchSequence& sequence,
                           const std::optional<StepMarker>& expected) {
   const std::vector<const Rhythm*> loops = loops_among(rhythms);
@@ -132,6 +145,10 @@ Steps launch_steps(const LaunchSequences& sequences, const std::optional<StepMar
     const Triples triples(sequence);
     std::vector<Rhythm> rhythms = triples.rhythms(sequence);
     drop_doubtful(rhythms, sequence);
+    const Positions turns = turns_around_one_kernel(rhythms, sequence);
+    if (turns.size() >= k_many_turns) {
+      rhythms.push_back(rhythm_of(turns, sequence));
+    }
     const Rhythm* loop = choose_loop(rhythms, sequence, steps.marker ? steps.marker : expected);
     if (loop == nullptr && !steps.marker) {
       // A loop in a lesser process is not the program's.

@@ -71,6 +71,14 @@ TEST(StepsFromKernels, MayBeOneOrTwoLaunches) {
   EXPECT_EQ(found_in("i" + repeated("ab", 50) + "r"), by_kernels(50, 2));
 }
 
+TEST(StepsFromKernels, HoldAllSweepsOfOneKernelIfTheHostReadsAfterEveryFew) {
+  const std::string sweeps = "i" + repeated("kkkkkkkk.", 40);
+  EXPECT_EQ(found_in(sweeps), by_kernels(40, 8));
+  EXPECT_EQ(found_in(sweeps, StepMarker{StepMarker::Kind::kernels, "", 1}), by_kernels(320, 1));
+  EXPECT_EQ(found_in("i" + repeated(repeated("k", 100) + ".", 10)), by_kernels(1000, 1));
+  EXPECT_EQ(found_in("i" + repeated("k.", 50)), by_kernels(50, 1));
+}
+
 TEST(StepsFromKernels, AreNeverAGuess) {
   EXPECT_EQ(found_in(forward(4)), "none");
   EXPECT_EQ(found_in("abcdefghijklmnop"), "none");
