@@ -5,11 +5,14 @@
 namespace perfgate::chrome {
 
 std::pair<std::string_view, std::string_view> split_rank_label(std::string_view pid) {
+  if (pid.empty() || (pid.front() >= '0' && pid.front() <= '9')) {
+    return {{}, pid};
+  }
   constexpr std::string_view digits = "0123456789";
   const std::size_t cut = pid.find_last_of(" _:/");
   // A label starts with a word and holds a number: "GPU 0" and "7 (python 3)" have none.
   const std::size_t number = pid.find_first_of(digits);
-  const bool labelled = cut != std::string_view::npos && number > 0 && number < cut &&
+  const bool labelled = cut != std::string_view::npos && number < cut &&
                         pid.find_first_not_of(digits, cut + 1) == std::string_view::npos;
   return labelled ? std::pair(pid.substr(0, cut), pid.substr(cut + 1))
                   : std::pair(std::string_view(), pid);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "framework/base/text.hpp"
+
 namespace perfgate {
 namespace {
 
@@ -37,6 +39,10 @@ std::optional<int> parse_exponent(std::string_view text) {
 }  // namespace
 
 std::optional<std::int64_t> parse_decimal(std::string_view text, int shift) {
+  // Most numbers in a trace are small and whole.
+  if (const auto small = shift == 0 ? parse_digits<std::uint32_t>(text) : std::nullopt) {
+    return *small;
+  }
   const bool negative = take(text, '-');
   const std::string_view whole = take_digits(text);
   const std::string_view fraction = take(text, '.') ? take_digits(text) : "";

@@ -93,6 +93,15 @@ std::string Input::read(std::size_t limit) {
   return text;
 }
 
+std::string ReadAhead::next_block() {
+  const auto read = [this] { return input_.read(k_input_block); };
+  std::string block = ahead_.valid() ? ahead_.get() : read();
+  if (block.size() == k_input_block) {
+    ahead_ = std::async(read);
+  }
+  return block;
+}
+
 std::string read_whole(const Path& path) {
   Input input(path);
   const std::uintmax_t size = std::filesystem::file_size(path);

@@ -41,7 +41,7 @@ const char* span_of(const std::array<bool, 256>& set, const char* from) {
 }  // namespace
 
 JsonReader::JsonReader(const Path& path)
-    : path_(path), input_(path), buffer_(k_block, '\0'), at_(buffer_.data()), end_(at_) {}
+    : path_(path), input_(path), at_(buffer_.data()), end_(at_) {}
 
 JsonReader::JsonReader(Path path, std::string text)
     : path_(std::move(path)),
@@ -236,15 +236,13 @@ bool JsonReader::refill() {
     kept_from_.reset();
   }
   const std::size_t behind = offset() - kept_from_.value_or(offset());
-  const std::size_t kept = behind + (end_ - at_);
-  dropped_ = offset() - behind;
-  std::memmove(buffer_.data(), at_ - behind, kept);
-  buffer_.resize(std::max(buffer_.size(), 2 * kept));
+  const std::string block = input_->next_block();
+  const std::size_t done = at_ - behind - buffer_.data();
+  dropped_ += done;
+  buffer_.erase(0, done).append(block);
   at_ = buffer_.data() + behind;
-  const std::size_t added = input_->read(buffer_.data() + kept, buffer_.size() - kept);
-  end_ = buffer_.data() + kept + added;
-  *end_ = '\0';
-  return added > 0;
+  end_ = buffer_.data() + buffer_.size();
+  return !block.empty();
 }
 
 void JsonReader::fail_expecting(std::string_view expected) {

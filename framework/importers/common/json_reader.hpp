@@ -110,7 +110,7 @@ class JsonReader {
   std::uint64_t offset() const { return dropped_ + (at_ - buffer_.data()); }
 
   Path path_;
-  std::optional<Input> input_;
+  std::optional<ReadAhead> input_;
   /// The unread text is from `at_` to `end_`, where a zero byte stops every scan.
   std::string buffer_;
   char* at_;
