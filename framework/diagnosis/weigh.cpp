@@ -22,6 +22,7 @@ constexpr double k_notable_length = 0.02;
 /// If it bears on no alarm, it must be beyond what host times do by themselves.
 constexpr double k_unasked_length = 0.2;
 constexpr double k_much_the_same_share = 0.05;
+constexpr double k_trifling_share = 0.02;
 
 /// Whatever makes the window longer can explain these.
 constexpr auto k_overall_metrics = std::to_array<std::string_view>(
@@ -153,6 +154,26 @@ bool is_worth_telling(const Story& story, const Evidence& evidence) {
   return story.bears_on_alarm || stands_out || main.rule->metrics.empty();
 }
 
+/// Drops those that explain next to none of the time, unless they alone answer for an alarm, as a
+/// cheap copy does for a budget on bytes. `stories` are in order of weight.
+void drop_trifles(std::vector<Story>& stories, std::set<std::string_view> unanswered) {
+  const auto answer = [&](const Candidate* candidate) {
+    for (const std::string_view metric : candidate->rule->metrics) {
+      unanswered.erase(metric);
+    }
+  };
+  std::vector<Story> kept;
+  for (Story& story : stories) {
+    const std::size_t before = unanswered.size();
+    answer(story.main);
+    std::ranges::for_each(story.symptoms, answer);
+    if (unanswered.size() < before || !story.share || story.share->fraction >= k_trifling_share) {
+      kept.push_back(std::move(story));
+    }
+  }
+  stories = std::move(kept);
+}
+
 /// Each time is the most that its cause can account for, so together they may exceed the whole.
 void fit_shares(std::vector<Story>& stories) {
   double sum = 0;
@@ -233,6 +254,7 @@ std::vector<Finding> weigh_causes(const Evidence& evidence,
     return std::tuple(story.bears_on_alarm, story.main->cause.time,
                       story.main->cause.standing != Standing::suspect);
   });
+  drop_trifles(stories, alarms);
   fit_shares(stories);
   std::vector<Finding> findings(stories.size());
   std::ranges::transform(stories, findings.begin(),

@@ -59,6 +59,25 @@ TEST(Shares, NeverSumToMoreThanTheWhole) {
   EXPECT_NEAR(sum, 1, 1e-9);
 }
 
+TEST(ATriflingCause, IsToldOnlyIfItAloneAnswersForACheck) {
+  const Step step = [](Program& p, bool bad) {
+    p.launch("gemm", bad ? 30ms : 10ms).launch(bad ? "new_fill" : "old_fill", bad ? 40us : 10us);
+    p.copy(CopyKind::h2d, bad ? 2 * k_megabyte : 1000);
+  };
+  const Measurement before = run_of(step, false);
+  const Measurement after = run_of(step, true);
+  const auto rules_for = [&](std::initializer_list<const char*> failed) {
+    WorkloadReport report;
+    for (const char* metric : failed) {
+      report.checks.push_back({.budget = {.metric = metric}, .verdict = Verdict::regressed});
+    }
+    diagnose(report, {&before, after});
+    return rules_in(report);
+  };
+  EXPECT_THAT(rules_for({"kernel_time"}), ElementsAre("slower_kernel"));
+  EXPECT_THAT(rules_for({"kernel_time", "h2d_bytes"}), ElementsAre("slower_kernel", "extra_copy"));
+}
+
 TEST(ASmallSlowdown, ThatFailsItsCheckIsPutDownToTheHost) {
   const Step slightly = [](Program& p, bool bad) {
     p.compute(bad ? 1030us : 1000us).launch("gemm", 100us);
