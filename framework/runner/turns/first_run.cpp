@@ -59,7 +59,8 @@ bool times_kernels_before(const Trace& trace, Nanos time) {
 }
 
 /// At the window's start, or before the warm-up steps that lead to it.
-std::optional<Hold> hold_at_window(const TraceView& window, const Window& spec) {
+std::optional<Hold> hold_at_window(const TraceView& window, const Window& spec,
+                                   const Backlog& backlog) {
   const Trace& trace = *window.trace;
   const Interval open = window.open_time().hull().value_or(Interval{});
   Hold hold;
@@ -72,7 +73,7 @@ std::optional<Hold> hold_at_window(const TraceView& window, const Window& spec) 
     opens = spec.skip_steps > 0 ? first.end : first.start;
   }
   if (!hold.cue.is_set() || times_kernels_before(trace, opens) ||
-      Backlog(trace).at(open.start) > k_most_distortion * open.duration()) {
+      backlog.at(open.start) > k_most_distortion * open.duration()) {
     return std::nullopt;
   }
   const CueTimes times(trace, hold.cue);
@@ -83,10 +84,10 @@ std::optional<Hold> hold_at_window(const TraceView& window, const Window& spec) 
   return hold;
 }
 
-std::optional<Hold> find_hold(const TraceView& window, const Window& spec,
-                              const Workload& workload) {
+std::optional<Hold> find_hold(const TraceView& window, const Window& spec, const Workload& workload,
+                              const Backlog& backlog) {
   const Trace& trace = *window.trace;
-  std::optional<Hold> hold = hold_at_window(window, spec);
+  std::optional<Hold> hold = hold_at_window(window, spec, backlog);
   if (!hold && !trace.calls.empty()) {
     hold = {.cue = {wire::Cue::Kind::cuda},
             .opens = 1,
@@ -98,14 +99,14 @@ std::optional<Hold> find_hold(const TraceView& window, const Window& spec,
 }
 
 /// Gives `first` its steps, or the reason why they cannot take turns.
-void find_live_steps(FirstRun& first, const TraceView& window, const Workload& workload) {
+void find_live_steps(FirstRun& first, const TraceView& window, const Workload& workload,
+                     const Backlog& backlog) {
   const StepsByProcess within = steps_within(window);
   if (most_steps(within) == 0) {
     first.why_no_turns = "its window has no steps; an NVTX range around each would show them";
     return;
   }
   const std::vector<Interval>& steps = within.begin()->second;
-  const Backlog backlog(*window.trace);
   Seconds step{};
   Seconds left_on_gpu{};
   for (const Interval& one : steps) {
@@ -171,8 +172,9 @@ FirstRun learn_from(const TraceView& window, const Window& spec, const Workload&
       k_context_bytes +
       find_metric("peak_gpu_memory")->measure(select_times(trace, std::nullopt)).value_or(0);
   if (first.why_no_turns.empty()) {
-    first.hold = find_hold(window, spec, workload);
-    find_live_steps(first, window, workload);
+    const Backlog backlog(trace);
+    first.hold = find_hold(window, spec, workload, backlog);
+    find_live_steps(first, window, workload, backlog);
   }
   if (first.hold) {
     const Nanos leaving = trace.usage.lifetime.end - window.extent.hull().value_or(Interval{}).end;
