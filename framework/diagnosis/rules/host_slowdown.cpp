@@ -5,6 +5,7 @@
 #include "framework/diagnosis/host_samples.hpp"
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
+#include "framework/diagnosis/sites/growth.hpp"
 
 namespace perfgate::diagnosis {
 namespace {
@@ -123,6 +124,22 @@ std::optional<Cause> nowhere_else(const Evidence& evidence) {
   return cause;
 }
 
+/// Noise that leaves a check undecided does not make up a line that the baseline never ran.
+std::optional<Cause> in_new_lines(const Evidence& evidence) {
+  const double added = evidence.origins() != nullptr ? time_of_new_lines(*evidence.origins()) : 0;
+  const double time = std::min(added, evidence.alarming_time());
+  if (time <= 0) {
+    return std::nullopt;
+  }
+  Cause cause = slower_host(time, evidence);
+  cause.headline = "New host code takes time.";
+  cause.evidence = {
+      "The runs are too noisy to prove a slowdown, but the baseline has no such work."};
+  cause.likely = true;
+  cause.standing = Standing::by_elimination;
+  return cause;
+}
+
 std::optional<Cause> find_host_slowdown(const Evidence& evidence) {
   const Query behind =
       idle_while({IdleCause::loading, IdleCause::launch, IdleCause::os, IdleCause::host,
@@ -134,7 +151,7 @@ std::optional<Cause> find_host_slowdown(const Evidence& evidence) {
   // Idle time that only took the place of work that went is no slowdown.
   if (std::min(time, evidence.added_time()) <=
       (has_failed ? std::min(usual, evidence.alarming_time() / 2) : usual)) {
-    return has_failed ? nowhere_else(evidence) : std::nullopt;
+    return has_failed ? nowhere_else(evidence) : in_new_lines(evidence);
   }
   Cause cause =
       evidence.has_gpu() ? starved_gpu(evidence, time) : slower_without_gpu(evidence, time);

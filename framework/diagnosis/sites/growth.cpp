@@ -26,6 +26,8 @@ constexpr Margin k_margin_elsewhere{0.5, 3};
 constexpr double k_least_witness = 0.15;
 /// Without that, a machine is taken to be no more than this much slower.
 constexpr double k_slowest_machine = 1.6;
+/// A line with so many samples on one side does not have none on the other by chance.
+constexpr double k_samples_beyond_chance = 10;
 
 bool is_near_change(const PathPair& path, const Origins& current) {
   return std::ranges::any_of(path.stacks.front()->lines, [&](std::uint32_t line) {
@@ -160,6 +162,17 @@ std::vector<Growth> find_growth(const Ranking& ranking, const OriginDiff& diff) 
     }
   }
   return growth;
+}
+
+double time_of_new_lines(const OriginDiff& diff) {
+  double time = 0;
+  for (const Growth& growth : find_growth({Ranking::By::host_time}, diff)) {
+    if (host_time_of(growth.line->before) == 0 && is_near_change(*growth.path, diff.current) &&
+        host_time_of(growth.line->after) >= k_samples_beyond_chance * diff.current.sample_period) {
+      time += growth.amount;
+    }
+  }
+  return time;
 }
 
 }  // namespace perfgate::diagnosis

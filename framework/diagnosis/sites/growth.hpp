@@ -41,4 +41,7 @@ struct Growth {
 /// What the lines added that stand out from noise and from a slower machine, by the ways to them.
 std::vector<Growth> find_growth(const Ranking& ranking, const OriginDiff& diff);
 
+/// The host time of the lines that a change brought in, and that took over no other line's work.
+double time_of_new_lines(const OriginDiff& diff);
+
 }  // namespace perfgate::diagnosis

@@ -233,6 +233,32 @@ TEST_F(RecordedSites, HostCodeIsNamedOnlyIfItSlowedMoreThanTheRest) {
   EXPECT_EQ(sites[0].at("line"), 11);
 }
 
+TEST_F(RecordedSites, ANewLineIsNamedThoughNoiseLeavesTheGateUndecided) {
+  const auto record_noisily = [&](const std::string& source, Nanos extra) {
+    box.write("train.py", source);
+    std::vector<Trace> runs;
+    for (const Nanos preparing : {20ms, 12ms, 28ms}) {
+      Run run{source, box / "train.py"};
+      for (int step = 0; step < 20; ++step) {
+        usual_step(run);
+        run.work({run.at("step", "prepare")}, preparing);
+        run.work({run.at("step", "describe")}, extra);
+        run.launch({run.at("step", "update()")}, "adam", 100us);
+      }
+      runs.push_back(run.builder.build());
+    }
+    record("w", runs);
+  };
+  record_noisily(k_source, 0ms);
+  ASSERT_THAT(box.sh("perfgate bless s.toml"), Exits(0));
+
+  record_noisily(std::string(k_source) + "    describe()\n", 4ms);
+  EXPECT_THAT(box.sh("perfgate run s.toml"), Exits(4));
+  const nlohmann::json finding = box.workload().at("findings").at(0);
+  EXPECT_EQ(finding.at("likely"), true);
+  EXPECT_EQ(finding.at("sites").at(0).at("text"), "describe()");
+}
+
 TEST_F(RecordedSites, TimeThatLateSamplesMayHaveMisplacedNamesNoLine) {
   const auto step = [](bool is_late) {
     return [=](Run& run) {
