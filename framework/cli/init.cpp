@@ -29,9 +29,8 @@ int write_starter(const std::string& file, const Program& program) {
     }
   });
   print("\n" + printable(starter.suite) + "\n");
-  if (starter.small_share) {
-    warn(fmt::format("the window holds only {} of the GPU's work, and the rest is not checked",
-                     format_value(*starter.small_share, Unit::fraction)),
+  if (!starter.left_out.empty()) {
+    warn(starter.left_out + ", and the rest is not checked",
          R"(if the rest matters, add a workload with window = "all")");
   }
   say(fmt::format(
@@ -44,12 +43,13 @@ constexpr std::string_view k_init_details = R"(
 The suite gives the reason for each choice. Several tests or benchmarks get a budget each.
 Otherwise the window is `profiler` if the program calls `cudaProfilerStart`, `steps` if it has
 five steps, or an NVTX range that holds half of the work. It warns if the window holds under
-three quarters of the GPU's work. A program whose steps go on for ten seconds is ended, and gets
-`max_steps`.
+three quarters of the GPU's work, or without a GPU, if the program goes on for long after it. A
+program whose steps go on for ten seconds is ended, and gets `max_steps`.
 
 The budgets are the defaults, sized by this run. `kernel_time` gets 5% after an autotuner, and a
-window of 100 steps gets a budget on `step_time_p99`. Rates that the program prints get 10%,
-latencies in JSON get 20%, and other numbers are offered as comments.
+window of 100 steps gets a budget on `step_time_p99`. A loop that waits between its ranges, as for
+frames or requests, gets one on the range itself. Rates that the program prints get 10%, latencies
+in JSON get 20%, and other numbers are offered as comments.
 )";
 
 }  // namespace

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <regex>
-#include <set>
 #include <utility>
 
 #include "framework/base/text.hpp"
@@ -99,8 +99,11 @@ std::vector<FigureOffer> figures_printed_in(std::string_view output) {
       offer_numbers(offers, line);
     }
   }
-  std::set<std::string> seen;
-  std::erase_if(offers, [&](const FigureOffer& offer) { return !seen.insert(offer.name).second; });
+  std::map<std::string, int> times;
+  std::erase_if(offers, [&](const FigureOffer& offer) { return ++times[offer.name] > 1; });
+  for (FigureOffer& offer : offers) {
+    offer.is_repeated = times[offer.name] > 1;
+  }
   std::ranges::stable_partition(offers, &FigureOffer::is_rate);
   offers.resize(std::min(offers.size(), k_most_offers));
   return offers;

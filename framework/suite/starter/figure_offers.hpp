@@ -16,6 +16,7 @@ struct FigureOffer {
   bool is_rate = false;
   /// As it was last printed.
   std::string value;
+  bool is_repeated = false;
 };
 
 /// The few that stand last in `output`, the rates first. Times of set-up and progress bars are

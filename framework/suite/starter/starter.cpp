@@ -23,6 +23,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr double k_jitter_of_range = 200e3;
+/// In a loop that keeps a pace, the range is no more of a step, and a GPU is no less idle.
+constexpr double k_most_of_paced_step = 0.75;
+constexpr double k_idle_when_paced = 0.5;
+
 /// A TOML string in which no variable expands.
 std::string literal(std::string_view text) {
   std::string escaped;
@@ -58,12 +63,11 @@ std::string spelled(const Allowance& allowance, Unit unit) {
 /// What a time moves by however short it is: a timer's ticks, the start of a process, or a
 /// slice that the scheduler gave to another.
 double jitter_of(std::string_view metric, const Window& window, int steps) {
-  constexpr double of_a_range = 200e3;
   if (metric == "wall_time") {
-    return window == Window{} ? 20e6 : of_a_range;
+    return window == Window{} ? 20e6 : k_jitter_of_range;
   }
   if (metric == "step_time") {
-    return std::ceil(of_a_range / steps);
+    return std::ceil(k_jitter_of_range / steps);
   }
   if (metric == "step_time_p99") {
     return 2e6;
@@ -152,6 +156,32 @@ std::string case_budget_text(const Budget& budget) {
                      budget.each ? "each = true\n" : "", budget_line(budget));
 }
 
+/// A loop that keeps a pace, as for frames or requests, takes as long however slow its work gets.
+std::string paced_range_text(const TraceView& view, const Measurement& run) {
+  const std::optional<StepMarker>& marker = view.steps().marker;
+  if (!marker || marker->kind != StepMarker::Kind::range ||
+      (view.has_gpu_work() && typical_of(run, "gpu_idle_fraction") < k_idle_when_paced)) {
+    return "";
+  }
+  const std::string glob = replace_all(marker->name, "#", "*");
+  std::vector<Interval> times;
+  for (const Span* range : matching_ranges(*view.trace, glob)) {
+    times.push_back(range->time);
+  }
+  const double share = std::chrono::duration<double>(
+                           IntervalSet(std::move(times)).intersection(view.extent).length()) /
+                       view.extent.length();
+  if (share > k_most_of_paced_step) {
+    return "";
+  }
+  return fmt::format(
+      "\n[workload.ranges.{}]\n# It is only {} of a step, so it could grow without the step.\n{}\n",
+      literal(glob), format_value(share, Unit::fraction),
+      budget_line({.metric = "wall_time_p50",
+                   .max_increase = Allowance{0.25},
+                   .min_change = k_jitter_of_range}));
+}
+
 std::string budgets_text(const TraceView& view, const Window& window, bool on_gpu,
                          std::optional<std::size_t> in_turn) {
   Measurement run;
@@ -180,6 +210,7 @@ std::string budgets_text(const TraceView& view, const Window& window, bool on_gp
         "# Sums compare per step. If more steps are a slowdown, as in a solver, add this:\n"
         "# step_count = { max_increase = \"10%\" }\n";
   }
+  text += window.kind == Window::Kind::steps ? paced_range_text(view, run) : "";
   for (const Budget& budget : of_cases) {
     text +=
         on_gpu || metric_of(budget).available_from(Source::host) ? case_budget_text(budget) : "";
@@ -191,7 +222,8 @@ std::string budgets_text(const TraceView& view, const Window& window, bool on_gp
 std::string figure_text(const FigureOffer& offer, bool was_ended) {
   const bool gates = !was_ended && (offer.is_rate || !offer.json_key.empty());
   const char* prefix = gates ? "" : "# ";
-  return fmt::format("\n# The program printed {} for this{}.\n", offer.value,
+  return fmt::format("\n# The program printed {} for this{}{}.\n", offer.value,
+                     offer.is_repeated ? " last, and only the last counts" : "",
                      gates ? "" : ". To gate on it, uncomment these lines") +
          fmt::format("{0}[workload.figures.{1}]\n{0}{2} = {3}\n{0}{4}\n", prefix, offer.name,
                      offer.regex.empty() ? "json" : "regex", literal(offer.json_key + offer.regex),
@@ -200,9 +232,8 @@ std::string figure_text(const FigureOffer& offer, bool was_ended) {
 
 std::string window_text(const WindowChoice& choice) {
   std::string text = "# " + printable(choice.reason) + "\n";
-  if (choice.small_share) {
-    text += fmt::format("# It holds only {} of the GPU's work. The rest is not checked.\n",
-                        format_value(*choice.small_share, Unit::fraction));
+  if (!choice.left_out.empty()) {
+    text += fmt::format("# But {}. The rest is not checked.\n", choice.left_out);
   }
   if (choice.counts_start_up) {
     return text +
@@ -255,7 +286,7 @@ Starter starter_for(const Trial& trial, const StepsInTurn& steps_in_turn) {
        figures_printed_in(is_of_cases(trial.trace) ? "" : trial.output)) {
     text += figure_text(offer, trial.was_ended);
   }
-  return {std::move(text), choice.small_share};
+  return {std::move(text), choice.left_out};
 }
 
 }  // namespace perfgate

@@ -26,8 +26,8 @@ struct Trial {
 struct Starter {
   /// Short, with a comment for each choice. Its budgets are wide enough for unchanged code to pass.
   std::string suite;
-  /// Set if its window holds little of the GPU's work: how little.
-  std::optional<double> small_share;
+  /// A clause on what its window leaves out, if that is much of the work.
+  std::string left_out;
 };
 
 /// The steps of a turn, if the sides of a paired run could take turns in that window of a trial.

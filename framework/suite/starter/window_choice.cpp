@@ -26,6 +26,8 @@ constexpr std::size_t k_window_candidates = 8;
 constexpr std::size_t k_enough_steps = 5;
 /// Of the work. A window that nobody marked must hold this much, since the rest goes unchecked.
 constexpr double k_most_work = 0.75;
+/// What Python takes to unload a framework.
+constexpr Nanos k_longest_exit = 800ms;
 
 /// What share of the program's work a window holds.
 class WorkShares {
@@ -83,6 +85,21 @@ int steps_to_measure(const TraceView& steps) {
   return std::max(k_fewest_max_steps, static_cast<int>(wanted / unit * unit));
 }
 
+std::string gpu_work_left_out(double share) {
+  return share < k_most_work ? fmt::format("the window holds only {} of the GPU's work",
+                                           format_value(share, Unit::fraction))
+                             : "";
+}
+
+/// On the host, work before the window cannot be told from start-up.
+std::string time_left_out(const TraceView& window) {
+  const Nanos after = window.trace->usage.lifetime.end - window.extent.hull().value().end;
+  const Nanos within = window.extent.length();
+  return after > k_longest_exit && within < k_most_work * (within + after - k_longest_exit)
+             ? fmt::format("the program goes on for {} after the window", format_duration(after))
+             : "";
+}
+
 }  // namespace
 
 WindowChoice choose_window(const Trace& trace, bool was_ended) {
@@ -92,9 +109,9 @@ WindowChoice choose_window(const Trace& trace, bool was_ended) {
   const WorkShares shares(trace);
   const bool on_gpu = trace.work.span.has_value();
   const auto chosen = [&](const Window& window, const TraceView& view, std::string reason) {
-    const double share = shares.of(view);
-    return WindowChoice{window, std::move(reason),
-                        on_gpu && share < k_most_work ? std::optional(share) : std::nullopt};
+    return WindowChoice{
+        window, std::move(reason),
+        on_gpu ? gpu_work_left_out(shares.of(view)) : (was_ended ? "" : time_left_out(view))};
   };
 
   Window by_steps{Window::Kind::steps};

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "framework/model/trace.hpp"
@@ -15,8 +14,8 @@ struct WindowChoice {
   Window window;
   /// A sentence.
   std::string reason;
-  /// Set if it holds little of the GPU's work: how little.
-  std::optional<double> small_share;
+  /// A clause on what it leaves out, if that is much of the work.
+  std::string left_out;
   bool counts_start_up = false;
 };
 

@@ -82,10 +82,44 @@ TEST(StarterSuite, WarnsOfAWindowWithLittleOfTheWork) {
                {{"a"},
                 ".",
                 run_of(repeated("a{Optimizer.step|b}", 23) + repeated("z", others)).build()})
-        .small_share;
+        .left_out;
   };
-  EXPECT_EQ(share_with(0), std::nullopt);
-  EXPECT_THAT(share_with(354), testing::Optional(testing::DoubleNear(0.1, 0.001)));
+  EXPECT_EQ(share_with(0), "");
+  EXPECT_EQ(share_with(354), "the window holds only 10.0% of the GPU's work");
+}
+
+/// 30 steps of 20 ms on the host, each with a range of that `length`.
+Trial frames(Nanos length, Nanos afterwards) {
+  TraceBuilder builder;
+  for (int frame = 0; frame < 30; ++frame) {
+    builder.range("frame " + std::to_string(frame), frame * 20ms, frame * 20ms + length);
+  }
+  Trial trial{{"a"}, ".", builder.build()};
+  trial.trace.usage.lifetime = {0s, 600ms + afterwards};
+  return trial;
+}
+
+TEST(StarterSuite, WarnsOfHostWorkAfterTheSteps) {
+  EXPECT_EQ(starter_for(frames(20ms, 500ms)).left_out, "");
+  EXPECT_THAT(starter_for(frames(20ms, 3s)).left_out, testing::HasSubstr("goes on for 3"));
+}
+
+TEST(StarterSuite, BudgetsTheRangeOfALoopThatKeepsAPace) {
+  const auto budget_for = [](Nanos length) {
+    const Suite suite = parse_suite(starter_for(frames(length, 0s)).suite, "s.toml", {});
+    return budget_on(suite.workloads.at(0), "wall_time_p50");
+  };
+  EXPECT_FALSE(budget_for(19ms));
+  EXPECT_EQ(to_string(budget_for(4ms).value().scope), "range:frame *");
+}
+
+TEST(StarterSuite, SaysThatOnlyTheLastOfARepeatedRateCounts) {
+  const auto says_so = [](const std::string& output) {
+    return starter_for({{"a"}, ".", run_of("k").build(), output}).suite.find("only the last") !=
+           std::string::npos;
+  };
+  EXPECT_TRUE(says_so("12 tokens/s\n14 tokens/s\n"));
+  EXPECT_FALSE(says_so("14 tokens/s\n"));
 }
 
 TEST(StarterSuite, EndsAProgramThatItHadToEnd) {
