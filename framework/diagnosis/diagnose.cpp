@@ -46,6 +46,12 @@ void diagnose(WorkloadReport& report, const Diff& diff) {
   // The totals of a harness that is boxed by time do not say why one of its cases moved.
   if (diff.current.find({subjects::k_harness}) != nullptr &&
       diagnosis::alarms_in(report.checks).empty()) {
+    if (std::ranges::any_of(report.checks, diagnosis::raises_alarm)) {
+      report.why_no_origins =
+          "No line is named for a benchmark, since its harness calls it as often as fits its time. "
+          "'perfgate profile --trace stacks' on it alone, and 'stats --report sites', show its "
+          "lines.";
+    }
     return;
   }
   if (std::ranges::any_of(report.checks, [](const Check& check) {

@@ -50,7 +50,8 @@ inline bool stops_gate(const Check& check) {
 inline bool needs_origins(std::span<const Budget> budgets, const Diff& diff, const Policy& policy) {
   return !diff.current.problem &&
          std::ranges::any_of(check_budgets(budgets, diff, policy), [](const Check& check) {
-           return diagnosis::raises_alarm(check) || check.undecided ||
+           const bool has_lines = check.budget.scope.kind != Scope::Kind::benchmark;
+           return (has_lines && (diagnosis::raises_alarm(check) || check.undecided)) ||
                   (check.budget.gate && check.verdict == Verdict::no_baseline);
          });
 }

@@ -92,6 +92,19 @@ TEST(ASmallSlowdown, ThatFailsItsCheckIsPutDownToTheHost) {
   EXPECT_THAT(beside_light_runs(unseen, 20.6e6, Verdict::inconclusive), testing::IsEmpty());
 }
 
+TEST(ASlowerBenchmark, OfAHarnessSaysWhyItHasNoLine) {
+  Measurement run = run_of(stall_by_2ms, false);
+  run[{subjects::k_harness}].figures[k_share].samples.assign(3, 0.9);
+  WorkloadReport report;
+  report.checks = {{.budget = {.metric = "real_time", .scope = {Scope::Kind::benchmark, "a"}}}};
+  report.checks[0].verdict = Verdict::passed;
+  diagnose(report, {&run, run});
+  EXPECT_EQ(report.why_no_origins, "");
+  report.checks[0].verdict = Verdict::regressed;
+  diagnose(report, {&run, run});
+  EXPECT_THAT(report.why_no_origins, HasSubstr("its harness"));
+}
+
 TEST(Alarms, OfTailsAreThoseOfTheirMetricsWhateverTheirNames) {
   std::vector<Check> checks;
   for (const char* metric : {"step_time_p99", "wall_time_max", "not_a_time_tail"}) {
