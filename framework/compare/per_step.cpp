@@ -35,6 +35,10 @@ void scale(std::vector<double>& values, std::span<const double> steps, double us
   }
 }
 
+double usual_count(const Record* loop) {
+  return loop != nullptr ? stats::median(loop->samples(k_count)).value_or(0) : 0;
+}
+
 }  // namespace
 
 std::optional<int> steps_of(const Measurement& measurement) {
@@ -51,18 +55,26 @@ bool have_like_steps(const Measurement& one, const Measurement& other) {
   }
   const double steps = steps_of(one).value_or(1);
   const double growth = std::log(steps_of(other).value_or(1) / steps);
-  if (marker.is_declared() || std::abs(growth) < 0.1) {
+  if (std::abs(growth) < 0.1) {
     return true;
   }
   // What each step has must grow with their number. If it stays as it was, the loop is as long as
   // ever, and only cut in another way.
-  const auto stays = [&](const char* metric) {
-    const double had = typical_of(one, metric);
-    const double own_growth = std::log(typical_of(other, metric) / had);
+  const auto stays = [&](double had, double has) {
+    const double own_growth = std::log(has / had);
     return had >= steps / 20 && had > 2 && std::abs(own_growth) < std::abs(own_growth - growth);
   };
-  return !stays("sync_count") && !stays("memcpy_count") &&
-         !(marker.is_in_launches() && stays("kernel_count"));
+  const auto count_stays = [&](const Record& loop) {
+    return stays(usual_count(&loop), usual_count(other.find(loop.subject)));
+  };
+  const auto metric_stays = [&](const char* metric) {
+    return stays(typical_of(one, metric), typical_of(other, metric));
+  };
+  if (std::ranges::any_of(one.all(subjects::k_loop), count_stays)) {
+    return false;
+  }
+  return marker.is_declared() || !(metric_stays("sync_count") || metric_stays("memcpy_count") ||
+                                   (marker.is_in_launches() && metric_stays("kernel_count")));
 }
 
 bool compare_per_step(const Measurement& one, const Measurement& other) {

@@ -60,8 +60,11 @@ inline constexpr const char* k_yardstick = "yardstick";
 inline constexpr const char* k_rank = "rank";
 /// A distributed job whose files say how many ranks it has. Its facts are "size" and "missing".
 inline constexpr const char* k_job = "job";
-/// The DataLoader that was waited for the longest. Its facts are "site" and its settings.
+/// The DataLoader that was waited for the longest. Its facts are "site" and its settings, and
+/// its `k_ordinal` tells it from the program's others.
 inline constexpr const char* k_loader = "loader";
+/// Something that repeats beside the steps, with its `k_count`: see sampling/loop_counts.hpp.
+inline constexpr const char* k_loop = "loop";
 /// The loops in which a Python harness timed benchmarks, with their `k_share` of the kernel time.
 inline constexpr const char* k_harness = "harness";
 /// A scope's close, with the `k_in_flight` share of its length that came after that.
@@ -76,6 +79,7 @@ inline constexpr const char* k_count = "count";
 inline constexpr const char* k_bytes = "bytes";
 inline constexpr const char* k_in_flight = "in_flight";
 inline constexpr const char* k_share = "share";
+inline constexpr const char* k_ordinal = "ordinal";
 inline constexpr const char* k_shape = "shape";
 /// A fact of a range or module that stands for one name, not for a glob: that name.
 inline constexpr const char* k_one_range = "each";

@@ -12,6 +12,7 @@
 #include "framework/sampling/activity.hpp"
 #include "framework/sampling/counter_sample.hpp"
 #include "framework/sampling/driver_habits.hpp"
+#include "framework/sampling/loop_counts.hpp"
 #include "framework/sampling/pauses.hpp"
 #include "framework/sampling/ranges_apart.hpp"
 #include "framework/sampling/ranks.hpp"
@@ -98,6 +99,7 @@ void sample_loader(Sample& sample, const TraceView& window) {
     Sample::Entry& entry = sample.subjects[{subjects::k_loader}];
     entry.facts = loader->settings;
     entry.facts["site"] = loader->site;
+    entry.figures[k_ordinal].value = loader->ordinal;
     if (loader->workers_busy) {
       entry.figures["workers_busy"].value = loader->workers_busy;
     }
@@ -132,8 +134,9 @@ Sample sample_metrics(const TraceView& window, std::span<const Scope> scopes) {
 Sample sample_window(const TraceView& window, std::span<const Scope> scopes) {
   Sample sample;
   // Before the metrics, which its pass over the gaps serves too.
-  for (const auto add_to : {sample_activity, sample_benchmarks, sample_kernels, sample_loader,
-                            sample_pauses, sample_software, sample_driver_habits}) {
+  for (const auto add_to :
+       {sample_activity, sample_benchmarks, sample_kernels, sample_loader, sample_loop_counts,
+        sample_pauses, sample_software, sample_driver_habits}) {
     add_to(sample, window);
   }
   sample.subjects.merge(sample_metrics(window, scopes).subjects);

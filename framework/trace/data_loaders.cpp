@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <numeric>
 #include <set>
+#include <span>
 #include <tuple>
+#include <vector>
 
 #include "framework/base/text.hpp"
 #include "framework/trace/hook_marks.hpp"
+#include "framework/trace/steps.hpp"
 
 namespace perfgate {
 namespace {
@@ -15,7 +19,9 @@ namespace {
 /// A loader of one process, over all its epochs.
 struct WaitedLoader {
   LoaderSummary summary;
-  Nanos waited{};
+  ProcessId process = 0;
+  /// Those in the window.
+  std::vector<Interval> waits;
   /// The processes that held each worker's place: an epoch may start new ones.
   std::map<std::size_t, std::set<ProcessId>> workers;
 };
@@ -73,39 +79,88 @@ std::optional<double> busy_share(const WaitedLoader& loader, const TraceView& wi
          static_cast<double>(window.extent.length().count());
 }
 
+/// Those that the window waited for.
+std::vector<WaitedLoader> loaders_in(const TraceView& window) {
+  const Trace& trace = *window.trace;
+  const HookMarks marks(trace, "DataLoader ");
+  using Identity = std::pair<std::string, decltype(LoaderSummary::settings)>;
+  std::map<Identity, int> ordinals;
+  // By process, mark and name.
+  std::map<std::tuple<ProcessId, NameId, NameId>, WaitedLoader> epochs;
+  for (const Span& range : spans_of(trace, SpanKind::data_wait)) {
+    const NameId mark = marks.subject_of(range);
+    const auto [found, is_new] = epochs.try_emplace({range.process, mark, range.name});
+    WaitedLoader& epoch = found->second;
+    if (is_new) {
+      epoch = mark != 0 ? parse_loader(trace.names[mark]) : loader_named(trace.names[range.name]);
+      epoch.process = range.process;
+      const Identity identity{epoch.summary.site, epoch.summary.settings};
+      epoch.summary.ordinal = ordinals.try_emplace(identity, ordinals.size()).first->second;
+    }
+    if (window.owns(range.process, range.time.start)) {
+      epoch.waits.push_back(range.time);
+    }
+  }
+
+  std::map<std::pair<ProcessId, int>, std::size_t> places;
+  std::vector<WaitedLoader> loaders;
+  for (const auto& [key, epoch] : epochs) {
+    if (epoch.waits.empty()) {
+      continue;
+    }
+    const auto [place, is_new] =
+        places.try_emplace({epoch.process, epoch.summary.ordinal}, loaders.size());
+    WaitedLoader& loader = is_new ? loaders.emplace_back(WaitedLoader{epoch.summary, epoch.process})
+                                  : loaders[place->second];
+    loader.waits.insert(loader.waits.end(), epoch.waits.begin(), epoch.waits.end());
+    for (const auto& [worker, processes] : epoch.workers) {
+      loader.workers[worker].insert(processes.begin(), processes.end());
+    }
+  }
+  return loaders;
+}
+
+Nanos time_waited(const WaitedLoader& loader) {
+  return std::transform_reduce(loader.waits.begin(), loader.waits.end(), Nanos{}, std::plus(),
+                               [](const Interval& wait) { return wait.duration(); });
+}
+
+std::size_t steps_fed(const WaitedLoader& loader, std::span<const Interval> steps) {
+  std::set<const Interval*> fed;
+  for (const Interval& wait : loader.waits) {
+    const auto step = std::ranges::upper_bound(steps, wait.start, {}, &Interval::end);
+    if (step != steps.end()) {
+      fed.insert(&*step);
+    }
+  }
+  return fed.size();
+}
+
 }  // namespace
 
 std::optional<LoaderSummary> summarise_loader(const TraceView& window) {
-  const Trace& trace = *window.trace;
-  const HookMarks marks(trace, "DataLoader ");
-  // By process, mark and name.
-  std::map<std::tuple<ProcessId, NameId, NameId>, Nanos> waits;
-  for (const Span& range : spans_of(trace, SpanKind::data_wait)) {
-    if (window.owns(range.process, range.time.start)) {
-      waits[{range.process, marks.subject_of(range), range.name}] += range.time.duration();
-    }
-  }
-
-  std::map<std::tuple<ProcessId, std::string, decltype(LoaderSummary::settings)>, WaitedLoader> all;
-  for (const auto& [key, time] : waits) {
-    const auto [process, mark, name] = key;
-    const WaitedLoader epoch =
-        mark != 0 ? parse_loader(trace.names[mark]) : loader_named(trace.names[name]);
-    WaitedLoader& loader = all[{process, epoch.summary.site, epoch.summary.settings}];
-    loader.summary = epoch.summary;
-    loader.waited += time;
-    for (const auto& [place, processes] : epoch.workers) {
-      loader.workers[place].insert(processes.begin(), processes.end());
-    }
-  }
-  const auto longest =
-      std::ranges::max_element(all, {}, [](const auto& entry) { return entry.second.waited; });
-  if (longest == all.end()) {
+  const std::vector<WaitedLoader> loaders = loaders_in(window);
+  if (loaders.empty()) {
     return std::nullopt;
   }
-  LoaderSummary summary = longest->second.summary;
-  summary.workers_busy = busy_share(longest->second, window);
+  const WaitedLoader& longest = *std::ranges::max_element(loaders, {}, time_waited);
+  LoaderSummary summary = longest.summary;
+  summary.workers_busy = busy_share(longest, window);
   return summary;
+}
+
+std::size_t batches_in_steps(const TraceView& window) {
+  const std::vector<WaitedLoader> loaders = loaders_in(window);
+  StepsByProcess steps = loaders.empty() ? StepsByProcess() : steps_within(window);
+  std::size_t most_fed = 0;
+  std::size_t batches = 0;
+  for (const WaitedLoader& loader : loaders) {
+    if (const std::size_t fed = steps_fed(loader, steps[loader.process]); fed > most_fed) {
+      most_fed = fed;
+      batches = loader.waits.size();
+    }
+  }
+  return batches;
 }
 
 }  // namespace perfgate

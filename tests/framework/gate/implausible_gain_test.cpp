@@ -98,17 +98,17 @@ TEST(Gains, OfARangeWhoseWorkMovedOutAreUndecided) {
 }
 
 TEST(Gains, OfARangeThatAreWithinItsNoiseAreNoMove) {
-  using Runs = std::vector<double>;
+  using Times = std::vector<double>;
   const Budget budget{.metric = "wall_time",
                       .scope = {Scope::Kind::range, "update"},
                       .max_increase = Allowance{10}};
-  const auto side = [&](const Runs& within, double whole) {
+  const auto side = [&](const Times& within, double whole) {
     Measurement run{{.window = "all"}, static_cast<int>(within.size())};
     series_in(run, "wall_time", budget.scope).samples = within;
-    series_in(run, "wall_time").samples = Runs(within.size(), whole);
+    series_in(run, "wall_time").samples = Times(within.size(), whole);
     return run;
   };
-  const auto exit_between = [&](const Runs& before, const Runs& after) {
+  const auto exit_between = [&](const Times& before, const Times& after) {
     const Measurement baseline = side(before, 230'000);
     return exit_of(judge({&budget, 1}, {&baseline, side(after, 330'000)}, {}));
   };

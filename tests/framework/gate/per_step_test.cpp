@@ -1,3 +1,5 @@
+#include "framework/compare/per_step.hpp"
+
 #include <gmock/gmock.h>
 
 #include "framework/sampling/sample_window.hpp"
@@ -7,6 +9,8 @@
 
 namespace perfgate::test {
 namespace {
+
+using namespace std::chrono_literals;
 
 /// A run for each of `turns`, with so many of `step`.
 Measurement runs_of(const std::string& step, const std::vector<int>& turns,
@@ -90,6 +94,30 @@ TEST(PerStep, ALoopThatIsOnlyCutInAnotherWayIsNoSlower) {
   const Measurement often = runs_of(repeated("abc", 10) + "r.", {80, 80, 80});
   const Measurement seldom = runs_of(repeated("abc", 20) + "r.", {40, 40, 40});
   EXPECT_EQ(exit_of(gate(often, seldom)), 0);
+}
+
+/// Three runs of a GAN, in which each update of the critic or the generator takes 10 ms.
+Measurement gan(int iterations, int critic_updates) {
+  TraceBuilder builder;
+  Nanos now{};
+  for (int update = 0; update < iterations * (critic_updates + 1); ++update, now += 10ms) {
+    const bool is_critic = update % (critic_updates + 1) < critic_updates;
+    builder.launch("k", now, now, now + 8ms).range("Optimizer.step", now + 8ms, now + 9ms);
+    builder.own_mark(is_critic ? "Optimizer 1" : "Optimizer 2", now + 8ms);
+  }
+  const Trace trace = builder.build();
+  const Window window = parse_window("steps");
+  Measurement measurement{{.window = "steps"}};
+  for (int run = 0; run < 3; ++run) {
+    add_window(measurement, valid_window(trace, window), {}, window);
+  }
+  return measurement;
+}
+
+TEST(PerStep, MoreUpdatesOfOneOptimizerForEachOfAnotherAreNoLongerLoop) {
+  EXPECT_EQ(exit_of(gate(gan(30, 5), gan(30, 8))), 1);
+  EXPECT_EQ(exit_of(gate(gan(30, 5), gan(30, 4))), 0);
+  EXPECT_TRUE(compare_per_step(gan(30, 5), gan(60, 5)));
 }
 
 }  // namespace

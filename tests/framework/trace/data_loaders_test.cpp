@@ -36,7 +36,8 @@ TEST(LoaderSummary, IsOfTheLoaderThatTheWindowWaitedForLongest) {
   trace.process(9).range("DataLoader.fetch", 100ms, 200ms);
   EXPECT_EQ(loader_in(trace, "nvtx:both"),
             (LoaderSummary{"my train.py:5", {{"num_workers", "2"}}, 0.25}));
-  EXPECT_EQ(loader_in(trace, "nvtx:check"), (LoaderSummary{"val.py:9", {{"num_workers", "0"}}}));
+  EXPECT_EQ(loader_in(trace, "nvtx:check"),
+            (LoaderSummary{"val.py:9", {{"num_workers", "0"}}, std::nullopt, 1}));
   EXPECT_EQ(loader_in(trace, "nvtx:none"), std::nullopt);
 }
 
@@ -49,6 +50,23 @@ TEST(LoaderSummary, HoldsWhatTheProfilersNameTells) {
   EXPECT_EQ(named("_SingleProcess"), (LoaderSummary{"", {{"num_workers", "0"}}}));
   EXPECT_EQ(named("_StatefulSingleProcess"), named("_SingleProcess"));
   EXPECT_EQ(named("_MultiProcessing"), LoaderSummary{});
+}
+
+TEST(BatchesInSteps, AreThoseOfTrainingThoughValidationHasMore) {
+  TraceBuilder builder;
+  Nanos now{};
+  const auto take = [&](int batches, const std::string& site) {
+    for (int batch = 0; batch < batches; ++batch, now += 2ms) {
+      builder.range("DataLoader.__next__", now, now + 1ms).mark("DataLoader  site=" + site, now);
+    }
+  };
+  for (int step = 0; step < 10; ++step, now += 2ms) {
+    take(step == 5 ? 100 : 0, "val.py:9");
+    take(4, "train.py:5");
+    builder.range("Optimizer.step", now, now + 1ms);
+  }
+  const Trace trace = as_from_the_hook(builder);
+  EXPECT_EQ(batches_in_steps(select_window(trace, {}).value()), 40);
 }
 
 TEST(Steps, TheHooksMarksTellOptimizersApart) {
