@@ -89,6 +89,15 @@ std::vector<Difference> Evidence::changed_facts(const Subject& subject) const {
   return perfgate::changed_facts(baseline(), current(), subject);
 }
 
+std::vector<Difference> Evidence::changed_loader_settings() const {
+  const Delta ordinal = figure({subjects::k_loader}, k_ordinal, Noise::exact);
+  std::vector<Difference> changes = changed_facts({subjects::k_loader});
+  std::erase_if(changes, [&](const Difference& change) {
+    return change.what == "site" || ordinal.before != ordinal.after;
+  });
+  return changes;
+}
+
 bool Evidence::has_same_command() const {
   return std::ranges::none_of(differences(), [](const Difference& difference) {
     return difference.what == "command" || difference.what.starts_with("env ");

@@ -72,6 +72,10 @@ class Evidence {
   Delta figure(const Subject& subject, std::string_view quantity, Noise noise) const;
   /// The facts of `subject` that both sides have, with different values.
   std::vector<Difference> changed_facts(const Subject& subject) const;
+  /// Those of the DataLoader that was waited for the longest, if it is the same on both sides.
+  std::vector<Difference> changed_loader_settings() const;
+  /// Whether the baseline's sums were scaled to the current number of steps.
+  bool is_scaled() const { return diff_->scaled_from_steps().has_value(); }
   /// Whether the command and the variables of `env` are the baseline's; and the commit too.
   bool has_same_command() const;
   bool has_same_code() const;

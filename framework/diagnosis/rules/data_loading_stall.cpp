@@ -33,10 +33,9 @@ std::optional<double> workers_busy(const Record& loader) {
 std::vector<std::string> loader_clauses(const Evidence& evidence) {
   const Record& loader = loader_of(evidence.current());
   std::vector<std::string> clauses;
-  for (const auto& [name, value] : loader.facts) {
+  for (const auto& [name, old, value] : evidence.changed_loader_settings()) {
     // Without workers some settings become None, which says nothing more.
-    const std::string old = loader_of(evidence.baseline()).fact(name);
-    if (name != "site" && !old.empty() && old != value && value != "None") {
+    if (value != "None") {
       clauses.push_back(fmt::format("{} went from {} to {}", name, old, value));
     }
   }
@@ -80,6 +79,10 @@ void describe_loader(Cause& cause, const Evidence& evidence) {
     cause.evidence.push_back(fmt::format("{}.", fmt::join(clauses, ", and ")));
   }
   cause.next_step = loader_advice(evidence);
+  // Without workers, all that loading does is within the waits, and other lines have other causes.
+  if (loader_of(evidence.current()).fact("num_workers") == "0") {
+    cause.ranking = Ranking{.by = Ranking::By::host_time, .during = SpanKind::data_wait};
+  }
 }
 
 Cause stall_of(double time, const Evidence& evidence, std::string_view place) {
@@ -159,7 +162,6 @@ std::optional<Cause> stall_on_host(const Evidence& evidence) {
   Cause cause{.headline = "Data loading takes longer.",
               .evidence = {fmt::format("The wait in DataLoader.__next__ went {}.",
                                        from_to(waits, Unit::nanoseconds))},
-
               .time = evidence.has_gpu() ? 0 : waits.rise(),
               .sets_off = {"host_slowdown"},
               .ranking = Ranking{Ranking::By::host_time}};

@@ -55,8 +55,9 @@ Cause slower_without_gpu(const Evidence& evidence, double time) {
                                          percent_text(own.change() / time), range,
                                          from_to(own, Unit::nanoseconds)));
   }
+  // It is that of the whole process, which no number of steps scales.
   if (const Delta cpu = evidence.metric("cpu_time");
-      cpu.after > 0 && cpu.rise() < time / 4 && cpu.change() < time / 2) {
+      !evidence.is_scaled() && cpu.after > 0 && cpu.rise() < time / 4 && cpu.change() < time / 2) {
     cause.headline = "The program spends longer waiting.";
     cause.evidence.push_back(
         fmt::format("Processor time went only {}.", from_to(cpu, Unit::nanoseconds)));

@@ -41,7 +41,7 @@ std::vector<Resized> comparable_kernels(const Evidence& evidence) {
 }
 
 std::optional<Difference> larger_batch(const Evidence& evidence) {
-  for (const Difference& change : evidence.changed_facts({subjects::k_loader})) {
+  for (const Difference& change : evidence.changed_loader_settings()) {
     if (change.what == "batch_size" &&
         parse_digits<int>(change.baseline).value_or(std::numeric_limits<int>::max()) <
             parse_digits<int>(change.current).value_or(0)) {

@@ -164,13 +164,26 @@ Site site_at(const Stack& stack, std::size_t frame, const Origins& current) {
   return site;
 }
 
+/// The function that the blamed line calls, unless that is a decorator's or has no name.
+std::string callee_of(const Blame& blame, const Origins& current) {
+  const std::vector<std::uint32_t>& lines = blame.stack->lines;
+  if (blame.frame + 1 == lines.size()) {
+    return "";
+  }
+  const std::string& text = current.lines[lines[blame.frame]].text;
+  const SourceLine& called = current.lines[lines[blame.frame + 1]];
+  const std::string& name = called.function;
+  const bool is_implied = name == "forward" || name.starts_with("__");
+  const bool is_wrapper =
+      called.in_library && !is_implied && !text.empty() && text.find(name) == std::string::npos;
+  return is_wrapper || name.find_first_of("<(") != std::string::npos ? "" : name;
+}
+
 Conduct conduct_of(const Blame& blame, const Yardstick& yardstick, const OriginDiff& diff) {
   const std::vector<std::uint32_t>& lines = blame.stack->lines;
-  const std::string callee =
-      blame.frame + 1 < lines.size() ? diff.current.lines[lines[blame.frame + 1]].function : "";
   const CostPair& line = *blame.most.line;
   const Costs& spent = blame.most.path->after;
-  return {.callee = callee.find_first_of("<(") == std::string::npos ? callee : "",
+  return {.callee = callee_of(blame, diff.current),
           .calls = blame.calls,
           .steps = diff.current.steps,
           .is_new = yardstick.is_sampled()

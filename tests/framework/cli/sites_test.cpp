@@ -1,4 +1,5 @@
 #include <functional>
+#include <map>
 
 #include "framework/base/text.hpp"
 #include "tests/framework/cli/fixtures.hpp"
@@ -257,6 +258,45 @@ TEST_F(RecordedSites, ANewLineIsNamedThoughNoiseLeavesTheGateUndecided) {
   const nlohmann::json finding = box.workload().at("findings").at(0);
   EXPECT_EQ(finding.at("likely"), true);
   EXPECT_EQ(finding.at("sites").at(0).at("text"), "describe()");
+}
+
+TEST_F(RecordedSites, ALibrarysDecoratorIsNotNamedAsWhatALineCalls) {
+  const auto summary_with = [&](const std::string& callee) {
+    const auto step = [&](Nanos time) {
+      return [=](Run& run) {
+        usual_step(run);
+        run.work({run.at("step", "loss = ")}, 10ms);
+        run.work({run.at("step", "prepare"), in_frame(callee, "/lib/site-packages/a.py", 1)}, time);
+      };
+    };
+    record_steps(k_source, step(5ms));
+    EXPECT_THAT(box.sh("perfgate bless s.toml"), Exits(0));
+    record_steps(k_source, step(25ms));
+    return failed_finding().at("sites").at(0).at("summary").get<std::string>();
+  };
+  EXPECT_THAT(summary_with("prepare"), HasSubstr("takes longer in prepare()"));
+  EXPECT_THAT(summary_with("_use_grad"), testing::Not(HasSubstr("_use_grad")));
+}
+
+TEST_F(RecordedSites, ALoaderWithoutWorkersIsBlamedOnlyForWhatIsInItsWaits) {
+  const auto step = [](Nanos loading, Nanos computing) {
+    return [=](Run& run) {
+      run.builder.range("DataLoader.__next__", run.now, run.now + loading)
+          .own_mark("DataLoader num_workers=0 site=train.py:9", run.now);
+      run.work({run.at("step", "prepare")}, loading);
+      run.work({run.at("step", "  record(")}, computing);
+      run.work({run.at("step", "loss = ")}, 10ms);
+    };
+  };
+  bless(step(2ms, 2ms));
+  record_steps(k_source, step(12ms, 16ms));
+  EXPECT_THAT(box.sh("perfgate run s.toml"), Exits(1));
+  std::map<std::string, nlohmann::json> lines;
+  for (const nlohmann::json& finding :
+       box.workload()["findings"].get<std::vector<nlohmann::json>>()) {
+    lines[finding.at("rule")] = finding.at("sites").at(0).at("text");
+  }
+  EXPECT_EQ(lines["data_loading_stall"], "prepare()");
 }
 
 TEST_F(RecordedSites, TimeThatLateSamplesMayHaveMisplacedNamesNoLine) {

@@ -31,6 +31,10 @@ TEST(DataLoadingStall, NamesTheLoaderItsSettingsAndTheFix) {
             "in DataLoader.__next__ (train.py:58). "
             "num_workers went from 8 to 1, and that worker is busy 99% of the time. This machine "
             "has 16 CPUs: raise num_workers.");
+  good[{subjects::k_loader}].figures[k_ordinal] = {{0}};
+  bad[{subjects::k_loader}].figures[k_ordinal] = {{1}};
+  EXPECT_THAT(diagnosed(good, bad).findings.at(0).summary,
+              testing::HasSubstr("num_workers is 1, and"));
   good[{subjects::k_loader}].facts["num_workers"] = "1";
   EXPECT_THAT(diagnosed(good, bad).findings.at(0).next_step,
               testing::StartsWith("Do less for each sample"));
