@@ -35,6 +35,8 @@ struct Cause {
 
   /// The most of the added time that it can account for.
   double time = 0;
+  /// Whether that time took the place of waiting, so that it is no share of a longer window.
+  bool is_absorbed = false;
   /// A share that `evidence` states. That of the whole slowdown is added unless it is much the
   /// same.
   std::optional<double> share;

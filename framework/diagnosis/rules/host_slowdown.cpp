@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "framework/base/text.hpp"
 #include "framework/diagnosis/host_samples.hpp"
 #include "framework/diagnosis/phrases.hpp"
 #include "framework/diagnosis/rule.hpp"
@@ -141,6 +142,29 @@ std::optional<Cause> in_new_lines(const Evidence& evidence) {
   return cause;
 }
 
+/// In a loop that keeps a pace, a range can fail its budget and leave the window as it was.
+std::optional<Cause> within_a_range(const Evidence& evidence) {
+  for (const Check& check : evidence.checks()) {
+    const Budget& budget = check.budget;
+    if (check.verdict != Verdict::regressed || budget.scope.kind != Scope::Kind::range ||
+        !budget.metric.starts_with("wall_time")) {
+      continue;
+    }
+    const double time =
+        evidence.sum({subjects::k_range}, replace_all(budget.scope.pattern, "*", "#")).rise();
+    if (time >
+        2 * std::max({evidence.added_time(), evidence.metric("gpu_busy_time").rise(), 0.0})) {
+      Cause cause = slower_host(time, evidence);
+      cause.headline = "Host code takes longer, though the window does not show it.";
+      cause.evidence = {movement_of(check)};
+      cause.is_absorbed = true;
+      cause.standing = Standing::by_elimination;
+      return cause;
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Cause> find_host_slowdown(const Evidence& evidence) {
   const Query behind =
       idle_while({IdleCause::loading, IdleCause::launch, IdleCause::os, IdleCause::host,
@@ -152,6 +176,9 @@ std::optional<Cause> find_host_slowdown(const Evidence& evidence) {
   // Idle time that only took the place of work that went is no slowdown.
   if (std::min(time, evidence.added_time()) <=
       (has_failed ? std::min(usual, evidence.alarming_time() / 2) : usual)) {
+    if (std::optional<Cause> cause = within_a_range(evidence)) {
+      return cause;
+    }
     return has_failed ? nowhere_else(evidence) : in_new_lines(evidence);
   }
   Cause cause =

@@ -205,6 +205,9 @@ double added_wall_time(const Evidence& evidence) {
 
 /// The most time that the sites of `cause` may claim.
 double time_to_share(const Cause& cause, std::optional<double> share, const Evidence& evidence) {
+  if (cause.is_absorbed) {
+    return cause.time;
+  }
   const double measured = std::max(evidence.added_time(), evidence.metric("kernel_time").rise());
   // Kernels may grow into what was idle time, or fail a budget of their own while others shrink.
   if (cause.ranking->by == Ranking::By::gpu_time) {

@@ -299,6 +299,24 @@ TEST_F(RecordedSites, ALoaderWithoutWorkersIsBlamedOnlyForWhatIsInItsWaits) {
   EXPECT_EQ(lines["data_loading_stall"], "prepare()");
 }
 
+TEST_F(RecordedSites, ASlowerRangeOfAPacedLoopHasItsLineAndNoShare) {
+  const auto frame = [](Nanos working) {
+    return [=](Run& run) {
+      const Nanos next = run.now + 30ms;
+      run.builder.range("detect", run.now, run.now + working);
+      run.work({run.at("step", "prepare")}, working);
+      run.now = next;
+    };
+  };
+  suite("ranges.detect.wall_time_p50 = { max_increase = '25%' }");
+  bless(frame(4ms));
+  record_steps(k_source, frame(12ms));
+  const nlohmann::json finding = failed_finding();
+  EXPECT_EQ(finding.at("rule"), "host_slowdown");
+  EXPECT_TRUE(finding.at("share").is_null());
+  EXPECT_EQ(finding.at("sites").at(0).at("text"), "prepare()");
+}
+
 TEST_F(RecordedSites, TimeThatLateSamplesMayHaveMisplacedNamesNoLine) {
   const auto step = [](bool is_late) {
     return [=](Run& run) {
