@@ -135,8 +135,7 @@ std::optional<Cause> in_new_lines(const Evidence& evidence) {
   }
   Cause cause = slower_host(time, evidence);
   cause.headline = "New host code takes time.";
-  cause.evidence = {
-      "The runs are too noisy to prove a slowdown, but the baseline has no such work."};
+  cause.evidence = {"The baseline spent no time at those lines."};
   cause.likely = true;
   cause.standing = Standing::by_elimination;
   return cause;

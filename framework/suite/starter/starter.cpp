@@ -157,29 +157,25 @@ std::string case_budget_text(const Budget& budget) {
 }
 
 /// A loop that keeps a pace, as for frames or requests, takes as long however slow its work gets.
-std::string paced_range_text(const TraceView& view, const Measurement& run) {
+std::string paced_range_text(const TraceView& view, const Window& window) {
   const std::optional<StepMarker>& marker = view.steps().marker;
-  if (!marker || marker->kind != StepMarker::Kind::range ||
-      (view.has_gpu_work() && typical_of(run, "gpu_idle_fraction") < k_idle_when_paced)) {
+  if (window.kind != Window::Kind::steps || !marker || marker->kind != StepMarker::Kind::range) {
     return "";
   }
-  const std::string glob = replace_all(marker->name, "#", "*");
-  std::vector<Interval> times;
-  for (const Span* range : matching_ranges(*view.trace, glob)) {
-    times.push_back(range->time);
-  }
-  const double share = std::chrono::duration<double>(
-                           IntervalSet(std::move(times)).intersection(view.extent).length()) /
-                       view.extent.length();
-  if (share > k_most_of_paced_step) {
+  const Budget budget{.metric = "wall_time_p50",
+                      .scope = {Scope::Kind::range, replace_all(marker->name, "#", "*")},
+                      .max_increase = Allowance{0.25},
+                      .min_change = k_jitter_of_range};
+  Measurement run;
+  add_window(run, view, {&budget.scope, 1}, window);
+  const double share = typical_of(run, "wall_time", budget.scope) / typical_of(run, "wall_time");
+  if (!has_samples(run, budget.metric, budget.scope) || share > k_most_of_paced_step ||
+      (view.has_gpu_work() && typical_of(run, "gpu_idle_fraction") < k_idle_when_paced)) {
     return "";
   }
   return fmt::format(
       "\n[workload.ranges.{}]\n# It is only {} of a step, so it could grow without the step.\n{}\n",
-      literal(glob), format_value(share, Unit::fraction),
-      budget_line({.metric = "wall_time_p50",
-                   .max_increase = Allowance{0.25},
-                   .min_change = k_jitter_of_range}));
+      literal(budget.scope.pattern), format_value(share, Unit::fraction), budget_line(budget));
 }
 
 std::string budgets_text(const TraceView& view, const Window& window, bool on_gpu,
@@ -210,7 +206,7 @@ std::string budgets_text(const TraceView& view, const Window& window, bool on_gp
         "# Sums compare per step. If more steps are a slowdown, as in a solver, add this:\n"
         "# step_count = { max_increase = \"10%\" }\n";
   }
-  text += window.kind == Window::Kind::steps ? paced_range_text(view, run) : "";
+  text += paced_range_text(view, window);
   for (const Budget& budget : of_cases) {
     text +=
         on_gpu || metric_of(budget).available_from(Source::host) ? case_budget_text(budget) : "";
