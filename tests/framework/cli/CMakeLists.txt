@@ -8,7 +8,7 @@ perfgate_test(cli
           paths_test.cpp rank_files_test.cpp starting_test.cpp steps_test.cpp summaries_test.cpp
           suite_moves_test.cpp usage_test.cpp verdict_test.cpp versions_test.cpp workload_test.cpp
           tensor_memory_test.cpp test_cases_test.cpp trainers_test.cpp
-          causes_test.cpp max_time_test.cpp other_machine_test.cpp turns_test.cpp
+          causes_test.cpp live_sites_test.cpp max_time_test.cpp other_machine_test.cpp turns_test.cpp
   USES runner
   LABEL program)
 target_compile_definitions(cli_test PRIVATE PERFGATE_CMAKE="${CMAKE_COMMAND}")
