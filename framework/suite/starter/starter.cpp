@@ -167,7 +167,7 @@ std::string paced_range_text(const TraceView& view, const Window& window) {
                       .max_increase = Allowance{0.25},
                       .min_change = k_jitter_of_range};
   Measurement run;
-  add_window(run, view, {&budget.scope, 1}, window);
+  run.add(sample_metrics(view, {&budget.scope, 1}));
   const double share = typical_of(run, "wall_time", budget.scope) / typical_of(run, "wall_time");
   if (!has_samples(run, budget.metric, budget.scope) || share > k_most_of_paced_step ||
       (view.has_gpu_work() && typical_of(run, "gpu_idle_fraction") < k_idle_when_paced)) {
