@@ -2,7 +2,8 @@
 """Gates programs whose guilty line is known, and counts how often the first finding names it.
 
 Each program is healthy until its test of BAD=1 comes true. A commit makes it so, and is gated
-against its parent. So is one that changes only a comment, which must pass with no finding.
+against a baseline. So is one that changes only a comment, which must pass with no finding. A
+program whose change shows in host time alone is paired with the commit before.
 
 CASES is a JSON file beside the programs, with a `window` and a list of `cases`. Each has a `name`,
 a `file`, the `expected` verdict, the `metrics` that rise, the `blame_line` where the cost shows,
@@ -21,20 +22,20 @@ from pathlib import Path
 SWITCH = 'os.environ.get("BAD") == "1"'
 
 
+def is_paired(case):
+    return case["metrics"] == ["wall_time"] or os.environ.get("DEVICE") == "cpu"
+
+
 def suite_for(case, window):
     lines = [
         "[[workload]]",
         'name = "w"',
         f"command = {json.dumps([sys.executable, case['file']])}",
         f"window = {json.dumps(window)}",
+        'budgets.wall_time.max_increase = "2%"' if is_paired(case) else "runs.max = 4",
     ]
-    metrics = case["metrics"]
     if os.environ.get("DEVICE") == "cpu":
         lines.append('source = "host"')
-        metrics = ["wall_time"]
-    # Host times are too noisy for a tight budget, unless nothing else can show the change.
-    if metrics == ["wall_time"]:
-        lines.append('budgets.wall_time.max_increase = "2%"')
     return "\n".join(lines) + "\n"
 
 
@@ -46,18 +47,23 @@ def commit(folder, files):
         subprocess.run([*git, *arguments], cwd=folder, check=True)
 
 
-def gate(tree, folder, out):
-    """Gates the last commit, and gives the exit code and the findings."""
+def perfgate(tree, folder, out, command, *flags):
     began = time.monotonic()
-    command = [tree / "bin/perfgate", "run", "s.toml", "--against", "HEAD~", "--out", out]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    arguments = [tree / "bin/perfgate", command, "s.toml", "--out", out, *flags]
+    done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True)
     if done.returncode == 2:
         sys.exit(done.stderr)
-    findings = json.loads((out / "report.json").read_text())["workloads"][0]["findings"]
     print(f"{out.name}: exit {done.returncode} in {time.monotonic() - began:.0f} s", flush=True)
+    return done.returncode
+
+
+def gate(tree, folder, out, reference):
+    """Gates the last commit, and gives the exit code and the findings."""
+    code = perfgate(tree, folder, out, "run", *reference)
+    findings = json.loads((out / "report.json").read_text())["workloads"][0]["findings"]
     for finding in findings:
         print(f"  {finding['rule']}: {finding['summary']}")
-    return done.returncode, findings
+    return code, findings
 
 
 def names_line_first(findings, case):
@@ -72,16 +78,20 @@ def try_case(options, case, window):
     if SWITCH not in source:
         sys.exit(f"{case['file']} has no {SWITCH}")
     held = {}
+    out = options.out / case["name"]
+    reference = ["--against", "HEAD~"] if is_paired(case) else ["--baselines", f"{out}-baselines"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         healthy = source.replace(SWITCH, "False")
         commit(folder, {case["file"]: healthy + "# End\n", "s.toml": suite_for(case, window)})
+        if not is_paired(case):
+            perfgate(options.tree, folder, Path(f"{out}-bless"), "bless", *reference)
         commit(folder, {case["file"]: healthy})
         if not options.only_changed:
-            unchanged = gate(options.tree, folder, options.out / f"{case['name']}-unchanged")
+            unchanged = gate(options.tree, folder, Path(f"{out}-unchanged"), reference)
             held["unchanged, passed with no finding"] = unchanged == (0, [])
         commit(folder, {case["file"]: source.replace(SWITCH, "True")})
-        code, findings = gate(options.tree, folder, options.out / case["name"])
+        code, findings = gate(options.tree, folder, out, reference)
     print(f"  in truth: {case['cause']}")
     if case["expected"] == "passed":
         return held | {"harmless, passed": code == 0}
