@@ -61,6 +61,9 @@ std::string why_traced(const Check& check, const Diff& diff) {
   if (check.budget.scope == Scope{} && current.window == "all") {
     return "the window 'all' allows no light run. An NVTX window that ends in a sync does";
   }
+  if (check.budget.metric == "step_time") {
+    return "GPU work is still in flight when a step ends, which allows no light run";
+  }
   return fmt::format("GPU work is still in flight when the {} closes, which allows no light run",
                      check.budget.scope == Scope{} ? "window" : "range");
 }

@@ -1,4 +1,7 @@
+#include <numeric>
+
 #include "framework/metrics/groups.hpp"
+#include "framework/trace/occurrences.hpp"
 #include "framework/trace/steps.hpp"
 #include "framework/trace/trace_view.hpp"
 
@@ -17,16 +20,12 @@ std::optional<double> sync_time(const TraceView& view) {
 }
 
 std::optional<double> step_time(const TraceView& view) {
-  OpenTimes times;
-  std::size_t count = 0;
-  for (auto& [process, steps] : steps_within(view)) {
-    count += steps.size();
-    times.emplace(process, view.while_open(process, IntervalSet(std::move(steps))));
-  }
-  if (count == 0 || view.trace->is_replayed()) {
+  const std::vector<Nanos>& lengths = step_lengths(view);
+  if (lengths.empty() || view.trace->is_replayed()) {
     return std::nullopt;
   }
-  return *as_value(summed_extents(*view.trace, times)) / static_cast<double>(count);
+  return *as_value(std::reduce(lengths.begin(), lengths.end())) /
+         static_cast<double>(lengths.size());
 }
 
 std::optional<double> step_count(const TraceView& view) {
@@ -68,7 +67,8 @@ std::vector<Metric> host_metrics() {
       {.name = "step_time",
        .summary = "Mean time of a step",
        .details = "This is over the steps that start and end in the window, so a stall in every "
-                  "tenth step counts. A step ends with the last work that it launched. Its "
+                  "tenth step counts. A step ends with the last work that it launched, and starts "
+                  "where the one before it ended. Its "
                   "percentiles, such as `step_time_p99`, are by nearest rank in each process. They "
                   "come from traced runs, and so include the probe's overhead.",
        .unit = Unit::nanoseconds,

@@ -57,4 +57,13 @@ IntervalSet IntervalSet::intersection(const IntervalSet& other) const {
   return IntervalSet(std::move(common));
 }
 
+IntervalSet IntervalSet::within(const Interval& time) const {
+  std::vector<Interval> common;
+  for (auto part = std::ranges::upper_bound(parts_, time.start, {}, &Interval::end);
+       part != parts_.end() && part->start < time.end; ++part) {
+    common.push_back({std::max(part->start, time.start), std::min(part->end, time.end)});
+  }
+  return IntervalSet(std::move(common));
+}
+
 }  // namespace perfgate

@@ -40,6 +40,8 @@ class IntervalSet {
   std::optional<std::size_t> find(Nanos time) const;
 
   IntervalSet intersection(const IntervalSet& other) const;
+  /// Its intersection with `time`, which costs no more than the parts that are in it.
+  IntervalSet within(const Interval& time) const;
 
  private:
   std::vector<Interval> parts_;

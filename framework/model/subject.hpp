@@ -67,7 +67,8 @@ inline constexpr const char* k_loader = "loader";
 inline constexpr const char* k_loop = "loop";
 /// The loops in which a Python harness timed benchmarks, with their `k_share` of the kernel time.
 inline constexpr const char* k_harness = "harness";
-/// A scope's close, with the `k_in_flight` share of its length that came after that.
+/// A scope's close, with the `k_in_flight` share of its length that came after that. The window's
+/// also has the `k_host_lead` of its `TimedSteps`.
 inline constexpr const char* k_close = "close";
 /// The runs that give the figures of modules, with the `k_count` of their steps.
 inline constexpr const char* k_origin_run = "origin run";
@@ -78,6 +79,7 @@ inline constexpr const char* k_time = "time_ns";
 inline constexpr const char* k_count = "count";
 inline constexpr const char* k_bytes = "bytes";
 inline constexpr const char* k_in_flight = "in_flight";
+inline constexpr const char* k_host_lead = "host_lead";
 inline constexpr const char* k_share = "share";
 inline constexpr const char* k_ordinal = "ordinal";
 inline constexpr const char* k_shape = "shape";

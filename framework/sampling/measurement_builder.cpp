@@ -10,9 +10,14 @@ namespace {
 /// Well below both the noise of host times and what tracing adds to them.
 constexpr double k_most_in_flight = 0.02;
 
-bool closes_promptly(const Measurement& traced, const Scope& scope) {
+/// Whether the host's clock alone can time it.
+bool ends_promptly(std::string_view metric, const Scope& scope, const Measurement& traced) {
   const Record* close = traced.find({subjects::k_close, to_string(scope)});
-  return close != nullptr && *stats::median(close->samples(k_in_flight)) <= k_most_in_flight;
+  const auto is_small = [&](const char* share) {
+    return stats::median(close->samples(share)) <= k_most_in_flight;
+  };
+  return close != nullptr && is_small(k_in_flight) &&
+         (metric != "step_time" || is_small(k_host_lead));
 }
 
 /// Each light run's wall time with the busy time of a traced run. They are taken in pairs, so that
@@ -34,7 +39,7 @@ std::optional<std::vector<double>> light_samples(std::string_view name, const Sc
   const std::optional<Metric> metric = metric_in(scope.kind, name);
   // The process tree's figures do not depend on the window.
   if (!metric || !metric->suits_light_runs() ||
-      (!metric->needs.has(Activity::process) && !closes_promptly(traced, scope))) {
+      (!metric->needs.has(Activity::process) && !ends_promptly(name, scope, traced))) {
     return std::nullopt;
   }
   const bool is_idle = name == "gpu_idle_fraction";

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <ranges>
 
+#include "framework/trace/occurrences.hpp"
 #include "framework/trace/steps/optimizer_steps.hpp"
 #include "probes/wire/markers.hpp"
 
 namespace perfgate {
 namespace {
+
+/// Less is within the noise of host times.
+constexpr double k_least_host_lead = 0.03;
 
 /// By more than GPU times drift anyway.
 bool kernels_wait_for_others(const TraceView& window) {
@@ -73,6 +77,9 @@ std::set<std::string> redefined_in(const TraceView& window) {
     metrics.insert("peak_gpu_memory");
   }
   if (updates_in_parts(*window.trace)) {
+    metrics.insert({"step_count", "step_time"});
+  }
+  if (timed_steps(window).host_lead > k_least_host_lead) {
     metrics.insert("step_time");
   }
   return metrics;
@@ -86,7 +93,7 @@ bool is_outdated(const Measurement& baseline, const Measurement& current,
   const bool by_route = metric.ends_with("_bytes") && metric != "memcpy_bytes";
   // The steps that are skipped decide where that window starts.
   const bool window_moved =
-      current.window.starts_with("steps") && current.redefined.contains("step_time");
+      current.window.starts_with("steps") && current.redefined.contains("step_count");
   // Ranks that were merged into one file were taken for one process.
   const bool ranks_split = current.source != "probe" && baseline.all(subjects::k_rank).size() <
                                                             current.all(subjects::k_rank).size();

@@ -162,7 +162,7 @@ void note_provenance(Provenance& provenance, const TraceView& window, const Wind
   provenance.redefined.merge(redefined_in(window));
   // Earlier definitions left out only what they were told to.
   if (provenance.warm_up_steps > spec.skip_steps) {
-    provenance.redefined.insert("step_time");
+    provenance.redefined.insert({"step_count", "step_time"});
   }
 }
 

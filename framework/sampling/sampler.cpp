@@ -17,6 +17,7 @@
 #include "framework/sampling/ranges_apart.hpp"
 #include "framework/sampling/sample_window.hpp"
 #include "framework/trace/illustrate.hpp"
+#include "framework/trace/occurrences.hpp"
 #include "framework/trace/validity.hpp"
 
 namespace perfgate {
@@ -61,6 +62,7 @@ void sample_closes(Sample& sample, const TraceView& window, const Window& spec,
   const bool is_unseen = hangs_on_launches(spec) ||
                          (spec.kind == Window::Kind::profiler && profiler_left_on(*window.trace));
   sample_close(sample, {}, &window, is_unseen);
+  sample.add({subjects::k_close}, k_host_lead, timed_steps(window).host_lead);
   for (const RangeApart& range : apart) {
     sample_close(sample, range.scope, &range.view, is_unseen);
   }

@@ -64,7 +64,7 @@ Excerpt outline_of(Excerpt excerpt) {
 }  // namespace
 
 std::shared_ptr<const StepTimes> step_times_in(const TraceView& window) {
-  const std::span<const Interval> steps = timed_steps(window);
+  const std::span<const Interval> steps = timed_steps(window).times;
   if (steps.empty()) {
     return nullptr;
   }

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
+#include <utility>
 
 #include "framework/model/cached_lookup.hpp"
 #include "framework/model/nearly_sorted.hpp"
+#include "framework/trace/steps.hpp"
 
 namespace perfgate {
 namespace {
@@ -67,38 +70,42 @@ void extend_to_work(Times& times, const Trace& trace) {
   }
 }
 
+/// `held` are some of `steps`, and `extended` are all of them with their work.
+void add_steps(TimedSteps& timed, std::span<const Interval> held, std::span<const Interval> steps,
+               std::span<const Interval> extended, const TraceView& view) {
+  std::vector<Interval> times;
+  Nanos done = Nanos::min();
+  Nanos total{1};
+  Nanos lead{};
+  for (std::size_t i = 0; times.size() < held.size(); ++i) {
+    const Nanos before = std::exchange(done, std::max(done, extended[i].end));
+    if (const Interval& step = held[times.size()]; step.end == steps[i].end) {
+      const Interval& time = times.emplace_back(Interval{std::max(before, step.start), done});
+      total += timed.lengths.emplace_back(view.open ? view.extent.within(time).length()
+                                                    : time.duration());
+      lead = std::max(lead, done - step.end);
+    }
+  }
+  timed.host_lead = std::max(timed.host_lead, std::chrono::duration<double>(lead) / total);
+  if (times.size() > timed.times.size()) {
+    timed.times = std::move(times);
+  }
+}
+
 }  // namespace
 
-const std::vector<Nanos>& step_lengths(const TraceView& view) {
-  if (!view.known_step_lengths) {
+const TimedSteps& timed_steps(const TraceView& view) {
+  if (!view.known_timed_steps) {
     const Times& steps = view.steps().times;
     Times extended = steps;
     extend_to_work(extended, *view.trace);
-    std::vector<Nanos>& lengths = view.known_step_lengths.emplace();
-    for (const auto& [process, own] : steps) {
-      std::vector<Interval> timed;
-      Nanos done = Nanos::min();
-      for (std::size_t i = 0; i < own.size(); ++i) {
-        const Interval& step = extended[process][i];
-        const Nanos from = std::max(done, step.start);
-        done = std::max(done, step.end);
-        if (view.holds(process, own[i])) {
-          lengths.push_back(done - from);
-          timed.push_back({from, done});
-        }
-      }
-      if (timed.size() > view.known_step_order.size()) {
-        view.known_step_order = std::move(timed);
-      }
+    TimedSteps& timed = view.known_timed_steps.emplace();
+    for (const auto& [process, held] : steps_within(view)) {
+      add_steps(timed, held, steps.at(process), extended.at(process), view);
     }
-    std::ranges::sort(lengths);
+    std::ranges::sort(timed.lengths);
   }
-  return *view.known_step_lengths;
-}
-
-const std::vector<Interval>& timed_steps(const TraceView& view) {
-  step_lengths(view);
-  return view.known_step_order;
+  return *view.known_timed_steps;
 }
 
 const std::vector<Nanos>& occurrence_lengths(const TraceView& view) {

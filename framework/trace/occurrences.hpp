@@ -6,16 +6,15 @@
 
 namespace perfgate {
 
-// How long each repetition took, to the end of the last work that it launched. Shortest first.
+/// Those that start and end in `view`.
+const TimedSteps& timed_steps(const TraceView& view);
 
-/// Of the steps that start and end in `view`. Each counts from the end of the one before, so that
-/// a host that runs ahead of the GPU neither hides a slow step nor passes it on.
-const std::vector<Nanos>& step_lengths(const TraceView& view);
+inline const std::vector<Nanos>& step_lengths(const TraceView& view) {
+  return timed_steps(view).lengths;
+}
 
-/// The times whose lengths those are, of the process that has the most steps and in order.
-const std::vector<Interval>& timed_steps(const TraceView& view);
-
-/// Of `view.occurrences`, which may overlap.
+/// How long each of `view.occurrences` took, to the end of the last work that it launched. Shortest
+/// first. They may overlap.
 const std::vector<Nanos>& occurrence_lengths(const TraceView& view);
 
 }  // namespace perfgate

@@ -233,7 +233,7 @@ void keep_used_names(Excerpt& excerpt, const Names& names) {
 
 std::shared_ptr<const Excerpt> excerpt_of(const TraceView& window) {
   std::optional<Interval> span = window.extent.hull();
-  const std::vector<Interval>& steps = timed_steps(window);
+  const std::vector<Interval>& steps = timed_steps(window).times;
   if (!steps.empty()) {
     std::vector<Interval> by_length = steps;
     std::ranges::stable_sort(by_length, {}, &Interval::duration);

@@ -85,14 +85,6 @@ class Ownership {
     return IntervalSet(std::move(all));
   }
 
-  Nanos summed_extents() const {
-    Nanos sum{};
-    for (const auto& [id, process] : processes_) {
-      sum += IntervalSet(process.extended).length();
-    }
-    return sum;
-  }
-
  private:
   struct Process {
     const std::vector<Interval>* open = nullptr;
@@ -327,12 +319,6 @@ TraceView select_times(const Trace& trace, std::optional<OpenTimes> open) {
   }
   view.extent = ownership ? ownership->extent() : extent_of_all(trace);
   return view;
-}
-
-Nanos summed_extents(const Trace& trace, const OpenTimes& times) {
-  Ownership ownership(trace, times);
-  for_each_operation(trace, [&](const Operation& work) { ownership.claim(work); });
-  return ownership.summed_extents();
 }
 
 std::optional<TraceView> select_scope(const TraceView& window, const Scope& scope) {

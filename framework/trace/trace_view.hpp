@@ -41,6 +41,17 @@ struct DeviceLoad {
   Nanos idle{};
 };
 
+/// Steps as the GPU saw them. Each counts from the end of the one before to that of the last work
+/// that it launched, so a host that runs ahead neither hides a slow step nor passes it on.
+struct TimedSteps {
+  /// Of all processes, shortest first, and without the time in which their window was closed.
+  std::vector<Nanos> lengths;
+  /// Of the process that has the most, in order.
+  std::vector<Interval> times;
+  /// The furthest that a host ran ahead at the end of a step, as a share of all its steps' time.
+  double host_lead = 0;
+};
+
 /// The events of a trace that a window, or a scope within one, owns. The trace must outlive it.
 ///
 /// A window or range owns the work launched while it was open, from any thread of its process, and
@@ -89,9 +100,8 @@ struct TraceView {
 
   /// Shared by a window and its scopes.
   mutable std::shared_ptr<const Steps> known_steps;
-  /// Left by `step_lengths` and `occurrence_lengths`.
-  mutable std::optional<std::vector<Nanos>> known_step_lengths;
-  mutable std::vector<Interval> known_step_order;
+  /// Left by `timed_steps` and `occurrence_lengths`.
+  mutable std::optional<TimedSteps> known_timed_steps;
   mutable std::optional<std::vector<Nanos>> known_occurrences;
   /// Left by the first `for_each_gap`.
   mutable std::optional<std::map<DeviceId, DeviceLoad>> known_loads;
@@ -111,9 +121,6 @@ std::optional<TraceView> select_window(const Trace& trace, const Window& window)
 
 /// What each process launched while `open`, or without that, everything.
 TraceView select_times(const Trace& trace, std::optional<OpenTimes> open);
-
-/// The length that such a view has for each process by itself, summed.
-Nanos summed_extents(const Trace& trace, const OpenTimes& times);
 
 /// What `scope` owns within `window`, or nothing if no kernel or range there matches.
 std::optional<TraceView> select_scope(const TraceView& window, const Scope& scope);

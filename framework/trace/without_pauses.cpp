@@ -48,16 +48,6 @@ IntervalSet idle_times(const Trace& trace) {
   return IntervalSet(std::move(idle));
 }
 
-/// The parts of `idle` within `time`.
-IntervalSet clipped(const IntervalSet& idle, const Interval& time) {
-  std::vector<Interval> parts;
-  for (auto part = std::ranges::upper_bound(idle.parts(), time.start, {}, &Interval::end);
-       part != idle.parts().end() && part->start < time.end; ++part) {
-    parts.push_back({std::max(part->start, time.start), std::min(part->end, time.end)});
-  }
-  return IntervalSet(std::move(parts));
-}
-
 /// Whether a whole turn lies between the two.
 bool has_turn(const Pause& pause, const Pause& next) {
   return pause.steps > 1 && pause.time.end < pause.first_step_end &&
@@ -86,12 +76,12 @@ Retiming retiming_for(const Trace& trace, std::span<const Pause> pauses) {
   for (std::size_t i = 0; i < pauses.size(); ++i) {
     const Pause& pause = pauses[i];
     // The GPU's clock is not quite the host's, so a kernel may seem to reach into the pause.
-    const IntervalSet stopped = clipped(idle, pause.time);
+    const IntervalSet stopped = idle.within(pause.time);
     for (const Interval& part : stopped.parts()) {
       retiming.add(part, 0);
     }
     if (i + 1 < pauses.size() && has_turn(pause, pauses[i + 1])) {
-      const IntervalSet gaps = clipped(idle, {pause.time.end, pause.first_step_end});
+      const IntervalSet gaps = idle.within({pause.time.end, pause.first_step_end});
       for (const double rate = std::max(0.0, 1 - cold / gaps.length());
            const Interval& part : gaps.parts()) {
         retiming.add(part, rate);

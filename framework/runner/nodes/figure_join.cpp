@@ -199,8 +199,8 @@ Sample FigureJoin::finish() && {
   const Trace blank;
   for (const auto& [subject, by_metric] : shares_) {
     TraceView lengths{.trace = &blank};
-    lengths.known_step_lengths =
-        subject.kind == subjects::k_workload ? pooled_lengths(steps_) : std::vector<Nanos>();
+    lengths.known_timed_steps = {subject.kind == subjects::k_workload ? pooled_lengths(steps_)
+                                                                      : std::vector<Nanos>()};
     lengths.known_occurrences = pooled_lengths(occurrences_[subject]);
     std::size_t holders = 0;
     for (const auto& [name, shares] : by_metric) {

@@ -52,6 +52,19 @@ TEST(Tails, OfStepsAreTheGpusWhereTheHostRunsAhead) {
   }
   EXPECT_EQ(value_of(trace, "step_time_p90", "steps"), 10e6);
   EXPECT_EQ(value_of(trace, "step_time_max", "steps"), 50e6);
+  // The steps that are skipped were still queued when the window opened.
+  EXPECT_EQ(value_of(trace, "step_time", "steps"), (16 * 10e6 + 50e6) / 17);
+}
+
+TEST(Tails, OfStepsLeaveOutTheTimeBetweenAWindowsOccurrences) {
+  TraceBuilder trace;
+  for (int step = 0; step < 6; ++step) {
+    const Nanos start = step * 10ms + (step < 3 ? 0ms : 1000ms);
+    trace.range("train", start, start + 10ms);
+    trace.range("Optimizer.step#SGD", start + 8ms, start + 9ms);
+  }
+  EXPECT_EQ(value_of(trace, "step_time_max", "nvtx:train"), 10e6);
+  EXPECT_EQ(value_of(trace, "step_time", "nvtx:train"), 10e6);
 }
 
 }  // namespace

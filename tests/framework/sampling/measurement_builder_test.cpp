@@ -64,6 +64,21 @@ TEST(LightRuns, DoNotServeWhereWorkIsStillInFlight) {
   EXPECT_EQ(light_of(built(traced_run(1100ns), {}), "wall_time"), std::nullopt);
 }
 
+TEST(LightRuns, DoNotTimeStepsWhoseHostRunsAheadThoughTheWindowEndsInASync) {
+  const auto steps_launched_every = [](Nanos period) {
+    TraceBuilder trace;
+    trace.range("window", 0ms, 51ms);
+    for (int step = 0; step < 5; ++step) {
+      trace.launch("k", step * period, step * 10ms + 1ms, step * 10ms + 9ms);
+      trace.range("Optimizer.step#SGD", step * period + 1us, (step + 1) * period);
+    }
+    return built(trace, {});
+  };
+  EXPECT_EQ(light_of(steps_launched_every(10ms), "step_time"), Light(std::in_place));
+  EXPECT_EQ(light_of(steps_launched_every(1ms), "step_time"), std::nullopt);
+  EXPECT_EQ(light_of(steps_launched_every(1ms), "wall_time"), Light(std::in_place));
+}
+
 TEST(LightRuns, ServeOnlyTheProcessFiguresInTheWindowAll) {
   const auto run = built(traced_run(), {light_run(800ns)}, "all");
   EXPECT_EQ(light_of(run, "wall_time"), std::nullopt);

@@ -46,6 +46,15 @@ TEST(Redefinitions, CoverWaitsMigrationsAndNewSyncs) {
               Contains("sync_count"));
 }
 
+TEST(Redefinitions, CoverStepsThatQueueUp) {
+  TraceBuilder trace;
+  for (int step = 0; step < 5; ++step) {
+    trace.launch("k", step * 10us, (step + 1) * 1ms, (step + 2) * 1ms);
+    trace.range("Optimizer.step#SGD", step * 10us + 5us, step * 10us + 6us);
+  }
+  EXPECT_THAT(redefined_by(trace.build()), testing::ElementsAre("step_time"));
+}
+
 TEST(Redefinitions, TakeOneSlightOverlapInThousandsForAJumpOfTheClock) {
   const Trace trace = stream_of(5000, 1us);
   EXPECT_EQ(own_time(trace, trace.kernels.back()), 11us);
