@@ -49,7 +49,7 @@ std::optional<Share> share_of(double time, const Rule& rule, const Evidence& evi
     return std::nullopt;
   }
   // Kernels that grow into what was idle time add more to their own time than to the window.
-  if (on_gpu > k_same_change * std::max({traced, on_clock, 0.0})) {
+  if (on_gpu > std::max({traced / k_same_change, on_clock, 0.0})) {
     return share(on_gpu, on_gpu, "to " + gpu_metric);
   }
   if (traced <= 0 || (traced <= k_least_known_change * evidence.length_before() &&

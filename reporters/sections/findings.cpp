@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <span>
 
+#include "framework/base/text.hpp"
 #include "reporters/sections/sections.hpp"
 
 namespace perfgate::doc {
@@ -20,8 +21,21 @@ Text with_calls_as_code(std::string_view prose) {
   return std::move(text) + prose;
 }
 
+/// The same, and so is what it has in backticks.
+Text with_code(std::string_view prose) {
+  const std::vector<std::string_view> parts = split(prose, '`');
+  if (parts.size() % 2 == 0) {
+    return prose;
+  }
+  Text text;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    text = std::move(text) + (i % 2 == 0 ? with_calls_as_code(parts[i]) : code(parts[i]));
+  }
+  return text;
+}
+
 Text site_text(const Site& site, const SourceLinks& links) {
-  return links.to(site) + with_calls_as_code(sentence_on(site).substr(place_of(site).size()));
+  return links.to(site) + with_code(sentence_on(site).substr(place_of(site).size()));
 }
 
 /// The line itself, and those that it has to do with.
@@ -37,15 +51,14 @@ List about_site(const Site& site, const Topic& topic) {
   if (site.shows_at) {
     add("below", *site.shows_at, " is where the cost shows");
   }
+  list.items.push_back({"operator", code(site.operator_name)});
   if (topic.detail == Detail::full) {
     Text callers;
     for (const SourceLine& caller : site.callers) {
       callers = callers.empty() ? topic.links.to(caller)
                                 : std::move(callers) + ", " + topic.links.to(caller);
     }
-    list.items.insert(list.items.end(), {{"called from", callers},
-                                         {"module", code(site.module)},
-                                         {"operator", code(site.operator_name)}});
+    list.items.push_back({"called from", callers});
   }
   return list;
 }
@@ -62,14 +75,14 @@ List other_sites(const Finding& finding, const Topic& topic) {
 }
 
 Item whole_finding(const Finding& finding) {
-  return {"cause",
-          Text(finding.headline, Tone::strong) + finding.summary.substr(finding.headline.size())};
+  return {"cause", Text(finding.headline, Tone::strong) +
+                       with_code(finding.summary.substr(finding.headline.size()))};
 }
 
 List points_of(const std::vector<std::string>& sentences) {
   List list;
   for (const std::string& sentence : sentences) {
-    list.items.push_back({"", sentence});
+    list.items.push_back({"", with_code(sentence)});
   }
   return list;
 }
@@ -83,14 +96,14 @@ Blocks brief_finding(const Finding& finding, const Topic& topic) {
   for (const std::string& sentence : finding.evidence) {
     why.append(" ").append(sentence);
   }
-  return {List{{{"cause", site_text(site, topic.links) + " " + finding.next_step}}},
-          about_site(site, topic), other_sites(finding, topic), List{{{"why", why}}}};
+  return {List{{{"cause", site_text(site, topic.links) + " " + with_code(finding.next_step)}}},
+          about_site(site, topic), other_sites(finding, topic), List{{{"why", with_code(why)}}}};
 }
 
 Group finding_card(const Finding& finding, const Topic& topic) {
   List points = points_of(finding.evidence);
-  const List next{
-      {finding.headline.empty() ? whole_finding(finding) : Item{"next", finding.next_step}}};
+  const List next{{finding.headline.empty() ? whole_finding(finding)
+                                            : Item{"next", with_code(finding.next_step)}}};
   if (finding.sites.empty()) {
     return {finding.headline, {points, next}, Group::Kind::card};
   }

@@ -64,6 +64,9 @@ std::string deed_of(const Site& site, const Ranking& ranking, const Conduct& con
 
 std::string summary_of(const Site& site, const Ranking& ranking, const Conduct& conduct) {
   std::string summary = ranking.deed.empty() ? deed_of(site, ranking, conduct) : ranking.deed;
+  if (!site.module.empty()) {
+    summary += fmt::format(", in the module `{}`", site.module);
+  }
   if (site.added_time) {
     summary += ": " + time_text(*site.added_time);
   }

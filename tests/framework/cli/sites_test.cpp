@@ -198,6 +198,8 @@ TEST_F(RecordedSites, ASlowerKernelIsPutDownToItsModuleAndNotToTheSyncThatWaitsF
   EXPECT_EQ(sites[0].at("line"), 6);
   EXPECT_EQ(sites[0].at("in_diff"), false);
   EXPECT_EQ(sites[0].at("module"), "h.1.mlp");
+  EXPECT_THAT(box.read("perfgate-out/report.md"),
+              HasSubstr("launches slower GPU work, in the module `h.1.mlp`: 12"));
   EXPECT_EQ(sites[0].at("changed").at("text"), "size = 8");
   EXPECT_EQ(sites[0].at("added_ns"), 20 * 2 * 300e3);
   const nlohmann::json heaviest = box.workload().at("stacks").at("gpu").at(0);

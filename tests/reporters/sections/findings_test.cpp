@@ -21,12 +21,20 @@ TEST(Findings, LeadWithTheirSiteInEveryFormat) {
               HasSubstr("\n- **Cause:** `train/log.py:41`, changed here, calls `.item()` in each "
                         "step: 31 ms, 94% of the slowdown. Keep the sum on the GPU.\n"
                         "- **Line:** `total += loss.item()`\n"
+                        "- **Operator:** `aten::item`\n"
                         "- **Also:** `torch/nn/utils/clip_grad.py:7` waits for the GPU: 1 ms.\n"
                         "- **Why:** The host waits more. Syncs went from 1 to 9.\n"));
   for (const std::string& text : {render_console(report, Colour::off), render_junit(report)}) {
-    EXPECT_THAT(text, HasSubstr("cause  train/log.py:41, changed here, calls .item() in each"));
+    EXPECT_THAT(text, HasSubstr("cause     train/log.py:41, changed here, calls .item() in each"));
   }
   EXPECT_THAT(render_html(report), HasSubstr("<h3><code>train/log.py:41</code>, changed here,"));
+}
+
+TEST(Findings, ShowWhatTheyQuoteAsOnePieceOfCode) {
+  Report report = test::located_report();
+  report.workloads[0].findings[0].evidence = {"The guard `size <= 8` failed."};
+  EXPECT_THAT(render_markdown(report), HasSubstr("The guard `size <= 8` failed."));
+  EXPECT_THAT(render_html(report), HasSubstr("The guard <code>size &lt;= 8</code> failed."));
 }
 
 TEST(Findings, SayWhyTheyHaveNoSite) {
