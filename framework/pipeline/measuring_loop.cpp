@@ -1,5 +1,6 @@
 #include "framework/pipeline/measuring_loop.hpp"
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -54,15 +55,13 @@ class Loop {
     std::vector<RunOrder> orders =
         runs_to_come(so_far, checks, head_->limits(), stop_, reference_->base != nullptr);
     const bool is_counter_run = orders.empty();
+    if (!orders.empty() && will_need_origins(checks)) {
+      orders.insert(orders.begin() + 1, {RunKind::origins, orders.front().is_certain});
+    }
     pace_.trim(orders);
     if (is_counter_run ? !pace_.allows_certain_run() : orders.empty()) {
       head_->run_out_of_time();
       return false;
-    }
-    // A run that may become a baseline will need its origins.
-    if (stop_ != Stop::when_decided && reference_->base == nullptr && !orders.empty() &&
-        head_->workload().locate && so_far.origin_runs == 0) {
-      orders.push_back({RunKind::origins, true});
     }
     const std::string left = time_left(orders, pace_.round());
     std::vector<RunKind> kinds = head_->take_ahead(orders, reference_->base);
@@ -74,6 +73,17 @@ class Loop {
     }
     pace_.count_rounds(kinds.size());
     return true;
+  }
+
+  /// Whether that is sure already, so that an origin run may start up beside the others. A run that
+  /// may become a baseline needs them, and so does one that has failed.
+  bool will_need_origins(std::span<const Check> checks) const {
+    const auto has_failed = [](const Check& check) {
+      return check.budget.gate && check.verdict == Verdict::regressed;
+    };
+    return head_->workload().locate && head_->so_far().origin_runs == 0 &&
+           ((stop_ != Stop::when_decided && reference_->base == nullptr) ||
+            std::ranges::any_of(checks, has_failed));
   }
 
   /// One run of each side.

@@ -118,7 +118,7 @@ budget on a printed figure or on `cpu_time`, and where there are several ranks.
 The sides of a paired run also hand over to each other every few steps. They run as whole processes
 instead, and the report says why, if the program:
 
-- has fewer than four turns' worth of steps, where a turn is at least about six steps and 10 ms;
+- has fewer than four turns' worth of steps, where a turn is at least about three steps and 6 ms;
 - leaves a step's work on the GPU when a step ends, since its times then repeat without turns;
 - waits for a DataLoader's workers in 2% of its window, or for anything else that a pause would be
   seen to hide. That check finds a wait of a few percent, or of about a tenth where other threads

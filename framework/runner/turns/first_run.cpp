@@ -23,9 +23,10 @@ using Seconds = std::chrono::duration<double>;
 constexpr Nanos k_long_start_up = 1s;
 /// What a pause may add to a figure or take from it, as a share.
 constexpr double k_most_distortion = 0.02;
-/// A turn's first step is slower, and a change of sides takes a millisecond.
-constexpr double k_fewest_steps_in_turn = 6;
-constexpr Nanos k_shortest_turn = 10ms;
+/// Each turn meets the machine at a new speed, so more turns leave less noise. But a turn's first
+/// step is slower, and a change of sides takes a millisecond.
+constexpr double k_fewest_steps_in_turn = 3;
+constexpr Nanos k_shortest_turn = 6ms;
 constexpr std::size_t k_fewest_turns = 4;
 /// What the driver takes for a process, beside what that allocates.
 constexpr double k_context_bytes = 1e9;

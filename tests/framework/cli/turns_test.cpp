@@ -121,7 +121,7 @@ class TurnsOnGpu : public Turns {
 TEST_F(Turns, SidesAlternateAndThePausesCountForNeither) {
   write_both("");
   ASSERT_THAT(paired(), Exits(0));
-  EXPECT_THAT(notes(), HasSubstr("took turns of about 6 steps"));
+  EXPECT_THAT(notes(), HasSubstr("took turns of about 3 steps"));
   EXPECT_GE(changes(events({"step"}), &Event::side), 12);
   // Each side has had a first run and a control, which are not among its samples.
   EXPECT_GE(events({"start"}).size(), 8);
@@ -160,7 +160,7 @@ TEST_F(Turns, EndAnEndlessLoopAtMaxSteps) {
 }
 
 TEST_F(Turns, AreNotTakenInTooFewSteps) {
-  expect_fallback("steps=12", "its window has 9 steps, too few for turns of 6");
+  expect_fallback("steps=12", "its window has 9 steps, too few for turns of 3");
   EXPECT_EQ(most_alive(), 1);
 }
 
@@ -211,6 +211,17 @@ TEST_F(Turns, RunsThatAreSlowToStartDoSoTogetherAndAreMeasuredOneByOne) {
   // Once for each run, and for the steps before the hold.
   EXPECT_LE(changes(events({"step"})), 7);
   EXPECT_TRUE(box.has("perfgate-out/logs/s/w/run-3.log"));
+}
+
+TEST_F(Turns, AGateThatHasFailedStartsItsOriginRunBesideTheOthers) {
+  write("head", "start_up=1 steps=${STEPS:-20}", "budgets.step_count.max_increase = 0");
+  box.write("head/s.toml", replace_all(box.read("head/s.toml"), "locate = false\n", ""));
+  ASSERT_THAT(box.sh(in_head("perfgate bless s.toml && rm ../log")), Exits(0));
+  EXPECT_THAT(box.sh("export STEPS=30; " + in_head("perfgate run s.toml --out ../perfgate-out")),
+              Exits(1));
+  EXPECT_EQ(events({"start"}).size(), 3);
+  EXPECT_EQ(most_alive(), 2);
+  EXPECT_TRUE(box.has("perfgate-out/logs/s/w/origins-1.log"));
 }
 
 TEST_F(Turns, RunsThatAreQuickToStartOrWhoseStartCountsAreTakenOneByOne) {
