@@ -4,7 +4,7 @@
 #include "framework/compare/diff.hpp"
 #include "framework/gate/ruling.hpp"
 
-/// Host times against a baseline from another machine.
+/// Host times against a baseline from another machine, or from this one at another speed.
 namespace perfgate {
 
 /// How many times as long as for the baseline the yardstick now takes, at least and at most. Each
@@ -13,6 +13,10 @@ std::optional<Bounds> machine_ratio(const Diff& diff, double tail);
 
 /// Whether `check` gates on a change that the difference between two machines could make or hide.
 bool leans_on_machine(const Check& check, const Diff& diff);
+
+/// Whether `check`, on the baseline's own machine, may stop or pass the gate only because that
+/// machine's speed has changed.
+bool hangs_on_speed(const Check& check, const Diff& diff);
 
 /// `ruling`, which is on `comparison`, once the yardstick that both ran is allowed for. It can
 /// excuse an undecided check, or keep one from passing, but never fails one.

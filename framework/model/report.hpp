@@ -257,6 +257,10 @@ enum class ExitCode { passed = 0, regressed = 1, bad_input = 2, invalid = 3, unc
 /// What `check` alone would exit with, if it gated.
 ExitCode exit_code(const Check& check, bool strict);
 
+inline bool stops_gate(const Check& check) {
+  return check.budget.gate && exit_code(check, false) != ExitCode::passed;
+}
+
 /// What `workload` alone would exit with, but for bad input.
 ExitCode exit_code(const WorkloadReport& workload, bool strict);
 

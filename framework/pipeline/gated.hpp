@@ -42,10 +42,6 @@ inline WorkloadReport report_on(std::span<const Budget> budgets, const Diff& dif
   return report;
 }
 
-inline bool stops_gate(const Check& check) {
-  return check.budget.gate && exit_code(check, false) != ExitCode::passed;
-}
-
 /// Whether a check of `diff` fails or is undecided, which calls for origins.
 inline bool needs_origins(std::span<const Budget> budgets, const Diff& diff, const Policy& policy) {
   return !diff.current.problem &&

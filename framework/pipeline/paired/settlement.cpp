@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "framework/compare/setup_differences.hpp"
-#include "framework/gate/host_speed.hpp"
 #include "framework/gate/other_machine.hpp"
 #include "framework/pipeline/paired/paired_gate.hpp"
 #include "framework/system/commits.hpp"
@@ -35,11 +34,6 @@ bool runs_as_blessed(const Workload& base, const Measurement& baseline) {
     env[name] = setting.shown;
   }
   return base.command.shown == baseline.command && env == baseline.env;
-}
-
-bool hangs_on_speed(const Check& check, const Diff& diff) {
-  return check.budget.gate && check.undecided == Undecided::beyond_limit &&
-         at_one_speed(check.budget, diff);
 }
 
 }  // namespace
@@ -100,13 +94,20 @@ std::optional<Gated> Settlement::settle(const Diff& diff, const Policy& policy,
     why_not_ = paired.report.problem->cause;
     return std::nullopt;
   }
-  // More than any machine explains, with both sides slow, comes from outside git.
-  const std::vector<Check> stored =
-      check_budgets(workload_->budgets, {baseline_, paired.measurement}, policy);
-  if (exit_code(paired.report, false) == ExitCode::passed &&
-      std::ranges::any_of(stored, [](const Check& check) {
-        return check.budget.gate && check.verdict == Verdict::regressed;
+  if (std::ranges::any_of(paired.report.checks, [](const Check& check) {
+        return check.verdict == Verdict::no_baseline;
       })) {
+    why_not_ = "it lacks a figure that has a budget";
+    return std::nullopt;
+  }
+  // More than any machine explains, with both sides slow, comes from outside git.
+  const Diff stored(baseline_, paired.measurement);
+  if (exit_code(paired.report, false) == ExitCode::passed &&
+      std::ranges::any_of(check_budgets(workload_->budgets, stored, policy),
+                          [&](const Check& check) {
+                            return check.budget.gate && check.verdict == Verdict::regressed &&
+                                   !hangs_on_speed(check, stored);
+                          })) {
     why_not_ = "it is itself far slower here than when it was blessed";
     return std::nullopt;
   }

@@ -19,7 +19,7 @@ class Settlement {
 
   bool is_possible() const { return base_.has_value(); }
 
-  /// Does the same if the host's speed has left a check of `diff` undecided.
+  /// Does the same if a check of `diff` hangs on the host's speed.
   void reconsider(const Diff& diff, const Policy& policy);
 
   /// The paired gate, if it is possible and the other checks of `diff` pass. Nothing if the stored

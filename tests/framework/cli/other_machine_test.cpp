@@ -1,3 +1,4 @@
+#include "framework/base/text.hpp"
 #include "tests/framework/cli/fixtures.hpp"
 
 namespace perfgate::test {
@@ -23,11 +24,17 @@ END
     bless();
   }
 
-  /// Without the yardstick, which would tell that this is the same machine.
   void bless() const {
-    ASSERT_THAT(box.sh(R"(perfgate bless s.toml &&
-        sed -i 's/"machine": "[^"]*"/"machine": "other"/; s/"zstd [0-9.]*"/"none"/' baselines/s/*/w.json)"),
-                Exits(0));
+    ASSERT_THAT(box.sh("perfgate bless s.toml"), Exits(0));
+    call_it_another_machine();
+  }
+
+  /// Without the yardstick, which would tell that this is the same machine.
+  void call_it_another_machine() const {
+    ASSERT_THAT(
+        box.sh(R"(sed -i 's/"machine": "[^"]*"/"machine": "other"/; s/"zstd [0-9.]*"/"none"/' \
+        baselines/s/*/w.json)"),
+        Exits(0));
   }
 
   Outcome gate(const std::string& prefix) const { return box.sh(prefix + " perfgate run s.toml"); }
@@ -69,10 +76,52 @@ TEST_F(OtherMachine, StaysUndecidedIfTheCommitLacksAFileThatTheWorkloadReads) {
   EXPECT_THAT(notes(), HasSubstr("reads tuned, which is not in git"));
 }
 
+TEST_F(OtherMachine, StaysUndecidedIfTheCommitNoLongerGivesAFigure) {
+  const std::string bench = box.read("bench");
+  box.write("bench", replace_all(bench, R"("b")", R"("${NAME:-old}")"));
+  ASSERT_THAT(box.sh("git commit -qam named && NAME=b perfgate bless s.toml"), Exits(0));
+  call_it_another_machine();
+  box.write("bench", bench);
+  EXPECT_THAT(gate("SLOWNESS=120"), Exits(4));
+  EXPECT_THAT(notes(), HasSubstr("lacks a figure that has a budget"));
+}
+
 TEST_F(OtherMachine, StaysUndecidedAndSaysWhatToFetchIfTheCommitIsMissing) {
   EXPECT_THAT(gate("rm -rf .git; git init -q; git commit -q --allow-empty -m new; SLOWNESS=120"),
               Exits(4));
   EXPECT_THAT(notes(), HasSubstr("'git fetch origin "));
+}
+
+/// The same on the baseline's own machine, with a little noise.
+class OtherSpeed : public OtherMachine {
+ protected:
+  /// As if the yardstick had taken so many times as long for the baseline.
+  void bless_with_yardstick(double factor) const {
+    box.write("bench",
+              replace_all(box.read("bench"), "100}))", "100} + 1$(date +%N) / 1000 % 400))"));
+    box.write("s.toml", replace_all(box.read("s.toml"), "runs = 4", "runs = 8"));
+    ASSERT_THAT(box.sh("git commit -qam noise && perfgate bless s.toml"), Exits(0));
+    const std::string file = box.sh("printf %s baselines/s/*/w.json").out;
+    nlohmann::json baseline = box.json(file);
+    for (nlohmann::json& time : baseline.at("figures").at("yardstick").at(0).at("time_ns")) {
+      time = factor * time.get<double>();
+    }
+    box.write(file, baseline.dump());
+  }
+};
+
+TEST_F(OtherSpeed, ThatIsSlowerFailsNoUnchangedCode) {
+  bless_with_yardstick(0.05);
+  EXPECT_THAT(gate("SLOWNESS=140"), Exits(0));
+  EXPECT_THAT(notes(), HasSubstr("other speeds of this machine"));
+}
+
+TEST_F(OtherSpeed, ThatIsFasterHidesNoSlowdownAndExcusesNone) {
+  bless_with_yardstick(20);
+  EXPECT_THAT(gate("SLOWNESS=140"), Exits(1));
+  box.write("cost", "125");
+  EXPECT_THAT(gate("SLOWNESS=80"), Exits(1));
+  EXPECT_THAT(notes(), HasSubstr("was measured here"));
 }
 
 }  // namespace

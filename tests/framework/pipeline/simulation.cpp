@@ -7,6 +7,7 @@
 #include <numbers>
 #include <utility>
 
+#include "framework/gate/other_machine.hpp"
 #include "framework/pipeline/gated.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
 #include "framework/sampling/launch_pace.hpp"
@@ -46,7 +47,7 @@ class Machine {
     const double mode =
         draw_uniform(*random_) < scenario_->second_mode ? std::log1p(scenario_->mode_gap) : 0;
     Sample sample;
-    const double crowding = scenario_->has_neighbours ? meet_neighbours(sample) : 0;
+    const double crowding = scenario_->has_neighbours && !shares ? meet_neighbours(sample) : 0;
     for (std::size_t i = 0; i < levels_.size(); ++i) {
       const double own = shares ? *shares + scenario_->noise_in_turns * draw_normal(*random_)
                                 : scenario_->series[i].draw(*random_);
@@ -146,18 +147,24 @@ WorkloadReport gate_once(const Scenario& scenario, const Workload& workload, std
   const std::size_t changed = random() % scenario.series.size();
   const char* const here = scenario.between_machines > 0 ? "b" : "a";
   const Policy policy = GateContext{.limits = count_limits(workload.budgets)}.policy(workload.runs);
-  const auto gate = [&](bool is_paired, bool defers_host_times) {
-    Collector base = collect(workload, machine, here);
-    Collector head = collect(workload, machine, here, changed, scenario.change);
-    const Reference reference{&stored, is_paired ? &base : nullptr, seed, defers_host_times};
-    measure(head, reference, policy, Stop::when_decided);
-    return judge(workload.budgets, reference.diff_with(head), policy);
+  const bool is_elsewhere = scenario.between_machines > 0;
+  Collector head = collect(workload, machine, here, changed, scenario.change);
+  Collector base = collect(workload, machine, here);
+  const Reference reference{&stored, scenario.paired ? &base : nullptr, seed,
+                            is_elsewhere && scenario.can_run_base};
+  const auto gate = [&](Collector& side, const Reference& against) {
+    measure(side, against, policy, Stop::when_decided);
+    return judge(workload.budgets, against.diff_with(side), policy);
   };
-  WorkloadReport report = gate(scenario.paired, scenario.can_run_base);
+  WorkloadReport report = gate(head, reference);
+  const auto hangs = [&](const Check& check) {
+    return hangs_on_speed(check, reference.diff_with(head));
+  };
   // As a Settlement does, which needs git.
-  if (scenario.can_run_base) {
+  if (scenario.can_run_base && (is_elsewhere || std::ranges::any_of(report.checks, hangs))) {
+    Collector again = collect(workload, machine, here, changed, scenario.change);
     const int stored_runs = report.runs;
-    report = gate(true, false);
+    report = gate(again, {.base = &base, .seed = seed});
     report.runs += stored_runs;
   }
   return report;

@@ -24,7 +24,7 @@ struct Scenario {
   bool paired = false;
   /// If not zero, paired sides take turns, which leaves each process this much noise of its own.
   double noise_in_turns = 0;
-  /// Whether the commit of a baseline from another machine can be run.
+  /// Whether the baseline's commit can be run.
   bool can_run_base = false;
   /// If set, runs have a yardstick, whose ratio between two machines differs from the program's
   /// with this deviation.

@@ -142,6 +142,19 @@ TEST(Simulation, WithoutThatPaceNeighboursMakeAndHideChanges) {
   EXPECT_GE(blocked("host time at 10%, neighbours, no pace, +20%", scenario), 0.55);
 }
 
+TEST(Simulation, TheBaselinesCommitSettlesWhatNeighboursMayHaveDone) {
+  Scenario scenario = host_time(0);
+  scenario.series = {NoiseModel(0.025)};
+  scenario.has_neighbours = true;
+  scenario.shows_pace = false;
+  scenario.can_run_base = true;
+  // As measured on such a host.
+  scenario.noise_in_turns = 0.03;
+  EXPECT_LE(blocked("host time at 10%, neighbours, settled, unchanged", scenario), 0.04);
+  scenario.change = 0.2;
+  EXPECT_GE(blocked("host time at 10%, neighbours, settled, +20%", scenario), 0.85);
+}
+
 TEST(Simulation, AStoredHostTimeAllowsForItsMachineButCatchesAStall) {
   Scenario scenario = host_time(0);
   EXPECT_LE(blocked("host time at 10%, same machine, unchanged", scenario), 0.01);
