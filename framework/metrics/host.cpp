@@ -20,12 +20,12 @@ std::optional<double> sync_time(const TraceView& view) {
 }
 
 std::optional<double> step_time(const TraceView& view) {
-  const std::vector<Nanos>& lengths = step_lengths(view);
-  if (lengths.empty() || view.trace->is_replayed()) {
+  const TimedSteps& steps = timed_steps(view);
+  if (steps.lengths.empty() || view.trace->is_replayed()) {
     return std::nullopt;
   }
-  return *as_value(std::reduce(lengths.begin(), lengths.end())) /
-         static_cast<double>(lengths.size());
+  return *as_value(std::reduce(steps.lengths.begin(), steps.lengths.end(), steps.first_wait)) /
+         static_cast<double>(steps.lengths.size());
 }
 
 std::optional<double> step_count(const TraceView& view) {
@@ -66,11 +66,12 @@ std::vector<Metric> host_metrics() {
        .measure = wall_time},
       {.name = "step_time",
        .summary = "Mean time of a step",
-       .details = "This is over the steps that start and end in the window, so a stall in every "
-                  "tenth step counts. A step ends with the last work that it launched, and starts "
-                  "where the one before it ended. Its "
-                  "percentiles, such as `step_time_p99`, are by nearest rank in each process. They "
-                  "come from traced runs, and so include the probe's overhead.",
+       .details =
+           "This is over the steps that start and end in the window, so a stall in every tenth "
+           "step counts. A step ends with the last work that it launched. The first one's wait for "
+           "earlier steps' work counts too, for at most its own length. The percentiles, such as "
+           "`step_time_p99`, leave that wait out, and are by nearest rank in each process. They "
+           "come from traced runs, and so include the probe's overhead.",
        .unit = Unit::nanoseconds,
        .noise = Noise::host,
        .reach = Reach::workload,

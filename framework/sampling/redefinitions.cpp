@@ -10,9 +10,6 @@
 namespace perfgate {
 namespace {
 
-/// Less is within the noise of host times.
-constexpr double k_least_host_lead = 0.03;
-
 /// By more than GPU times drift anyway.
 bool kernels_wait_for_others(const TraceView& window) {
   Nanos all{};
@@ -79,7 +76,7 @@ std::set<std::string> redefined_in(const TraceView& window) {
   if (updates_in_parts(*window.trace)) {
     metrics.insert({"step_count", "step_time"});
   }
-  if (timed_steps(window).host_lead > k_least_host_lead) {
+  if (timed_steps(window).further_wait * 200 > window.extent.length()) {
     metrics.insert("step_time");
   }
   return metrics;

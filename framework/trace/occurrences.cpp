@@ -80,7 +80,13 @@ void add_steps(TimedSteps& timed, std::span<const Interval> held, std::span<cons
   for (std::size_t i = 0; times.size() < held.size(); ++i) {
     const Nanos before = std::exchange(done, std::max(done, extended[i].end));
     if (const Interval& step = held[times.size()]; step.end == steps[i].end) {
-      const Interval& time = times.emplace_back(Interval{std::max(before, step.start), done});
+      const Interval time{std::max(before, step.start), done};
+      if (times.empty() || times.back().end != before) {
+        const Nanos wait = time.start - step.start;
+        timed.first_wait += std::min(wait, time.duration());
+        timed.further_wait += std::max(wait - time.duration(), Nanos{});
+      }
+      times.push_back(time);
       total += timed.lengths.emplace_back(view.open ? view.extent.within(time).length()
                                                     : time.duration());
       lead = std::max(lead, done - step.end);

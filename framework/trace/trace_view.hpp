@@ -48,6 +48,10 @@ struct TimedSteps {
   std::vector<Nanos> lengths;
   /// Of the process that has the most, in order.
   std::vector<Interval> times;
+  /// How long first steps waited for the work of steps outside the view: for up to their own
+  /// length, and beyond that.
+  Nanos first_wait{};
+  Nanos further_wait{};
   /// The furthest that a host ran ahead at the end of a step, as a share of all its steps' time.
   double host_lead = 0;
 };

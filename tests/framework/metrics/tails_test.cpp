@@ -52,8 +52,8 @@ TEST(Tails, OfStepsAreTheGpusWhereTheHostRunsAhead) {
   }
   EXPECT_EQ(value_of(trace, "step_time_p90", "steps"), 10e6);
   EXPECT_EQ(value_of(trace, "step_time_max", "steps"), 50e6);
-  // The steps that are skipped were still queued when the window opened.
-  EXPECT_EQ(value_of(trace, "step_time", "steps"), (16 * 10e6 + 50e6) / 17);
+  // Of the three steps that were still queued when the window opened, one counts.
+  EXPECT_EQ(value_of(trace, "step_time", "steps"), (17 * 10e6 + 50e6) / 17);
 }
 
 TEST(Tails, OfStepsLeaveOutTheTimeBetweenAWindowsOccurrences) {

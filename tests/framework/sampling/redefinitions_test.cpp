@@ -52,7 +52,10 @@ TEST(Redefinitions, CoverStepsThatQueueUp) {
     trace.launch("k", step * 10us, (step + 1) * 1ms, (step + 2) * 1ms);
     trace.range("Optimizer.step#SGD", step * 10us + 5us, step * 10us + 6us);
   }
-  EXPECT_THAT(redefined_by(trace.build()), testing::ElementsAre("step_time"));
+  const Trace queued = trace.build();
+  EXPECT_THAT(redefined_by(queued), IsEmpty());
+  EXPECT_THAT(redefined_in(select_window(queued, parse_window("steps")).value()),
+              testing::ElementsAre("step_time"));
 }
 
 TEST(Redefinitions, TakeOneSlightOverlapInThousandsForAJumpOfTheClock) {
