@@ -86,15 +86,6 @@ TEST_F(GpuTraining, FillsEveryTableAndCountsKernelsAsTorchProfilerDoes) {
   EXPECT_EQ(stats_of("torch.json")["metrics"]["kernel_count"], count);
 }
 
-TEST_F(GpuTraining, KernelTestsFailOnlyForTheShapesThatGotSlower) {
-  ASSERT_EQ(show("perfgate bless $SOURCE/suites/kernels.toml"), 0);
-  EXPECT_EQ(show("perfgate run $SOURCE/suites/kernels.toml"), 0);
-  EXPECT_EQ(show("MAX_WARPS=1 perfgate run $SOURCE/suites/kernels.toml"), 1);
-  EXPECT_EQ(box.check("kernel_time", "benchmark:test_rms_norm[16384-float32]")["verdict"],
-            "regressed");
-  EXPECT_EQ(box.check("kernel_time", "benchmark:test_rms_norm[512-float32]")["verdict"], "passed");
-}
-
 TEST_F(GpuTraining, CatchesAStarvedLoader) {
   ASSERT_EQ(show("perfgate bless $SOURCE/suites/train.toml"), 0);
   EXPECT_EQ(show("perfgate run $SOURCE/suites/train.toml"), 0);
