@@ -18,6 +18,8 @@ constexpr double k_like_time = 1.6;
 constexpr double k_like_time_in_pairs = 4;
 /// Work that was started before the hold goes on during it, and a wait for it would be hidden.
 constexpr double k_like_time_if_quicker = 1.15;
+/// The first run is traced, which a light run is not slowed by.
+constexpr double k_most_tracing = 1.3;
 
 /// Of the wall time: a wait that does not matter.
 constexpr double k_least_wait = 0.02;
@@ -61,9 +63,12 @@ void require_like_first(std::span<const Sample> samples, const FirstRun& first, 
       !times.empty() && !first.has_cases) {
     // The first run is as noisy as these are.
     const double spread = std::ranges::max(times) / std::max(std::ranges::min(times), 1.0);
+    const bool are_light = value_in(first.figures, "kernel_count") &&
+                           values_in(samples, "kernel_count").size() * 2 <= times.size();
+    const double quicker = k_like_time_if_quicker * (are_light ? k_most_tracing : 1);
     require_like("wall_time", stats::median(times), first,
                  is_paired ? k_like_time_in_pairs : spread * k_like_time,
-                 is_paired ? k_like_time_in_pairs : spread * k_like_time_if_quicker);
+                 is_paired ? k_like_time_in_pairs : spread * quicker);
   }
 }
 
