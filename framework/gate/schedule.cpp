@@ -14,6 +14,10 @@ std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check
       })) {
     return std::nullopt;
   }
+  const bool has_failed = std::ranges::any_of(checks, [](const Check& check) {
+    return check.budget.gate && !check.wants_runs &&
+           (check.verdict == Verdict::regressed || check.verdict == Verdict::over_budget);
+  });
   const auto is_due = [&](RunKind kind) {
     // No further counter or origin run mends one that failed.
     const bool in_use =
@@ -22,7 +26,8 @@ std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check
                  (kind == RunKind::light || check.verdict != Verdict::invalid);
         });
     const bool wanted = std::ranges::any_of(checks, [&](const Check& check) {
-      return check.budget.gate && check.wants_runs && check.kind == kind;
+      return check.budget.gate && check.wants_runs && check.kind == kind &&
+             (!has_failed || check.undecided);
     });
     const RunLimits own = limits_for(kind, limits);
     return in_use &&

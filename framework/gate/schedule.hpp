@@ -22,8 +22,8 @@ enum class Stop {
 /// The kind of run to take next, given the checks of `so_far`; nothing if there are enough.
 ///
 /// Each kind that a check uses gets `limits.min` runs, and then more, up to `limits.max`, while a
-/// check that gates wants them. Traced and light runs take turns, so that both see the machine
-/// alike.
+/// check that gates wants them. Once the gate has failed, only a check that looks beyond its limit
+/// too gets more. Traced and light runs take turns, so that both see the machine alike.
 std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check> checks,
                                 const RunLimits& limits, Stop stop);
 

@@ -75,8 +75,8 @@ class Loop {
     return true;
   }
 
-  /// Whether that is sure already, so that an origin run may start up beside the others. A run that
-  /// may become a baseline needs them, and so does one that has failed.
+  /// Whether that is plain already, so that an origin run may start up beside the others. A run
+  /// that may become a baseline needs them, and so does one that has failed.
   bool will_need_origins(std::span<const Check> checks) const {
     const auto has_failed = [](const Check& check) {
       return check.budget.gate && check.verdict == Verdict::regressed;

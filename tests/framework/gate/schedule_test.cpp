@@ -32,6 +32,17 @@ TEST(Schedule, TakesExtraRunsOnlyOfTheKindThatAnUndecidedCheckNeeds) {
   EXPECT_EQ(runs_for({traced}, Stop::at_max), "TTTT");
 }
 
+TEST(Schedule, OfAFailedGateGoesOnOnlyForWhatLooksFailedToo) {
+  const Check failed{.verdict = Verdict::regressed};
+  const Check within{.verdict = Verdict::inconclusive, .wants_runs = true};
+  Check beyond = within;
+  beyond.undecided = Undecided::beyond_limit;
+  EXPECT_EQ(runs_for({failed, within}), "TT");
+  EXPECT_EQ(runs_for({failed, beyond}), "TTTT");
+  EXPECT_EQ(runs_for({{.verdict = Verdict::regressed, .wants_runs = true}}), "TTTT");
+  EXPECT_EQ(runs_for({failed, within}, Stop::at_max), "TTTT");
+}
+
 TEST(Schedule, TakesNoExtraRunForACheckThatOnlyReports) {
   EXPECT_EQ(runs_for({{.budget = {.gate = false}, .wants_runs = true}}), "TT");
 }
