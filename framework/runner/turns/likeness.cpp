@@ -73,6 +73,13 @@ void require_like_first(std::span<const Sample> samples, const FirstRun& first, 
 }
 
 bool hides_waits(const TimeInTurns& in_turns, const TimeInTurns& control) {
+  // Its time hardly moves with the machine, and another thread's sleep is what a pause hides best.
+  if (in_turns.all_threads_busy < in_turns.wall / 2 &&
+      in_turns.all_threads_busy > in_turns.stepping_thread_busy &&
+      control.wall - control.all_threads_busy >
+          in_turns.wall - in_turns.all_threads_busy + k_least_wait * control.wall) {
+    return true;
+  }
   using Busy = std::chrono::duration<double> TimeInTurns::*;
   // A wait for another thread grows as the machine slows down.
   const bool computes = in_turns.all_threads_busy > in_turns.wall / 4;

@@ -33,5 +33,13 @@ TEST(Likeness, HoldsRunsOfOneKindCloser) {
   EXPECT_THROW(compare(light(1160), light(967)), Collision);
 }
 
+TEST(Likeness, SeesAFewPercentOfHiddenWaitWhereAnotherThreadSleepsToo) {
+  using namespace std::chrono_literals;
+  const TimeInTurns control{1300ms, 200ms, 205ms};
+  EXPECT_TRUE(hides_waits({1250ms, 200ms, 205ms}, control));
+  EXPECT_FALSE(hides_waits({1290ms, 200ms, 205ms}, control));
+  EXPECT_FALSE(hides_waits({1250ms, 200ms, 200ms}, {1300ms, 200ms, 200ms}));
+}
+
 }  // namespace
 }  // namespace perfgate::test
