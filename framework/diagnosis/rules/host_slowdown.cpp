@@ -14,6 +14,7 @@ namespace {
 /// Host times move by this much on their own.
 constexpr double k_least_host_slowdown = 0.08;
 
+constexpr const char* k_waits_longer = "The program spends longer waiting.";
 constexpr const char* k_look_for_a_wait =
     "Look for a sleep, a lock, or a wait for a disk, the network or another process, and move it "
     "out of the loop or to another thread.";
@@ -32,6 +33,7 @@ Cause slower_host(double time, const Evidence& evidence) {
 void add_what_samples_show(Cause& cause, const Evidence& evidence) {
   const AddedHostTime added = added_host_time(evidence);
   if (added.blocked > 0.5) {
+    cause.headline = evidence.has_gpu() ? cause.headline : k_waits_longer;
     cause.evidence.emplace_back("In most of the added time the program is blocked, not computing.");
     cause.next_step = k_look_for_a_wait;
   } else if (!added.operator_name.empty()) {
@@ -56,10 +58,11 @@ Cause slower_without_gpu(const Evidence& evidence, double time) {
                                          percent_text(own.change() / time), range,
                                          from_to(own, Unit::nanoseconds)));
   }
-  // It is that of the whole process, which no number of steps scales.
+  // It is that of the whole process, which no number of steps scales, and whose start-up has noise.
   if (const Delta cpu = evidence.metric("cpu_time");
-      !evidence.is_scaled() && cpu.after > 0 && cpu.rise() < time / 4 && cpu.change() < time / 2) {
-    cause.headline = "The program spends longer waiting.";
+      !evidence.is_scaled() && cpu.after > 0 && time > k_least_host_slowdown * cpu.before &&
+      cpu.rise() < time / 4 && cpu.change() < time / 2) {
+    cause.headline = k_waits_longer;
     cause.evidence.push_back(
         fmt::format("Processor time went only {}.", from_to(cpu, Unit::nanoseconds)));
     cause.next_step = k_look_for_a_wait;
