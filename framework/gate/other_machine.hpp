@@ -4,8 +4,14 @@
 #include "framework/compare/diff.hpp"
 #include "framework/gate/ruling.hpp"
 
-/// Host times against a baseline from another machine, or from this one at another speed.
+/// Host times against a baseline from another machine.
 namespace perfgate {
+
+/// The chance that the machines differ by less than is taken for sure.
+inline constexpr double k_yardstick_tail = 0.15;
+
+/// Whether the GPU sets the pace, so that a slower host explains nothing.
+bool is_bound_by_gpu(const Measurement& side, const Scope& scope);
 
 /// How many times as long as for the baseline the yardstick now takes, at least and at most. Each
 /// is wrong with probability `tail`.
@@ -13,10 +19,6 @@ std::optional<Bounds> machine_ratio(const Diff& diff, double tail);
 
 /// Whether `check` gates on a change that the difference between two machines could make or hide.
 bool leans_on_machine(const Check& check, const Diff& diff);
-
-/// Whether `check`, on the baseline's own machine, may stop or pass the gate only because that
-/// machine's speed has changed.
-bool hangs_on_speed(const Check& check, const Diff& diff);
 
 /// `ruling`, which is on `comparison`, once the yardstick that both ran is allowed for. It can
 /// excuse an undecided check, or keep one from passing, but never fails one.

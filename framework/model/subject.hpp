@@ -53,7 +53,8 @@ inline constexpr const char* k_driver = "driver";
 /// Libraries, settings and graph breaks, as facts: see sampling/software.hpp.
 inline constexpr const char* k_software = "software";
 
-/// The machine, with the `k_time` that it took for a fixed task, which is the subject's name.
+/// The machine, with the `k_time` that it took for a fixed task, which is the subject's name, and
+/// its `k_crowding`: how many threads were ready to run for each processor, but at least 1.
 inline constexpr const char* k_yardstick = "yardstick";
 
 /// One of several ranks or devices, with its main metrics. See `Seat`.
@@ -78,6 +79,7 @@ inline constexpr const char* k_origin_run = "origin run";
 inline constexpr const char* k_time = "time_ns";
 inline constexpr const char* k_count = "count";
 inline constexpr const char* k_bytes = "bytes";
+inline constexpr const char* k_crowding = "crowding";
 inline constexpr const char* k_in_flight = "in_flight";
 inline constexpr const char* k_host_lead = "host_lead";
 inline constexpr const char* k_share = "share";

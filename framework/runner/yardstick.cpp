@@ -1,11 +1,13 @@
 #include "framework/runner/yardstick.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 #include <zstd.h>
 
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <fstream>
 #include <random>
 #include <string>
 #include <vector>
@@ -50,6 +52,15 @@ std::vector<int> processors_to_try() {
   return chosen;
 }
 
+/// On the whole machine, and with the one that asks. Zero if the system does not say.
+int threads_ready_to_run() {
+  // As in "0.52 0.58 0.59 3/467 12345".
+  double load = 0;
+  int ready = 0;
+  std::ifstream("/proc/loadavg") >> load >> load >> load >> ready;
+  return ready;
+}
+
 }  // namespace
 
 void sample_yardstick(Sample& sample) {
@@ -61,13 +72,18 @@ void sample_yardstick(Sample& sample) {
     return static_cast<double>(Nanos(std::chrono::steady_clock::now() - start).count());
   };
   std::vector<double> times;
+  // The task is too short to be made to wait for a processor. Only a queue that lasts counts.
+  int ready = threads_ready_to_run();
   for (const int processor : processors_to_try()) {
     const Pinned there(std::array{Placed{}}, std::array{Placed{.processor = processor}});
     // The first fills that processor's caches.
     times.push_back(std::min(time_once(), time_once()));
+    ready = std::min(ready, threads_ready_to_run());
   }
-  sample.add({subjects::k_yardstick, fmt::format("zstd {}", ZSTD_versionString())}, k_time,
-             *stats::mean(times));
+  const Subject task{subjects::k_yardstick, fmt::format("zstd {}", ZSTD_versionString())};
+  sample.add(task, k_time, *stats::mean(times));
+  sample.add(task, k_crowding,
+             std::max(1.0, ready / static_cast<double>(::sysconf(_SC_NPROCESSORS_ONLN))));
 }
 
 }  // namespace perfgate

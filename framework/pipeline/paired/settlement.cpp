@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "framework/compare/setup_differences.hpp"
+#include "framework/gate/changed_speed.hpp"
 #include "framework/gate/other_machine.hpp"
 #include "framework/pipeline/paired/paired_gate.hpp"
 #include "framework/system/commits.hpp"
@@ -36,6 +37,22 @@ bool runs_as_blessed(const Workload& base, const Measurement& baseline) {
   return base.command.shown == baseline.command && env == baseline.env;
 }
 
+/// A sentence on the first check for which the baseline's commit is no longer what was `blessed`.
+std::string gap_to_blessing(std::span<const Check> paired, std::span<const Check> blessed) {
+  for (const Check& then : blessed) {
+    const auto now = std::ranges::find(paired, then.budget, &Check::budget);
+    if (stops_gate(then) && then.baseline && now != paired.end() && now->baseline &&
+        !stops_gate(*now)) {
+      return fmt::format(
+          " Its {} is {} now, and was {} when it was blessed, which either the machine or "
+          "something outside git has done.",
+          then.budget.metric, format_value(*now->baseline, then.unit),
+          format_value(*then.baseline, then.unit));
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 Settlement::Settlement(const Workload& workload, const Measurement* baseline,
@@ -52,7 +69,7 @@ Settlement::Settlement(const Workload& workload, const Measurement* baseline,
 
 void Settlement::reconsider(const Diff& diff, const Policy& policy) {
   const auto hangs = [&](const Check& check) { return hangs_on_speed(check, diff); };
-  if (!diff.current.problem &&
+  if (why_.empty() && !diff.current.problem &&
       std::ranges::any_of(check_budgets(workload_->budgets, diff, policy), hangs)) {
     check_out(diff, "baseline was measured at other speeds of this machine");
   }
@@ -102,26 +119,29 @@ std::optional<Gated> Settlement::settle(const Diff& diff, const Policy& policy,
   }
   // More than any machine explains, with both sides slow, comes from outside git.
   const Diff stored(baseline_, paired.measurement);
+  const std::vector<Check> blessed = check_budgets(workload_->budgets, stored, policy);
   if (exit_code(paired.report, false) == ExitCode::passed &&
-      std::ranges::any_of(check_budgets(workload_->budgets, stored, policy),
-                          [&](const Check& check) {
-                            return check.budget.gate && check.verdict == Verdict::regressed &&
-                                   !hangs_on_speed(check, stored);
-                          })) {
+      std::ranges::any_of(blessed, [&](const Check& check) {
+        return check.budget.gate && check.verdict == Verdict::regressed &&
+               !hangs_on_speed(check, stored);
+      })) {
     why_not_ = "it is itself far slower here than when it was blessed";
     return std::nullopt;
   }
-  paired.report.notes.insert(paired.report.notes.begin(),
-                             fmt::format("The {}, so its commit, {}, was measured here, and "
-                                         "these figures are against that.",
-                                         why_, short_id(baseline_->revision.commit)));
+  const std::string commit = short_id(baseline_->revision.commit);
+  paired.report.baseline->file = commit;
+  paired.report.notes.insert(
+      paired.report.notes.begin(),
+      fmt::format(
+          "The {}, so its commit, {}, was measured here, and these figures are against that.{}",
+          why_, commit, gap_to_blessing(paired.report.checks, blessed)));
   return paired;
 }
 
 void Settlement::annotate(WorkloadReport& report) const {
   if (!why_not_.empty()) {
     report.notes.push_back(
-        fmt::format("The baseline's commit could not settle the host times: {}.", why_not_));
+        fmt::format("The {}, and its commit could not settle the host times: {}.", why_, why_not_));
   }
 }
 

@@ -43,7 +43,8 @@ END
 
 TEST_F(OtherMachine, ThatIsSlowerPassesUnchangedCodeByMeasuringTheBaselinesCommit) {
   EXPECT_THAT(gate("SLOWNESS=120"), Exits(0));
-  EXPECT_THAT(notes(), HasSubstr("was measured here"));
+  EXPECT_THAT(notes(),
+              AllOf(HasSubstr("was measured here"), HasSubstr("is 12.0 µs now, and was 10.0 µs")));
   EXPECT_EQ(box.check("real_time", "benchmark:b").at("baseline"), 12000);
   EXPECT_EQ(box.sh("git worktree list | wc -l").out, "1\n");
 }

@@ -1,5 +1,5 @@
 perfgate_test(gate
-  SOURCES case_budgets_test.cpp
+  SOURCES case_budgets_test.cpp changed_speed_test.cpp
           cut_traces_test.cpp
           default_budgets_test.cpp drift_test.cpp host_speed_test.cpp
           implausible_gain_test.cpp judge_test.cpp

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <utility>
 
-#include "framework/gate/other_machine.hpp"
+#include "framework/gate/changed_speed.hpp"
 #include "framework/pipeline/gated.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
 #include "framework/sampling/launch_pace.hpp"
