@@ -8,6 +8,7 @@
 #include <array>
 #include <chrono>
 #include <fstream>
+#include <memory>
 #include <random>
 #include <string>
 #include <vector>
@@ -66,9 +67,13 @@ int threads_ready_to_run() {
 void sample_yardstick(Sample& sample) {
   static const std::string text = yardstick_text();
   std::string packed(ZSTD_compressBound(text.size()), 0);
+  // Kept between the tries, or they would time whether the heap had those pages already.
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
   const auto time_once = [&] {
     const auto start = std::chrono::steady_clock::now();
-    ZSTD_compress(packed.data(), packed.size(), text.data(), text.size(), k_yardstick_level);
+    ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), text.data(), text.size(),
+                      k_yardstick_level);
     return static_cast<double>(Nanos(std::chrono::steady_clock::now() - start).count());
   };
   std::vector<double> times;
