@@ -73,26 +73,23 @@ void require_like_first(std::span<const Sample> samples, const FirstRun& first, 
 }
 
 bool hides_waits(const TimeInTurns& in_turns, const TimeInTurns& control) {
-  // Its time hardly moves with the machine, and another thread's sleep is what a pause hides best.
-  if (in_turns.all_threads_busy < in_turns.wall / 2 &&
-      in_turns.all_threads_busy > in_turns.stepping_thread_busy &&
-      control.wall - control.all_threads_busy >
-          in_turns.wall - in_turns.all_threads_busy + k_least_wait * control.wall) {
-    return true;
-  }
   using Busy = std::chrono::duration<double> TimeInTurns::*;
-  // A wait for another thread grows as the machine slows down.
-  const bool computes = in_turns.all_threads_busy > in_turns.wall / 4;
-  const double slowness =
-      computes ? std::max(1.0, control.all_threads_busy / in_turns.all_threads_busy) : 1;
   const auto waited_less = [&](Busy busy, double like) {
     const auto wait_in = [&](const TimeInTurns& run) {
       return run.wall - std::min(run.wall, run.*busy);
     };
-    return wait_in(control) > like * slowness * wait_in(in_turns) + k_least_wait * control.wall;
+    return wait_in(control) > like * wait_in(in_turns) + k_least_wait * control.wall;
   };
-  return waited_less(&TimeInTurns::all_threads_busy, k_like_idle_time) ||
-         waited_less(&TimeInTurns::stepping_thread_busy, k_like_sleep);
+  // A wait for another thread grows as the machine slows down.
+  const double computing = in_turns.all_threads_busy / in_turns.wall;
+  const double slowness =
+      computing > 0.25 ? std::max(1.0, control.all_threads_busy / in_turns.all_threads_busy) : 1;
+  // Sleeps repeat closely, and another thread's are what a pause hides best.
+  const bool several_sleep =
+      computing < 0.5 && in_turns.all_threads_busy > in_turns.stepping_thread_busy;
+  return waited_less(&TimeInTurns::all_threads_busy,
+                     several_sleep ? 1 : k_like_idle_time * slowness) ||
+         waited_less(&TimeInTurns::stepping_thread_busy, k_like_sleep * slowness);
 }
 
 }  // namespace perfgate
