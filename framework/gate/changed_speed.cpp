@@ -33,14 +33,20 @@ bool is_noisy_host_time(const Check& check) {
 }
 
 /// How many times as long the program takes on a host that is so many times as slow as the
-/// baseline's. What it sleeps, by the quicker side's runs, stays as it is.
+/// baseline's. What it sleeps stays as it is, and so does the GPU's work.
 double cost_of_host(double slowness, const Diff& diff) {
-  const Measurement& quicker = slowness > 1 ? *diff.baseline : diff.current;
+  const bool is_slower = slowness > 1;
+  const Measurement& quick = is_slower ? *diff.baseline : diff.current;
+  const Measurement& slow = is_slower ? diff.current : *diff.baseline;
   const double computing =
-      has_samples(quicker, "cpu_time")
-          ? std::min(1.0, typical_of(quicker, "cpu_time") / typical_of(quicker, "wall_time"))
+      has_samples(quick, "cpu_time")
+          ? std::min(1.0, typical_of(quick, "cpu_time") / typical_of(quick, "wall_time"))
           : 1;
-  return slowness > 1 ? 1 + computing * (slowness - 1) : 1 / (1 + computing * (1 / slowness - 1));
+  double cost = 1 + computing * (std::max(slowness, 1 / slowness) - 1);
+  if (has_samples(slow, "gpu_idle_fraction")) {
+    cost = std::min(cost, 1 / (1 - typical_of(slow, "gpu_idle_fraction")));
+  }
+  return is_slower ? cost : 1 / cost;
 }
 
 /// Whether the change of `check` is within its limits, once its runs are made so many times as
@@ -64,13 +70,13 @@ bool hangs_on_speed(const Check& check, const Diff& diff) {
   if (!check.budget.gate || !check.change || diff.is_paired()) {
     return false;
   }
-  const bool is_steadied = at_one_speed(check.budget, diff).has_value();
-  if (is_steadied && check.undecided == Undecided::beyond_limit) {
+  if (check.undecided == Undecided::beyond_limit && at_one_speed(check.budget, diff)) {
     return true;
   }
+  // The pace of launches tells the processors' speed better, and has been allowed for.
   const std::optional<Bounds> speed =
-      is_steadied ? Bounds{1, 1} : machine_ratio(diff, k_yardstick_tail);
-  if (!speed || !is_noisy_host_time(check) || is_bound_by_gpu(diff.current, check.budget.scope)) {
+      shows_pace(diff) ? Bounds{1, 1} : machine_ratio(diff, k_yardstick_tail);
+  if (!speed || !is_noisy_host_time(check)) {
     return false;
   }
   const double crowding = crowding_of(diff.current) / crowding_of(*diff.baseline);

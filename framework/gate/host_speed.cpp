@@ -145,6 +145,10 @@ bool can_be_steadied(const Budget& budget, const Diff& diff) {
 
 }  // namespace
 
+bool shows_pace(const Diff& diff) {
+  return paces_in(diff).has_value();
+}
+
 std::optional<AtOneSpeed> at_one_speed(const Budget& budget, const Diff& diff) {
   const std::optional<BothSamples> paces =
       can_be_steadied(budget, diff) ? paces_in(diff) : std::nullopt;

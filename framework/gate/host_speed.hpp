@@ -24,6 +24,9 @@ struct AtOneSpeed {
   std::string note;
 };
 
+/// Whether the sides' launches are enough, and alike enough, to tell the host's speed by.
+bool shows_pace(const Diff& diff);
+
 /// Nothing if the host's speed made no difference to the figure, or cannot be told.
 std::optional<AtOneSpeed> at_one_speed(const Budget& budget, const Diff& diff);
 

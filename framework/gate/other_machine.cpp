@@ -8,6 +8,13 @@ namespace {
 /// By which a program's own ratio between two machines may well differ from the yardstick's.
 constexpr double k_yardstick_error = 0.05;
 
+/// Whether the GPU sets the pace, so that a slower host explains nothing.
+bool is_bound_by_gpu(const Measurement& side, const Scope& scope) {
+  constexpr double least_idle = 0.05;
+  return has_samples(side, "gpu_idle_fraction", scope) &&
+         typical_of(side, "gpu_idle_fraction", scope) < least_idle;
+}
+
 /// The change that a machine so many times as slow makes, in the terms of `comparison`.
 double change_by(double ratio, const Comparison& comparison, const Drift& drift) {
   const double amount = drift.exposed * (drift.complement ? 1 - 1 / ratio : ratio - 1);
@@ -15,12 +22,6 @@ double change_by(double ratio, const Comparison& comparison, const Drift& drift)
 }
 
 }  // namespace
-
-bool is_bound_by_gpu(const Measurement& side, const Scope& scope) {
-  constexpr double least_idle = 0.05;
-  return has_samples(side, "gpu_idle_fraction", scope) &&
-         typical_of(side, "gpu_idle_fraction", scope) < least_idle;
-}
 
 std::optional<Bounds> machine_ratio(const Diff& diff, double tail) {
   for (const Pair& pair : diff.pairs(subjects::k_yardstick)) {

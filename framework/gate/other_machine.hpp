@@ -10,9 +10,6 @@ namespace perfgate {
 /// The chance that the machines differ by less than is taken for sure.
 inline constexpr double k_yardstick_tail = 0.15;
 
-/// Whether the GPU sets the pace, so that a slower host explains nothing.
-bool is_bound_by_gpu(const Measurement& side, const Scope& scope);
-
 /// How many times as long as for the baseline the yardstick now takes, at least and at most. Each
 /// is wrong with probability `tail`.
 std::optional<Bounds> machine_ratio(const Diff& diff, double tail);

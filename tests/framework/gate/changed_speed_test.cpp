@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "framework/sampling/launch_pace.hpp"
 #include "tests/framework/gate/gating.hpp"
 
 namespace perfgate::test {
@@ -12,6 +13,8 @@ struct Timing {
   double cpu_ms = 0;
   double yardstick = 1;
   double crowding = 1;
+  double gpu_ms = 0;
+  double launch_ns = 0;
 };
 
 Measurement runs_with(const Timing& timing) {
@@ -22,6 +25,14 @@ Measurement runs_with(const Timing& timing) {
     sample.add(subject_of(Scope{}), "cpu_time", timing.cpu_ms * 1e6);
     sample.add({subjects::k_yardstick, "y"}, k_time, timing.yardstick * 1e6 * noise);
     sample.add({subjects::k_yardstick, "y"}, k_crowding, timing.crowding);
+    if (timing.gpu_ms > 0) {
+      sample.add(subject_of(Scope{}), "gpu_idle_fraction", 1 - timing.gpu_ms / timing.wall_ms);
+      sample.add(subject_of(Scope{}), "kernel_count", 1000);
+    }
+    if (timing.launch_ns > 0) {
+      sample.add({subjects::k_yardstick, launch_pace::k_name}, launch_pace::k_each,
+                 timing.launch_ns);
+    }
     measurement.add(sample);
   }
   return measurement;
@@ -56,6 +67,16 @@ TEST(ChangedSpeed, MayHideASlowdownEvenBehindAGain) {
 TEST(ChangedSpeed, DoesNotTouchAProgramThatSleeps) {
   EXPECT_FALSE(hangs({300, 3}, {400, 3, 1.4, 2}));
   EXPECT_FALSE(hangs({300, 3, 1.4, 2}, {300, 3}));
+}
+
+TEST(ChangedSpeed, ExplainsNoMoreThanTheGpuWasIdle) {
+  EXPECT_TRUE(hangs({260, 900, 1, 1, 200}, {360, 900, 1.4, 1, 200}));
+  EXPECT_FALSE(hangs({260, 900, 1, 1, 250}, {360, 900, 1.4, 1, 350}));
+}
+
+TEST(ChangedSpeed, IsNotBelievedWhereLaunchesKeptTheirPace) {
+  EXPECT_FALSE(hangs({260, 900, 1, 1, 200, 5000}, {360, 900, 1.4, 1, 200, 5000}));
+  EXPECT_TRUE(hangs({260, 900, 1, 1, 200, 5000}, {360, 900, 1, 1.5, 200, 5000}));
 }
 
 }  // namespace
