@@ -1,7 +1,6 @@
 #include "framework/gate/budgets.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <map>
 #include <set>
@@ -109,8 +108,7 @@ void allow_min_change(AppliedBudget& applied, const Measurement& baseline) {
     before = budget.metric == "kernel_count" ? count : time;
   }
   for (std::optional<Allowance>* limit : {&budget.max_increase, &budget.max_decrease}) {
-    if (*limit &&
-        (*limit)->amount * ((*limit)->relative ? std::abs(before) : 1) < budget.min_change) {
+    if (*limit && (*limit)->room_from(before) < budget.min_change) {
       *limit = {.amount = budget.min_change, .relative = false};
     }
   }

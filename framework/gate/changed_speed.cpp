@@ -58,7 +58,7 @@ bool is_within_limits_without(double cost, const Check& check) {
                          : is_rate                            ? *check.current * cost
                                                               : *check.current / cost;
   const auto allows = [&](const std::optional<Allowance>& limit, double change) {
-    return !limit || change <= limit->amount * (limit->relative ? std::abs(*check.baseline) : 1);
+    return !limit || change <= limit->room_from(*check.baseline);
   };
   return allows(budget.max_increase, current - *check.baseline) &&
          allows(budget.max_decrease, *check.baseline - current);

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 #include <vector>
 
 #include "framework/history/trend.hpp"
@@ -20,8 +19,7 @@ bool is_beyond(double value, const Check& check) {
   const Budget& budget = check.budget;
   const double before = check.baseline.value_or(value);
   const auto exceeds = [&](double change, const std::optional<Allowance>& allowed) {
-    return allowed &&
-           change > allowed->amount * (allowed->relative ? std::abs(before) : 1) * (1 + 1e-9);
+    return allowed && change > allowed->room_from(before) * (1 + 1e-9);
   };
   return value > budget.max.value_or(value) || value < budget.min.value_or(value) ||
          exceeds(value - before, budget.max_increase) ||

@@ -37,7 +37,7 @@ std::optional<double> share_of_allowance(double value, const FigureHistory& figu
   const double rise = value - *figure.baseline;
   const bool by_floor = budget.max_decrease && (!budget.max_increase || rise < 0);
   const Allowance& allowed = by_floor ? *budget.max_decrease : *budget.max_increase;
-  const double room = allowed.amount * (allowed.relative ? std::abs(*figure.baseline) : 1);
+  const double room = allowed.room_from(*figure.baseline);
   return rise == 0 ? 0 : (by_floor ? -rise : rise) / room;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <compare>
 #include <optional>
 #include <string>
@@ -46,6 +47,9 @@ struct Allowance {
   /// A fraction of the baseline if `relative` ("2%"), else in the metric's unit ("5 ms", "10pp").
   double amount = 0;
   bool relative = true;
+
+  /// In the metric's unit, for a figure that was `baseline`.
+  double room_from(double baseline) const { return amount * (relative ? std::abs(baseline) : 1); }
 
   bool operator==(const Allowance&) const = default;
 };
