@@ -31,6 +31,12 @@ TEST_F(GpuSteps, EachTokenIsAStep) {
 TEST_F(GpuSteps, OnlyTheSlowCasesOfKernelTestsFail) {
   NEEDS("pytest_benchmark");
   expect_catch("kernels", "MAX_WARPS=1");
+  const nlohmann::json checks = box.workload()["checks"];
+  const auto failed = std::ranges::count(checks, "regressed", [](const auto& check) {
+    return check["verdict"].template get<std::string>();
+  });
+  EXPECT_GT(failed, 0);
+  EXPECT_LT(2 * failed, checks.size());
   EXPECT_EQ(box.check("kernel_time", "benchmark:test_rms_norm[16384-float32]")["verdict"],
             "regressed");
   EXPECT_EQ(box.check("kernel_time", "benchmark:test_rms_norm[512-float32]")["verdict"], "passed");
