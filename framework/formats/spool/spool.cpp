@@ -81,18 +81,16 @@ class ProcessReader {
   }
 
   /// For one that may be running, drops what follows its first call whose work has not come, and
-  /// returns when that was.
-  Nanos keep_what_is_whole(Nanos now) {
+  /// returns when that was. Before `given_up`, only a launch is sure to have work.
+  Nanos keep_what_is_whole(Nanos now, Nanos given_up) {
     if (flushed_at_ || !traces_work_) {
       reconcile();
       return now;
     }
-    // A copy or a graph may be empty, and never have a record.
-    const Nanos given_up = now - std::chrono::seconds(10);
     const std::vector<std::uint32_t> outstanding = reconciler_.outstanding();
     Nanos until = now;
     for (const Span& call : own_calls()) {
-      if ((call.kind == SpanKind::launch || call.time.start > given_up) &&
+      if ((call.kind == SpanKind::launch || call.time.start >= given_up) &&
           std::ranges::binary_search(outstanding, call.correlation)) {
         until = std::min(until, call.time.start);
       }
@@ -415,10 +413,11 @@ Trace read_spool(const Path& folder, Nanos end, ContextOwners* owners) {
   return read_files(folder, end, owners, &ProcessReader::reconcile);
 }
 
-Snapshot read_live_spool(const Path& folder, Nanos now) {
+Snapshot read_live_spool(const Path& folder, Nanos now, Nanos since) {
+  const Nanos given_up = std::max(since, now - std::chrono::seconds(10));
   Snapshot snapshot{.whole_until = now};
   snapshot.trace = read_files(folder, now, &snapshot.owners, [&](ProcessReader& reader) {
-    snapshot.whole_until = std::min(snapshot.whole_until, reader.keep_what_is_whole(now));
+    snapshot.whole_until = std::min(snapshot.whole_until, reader.keep_what_is_whole(now, given_up));
   });
   return snapshot;
 }

@@ -29,6 +29,9 @@ struct Snapshot {
 };
 
 /// As `read_spool`, while the files grow. `now` must have been read before this is called.
-Snapshot read_live_spool(const Path& folder, Nanos now);
+///
+/// A copy or a graph may be empty, and never have a record. One from before `since` is taken to be,
+/// and a later one once it has been silent for ten seconds.
+Snapshot read_live_spool(const Path& folder, Nanos now, Nanos since);
 
 }  // namespace perfgate

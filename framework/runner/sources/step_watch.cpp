@@ -32,11 +32,18 @@ bool StepWatch::look() {
   if (result_ || now < next_look_) {
     return result_.has_value();
   }
-  Snapshot snapshot = read_live_spool(spool_, now);
+  // Set-up may make an empty copy, whose record is only worth waiting for in the window. So a first
+  // reading waits for none, to find where that opens.
+  Snapshot snapshot = read_live_spool(spool_, now, now);
+  Nanos left = time_left(snapshot);
+  if (left == Nanos{}) {
+    const Nanos opening = select_window(snapshot.trace, goal_.window)->open_time().hull()->start;
+    snapshot = read_live_spool(spool_, now, opening);
+    left = time_left(snapshot);
+  }
   // A file that grows while it is read can seem damaged, but not twice in the same way.
   const std::vector<Problem>& losses = snapshot.trace.losses;
   const bool is_lost = losses == std::exchange(last_losses_, losses) && !losses.empty();
-  const Nanos left = losses.empty() ? time_left(snapshot) : k_soon;
   if (is_lost || left == Nanos{}) {
     result_ = std::move(snapshot);
     return true;
@@ -48,6 +55,9 @@ bool StepWatch::look() {
 }
 
 Nanos StepWatch::time_left(const Snapshot& snapshot) const {
+  if (!snapshot.trace.losses.empty()) {
+    return k_soon;
+  }
   // The last step that is seen may be unfinished.
   Window window = goal_.window;
   const std::size_t wanted = ++window.max_steps.value();

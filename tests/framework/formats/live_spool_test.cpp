@@ -10,10 +10,10 @@ namespace {
 using namespace std::chrono_literals;
 using Edge = wire::Range::Edge;
 
-Snapshot snapshot_of(const SpoolBuilder& spool, Nanos now) {
+Snapshot snapshot_of(const SpoolBuilder& spool, Nanos now, Nanos since = {}) {
   const TemporaryFolder folder;
   write_file(folder.path() / (std::string("1") + wire::k_spool_extension), spool.bytes());
-  return read_live_spool(folder.path(), now);
+  return read_live_spool(folder.path(), now, since);
 }
 
 TEST(LiveSpool, EndsAtTheFirstLaunchWhoseKernelHasNotCome) {
@@ -42,6 +42,13 @@ TEST(LiveSpool, TakesACopyToBeEmptyOnlyAfterAWhile) {
   spool.call("cuMemcpyAsync", 100, 1).call("cuLaunchKernel", 200, 2).kernel({210, 220, 0, 7, 2});
   EXPECT_EQ(snapshot_of(spool, 1s).whole_until, 100ns);
   EXPECT_EQ(snapshot_of(spool, 1min).whole_until, 1min);
+}
+
+TEST(LiveSpool, WaitsForNoCopyFromBeforeWhatIsWantedButForEveryLaunch) {
+  SpoolBuilder spool(7);
+  spool.call("cuMemcpyAsync", 100, 1).call("cuLaunchKernel", 200, 2);
+  EXPECT_EQ(snapshot_of(spool, 1s, 100ns).whole_until, 100ns);
+  EXPECT_EQ(snapshot_of(spool, 1s, 300ns).whole_until, 200ns);
 }
 
 TEST(LiveSpool, StillReconcilesAProcessThatHasEnded) {
