@@ -4,12 +4,20 @@
 #include <array>
 #include <map>
 
+#include "framework/diagnosis/alarms.hpp"
 #include "framework/gate/judge.hpp"
 #include "framework/gate/other_machine.hpp"
 #include "framework/pipeline/pace.hpp"
 
 namespace perfgate {
 namespace {
+
+/// One run of a time never regresses, but it can leave little doubt.
+bool is_bound_to_fail(const Check& check) {
+  const std::optional<Bounds> interval = check.change.value_or(Change{}).interval;
+  const bool has_moved = interval && (interval->low > 0 || interval->high < 0);
+  return check.budget.gate && diagnosis::raises_alarm(check) && (!check.undecided || has_moved);
+}
 
 class Loop {
  public:
@@ -76,14 +84,11 @@ class Loop {
   }
 
   /// Whether that is plain already, so that an origin run may start up beside the others. A run
-  /// that may become a baseline needs them, and so does one that has failed.
+  /// that may become a baseline needs them, and so does one that fails.
   bool will_need_origins(std::span<const Check> checks) const {
-    const auto has_failed = [](const Check& check) {
-      return check.budget.gate && check.verdict == Verdict::regressed;
-    };
     return head_->workload().locate && head_->so_far().origin_runs == 0 &&
            ((stop_ != Stop::when_decided && reference_->base == nullptr) ||
-            std::ranges::any_of(checks, has_failed));
+            std::ranges::any_of(checks, is_bound_to_fail));
   }
 
   /// One run of each side.

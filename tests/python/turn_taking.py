@@ -45,6 +45,7 @@ if "gpu" in OPTIONS:
 
     time.sleep(float(OPTIONS.get("start_up", 0)))
     stand_in_cuda.start()
+    note("context")
 else:
     time.sleep(float(OPTIONS.get("start_up", 0)))
 

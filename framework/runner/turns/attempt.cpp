@@ -78,8 +78,7 @@ void Attempt::set_aside() const {
 }
 
 std::vector<Round> Attempt::prepare(std::mt19937& random) {
-  std::vector<const FirstRun*> firsts(sides_.size());
-  std::ranges::transform(sides_, firsts.begin(), &Side::first);
+  const std::span<const FirstRun> firsts = batch_->sides;
   std::vector<Round> rounds;
   for (const RunOrder& order : batch_->orders) {
     Turns turns(sides_.size());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "framework/runner/turns/room.hpp"
 
@@ -11,42 +12,52 @@ namespace {
 /// A turn's length differs from the mean by up to this share.
 constexpr double k_most_variation = 0.3;
 
-std::string why_no_turns(std::span<const FirstRun* const> sides, const Room& room) {
-  for (const FirstRun* side : sides) {
-    if (!side->steps) {
-      return side->why_no_turns;
+std::string why_no_turns(std::span<const FirstRun> sides, const Room& room) {
+  for (const FirstRun& side : sides) {
+    if (!side.steps) {
+      return side.why_no_turns;
     }
   }
   return room.rounds == 0 ? "both sides do not fit in " + room.limit : "";
 }
 
 /// What a round adds to the time of a batch.
-std::chrono::duration<double> time_alone(std::span<const FirstRun* const> sides) {
+std::chrono::duration<double> time_alone(std::span<const FirstRun> sides) {
   Nanos time{1};
-  for (const FirstRun* side : sides) {
-    time += side->lifetime - side->shared_time;
+  for (const FirstRun& side : sides) {
+    time += side.lifetime - side.shared_time();
   }
   return time;
 }
 
 /// So many that starting them takes no longer than measuring them.
-std::size_t worth_a_start_up(std::span<const FirstRun* const> sides) {
-  return static_cast<std::size_t>(std::ceil(sides.front()->shared_time / time_alone(sides)));
+std::size_t worth_a_start_up(std::span<const FirstRun> sides) {
+  return static_cast<std::size_t>(std::ceil(sides.front().shared_time() / time_alone(sides)));
+}
+
+/// Has runs wait before they initialise CUDA, so that one at a time takes the GPU's memory.
+void keep_off_gpu(FirstRun& side) {
+  side.hold = side.hold_before_cuda;
+  side.gpu_memory = 0;
 }
 
 }  // namespace
 
-Batch plan_batch(std::span<const RunOrder> wanted, std::span<const FirstRun* const> sides) {
-  const Room room = room_for(sides);
+Batch plan_batch(std::span<const RunOrder> wanted, std::vector<FirstRun> sides) {
+  Room room = room_for(sides);
   Batch batch{.orders = {wanted.begin(), wanted.end()}};
   if (std::ranges::any_of(wanted, &RunOrder::in_turns)) {
     batch.why_no_turns = why_no_turns(sides, room);
+  }
+  if (room.rounds * sides.size() < 2) {
+    std::ranges::for_each(sides, keep_off_gpu);
+    room = room_for(sides);
   }
   for (RunOrder& order : batch.orders) {
     order.in_turns &= batch.why_no_turns.empty();
   }
   std::size_t count = 1;
-  if (std::ranges::all_of(sides, [](const FirstRun* side) { return side->hold.has_value(); })) {
+  if (std::ranges::all_of(sides, [](const FirstRun& side) { return side.hold.has_value(); })) {
     const std::size_t certain = std::ranges::count(wanted, true, &RunOrder::is_certain);
     count = certain > 0 ? certain : std::min(wanted.size(), worth_a_start_up(sides));
     // Batches of one size, so that no run is left over to start up alone.
@@ -57,20 +68,21 @@ Batch plan_batch(std::span<const RunOrder> wanted, std::span<const FirstRun* con
     count = 0;
   }
   batch.orders.resize(count);
-  batch.time = sides.front()->shared_time + duration_cast<Nanos>(count * time_alone(sides));
+  batch.time = sides.front().shared_time() + duration_cast<Nanos>(count * time_alone(sides));
+  batch.sides = std::move(sides);
   return batch;
 }
 
-Turns single_turns(std::span<const FirstRun* const> sides) {
+Turns single_turns(std::span<const FirstRun> sides) {
   Turns turns;
-  for (const FirstRun* side : sides) {
-    turns.push_back({0, side->steps->bounds.size() - 1});
+  for (const FirstRun& side : sides) {
+    turns.push_back({0, side.steps->bounds.size() - 1});
   }
   return turns;
 }
 
-Turns draw_turns(std::span<const FirstRun* const> sides, std::mt19937& random) {
-  const auto count_of = [](const FirstRun* side) { return side->steps->turns(); };
+Turns draw_turns(std::span<const FirstRun> sides, std::mt19937& random) {
+  const auto count_of = [](const FirstRun& side) { return side.steps->turns(); };
   const std::size_t count = count_of(std::ranges::min(sides, {}, count_of));
   std::uniform_real_distribution length(1 - k_most_variation, 1 + k_most_variation);
   std::vector<double> starts{0};
@@ -82,7 +94,7 @@ Turns draw_turns(std::span<const FirstRun* const> sides, std::mt19937& random) {
     const double done = start / starts.back();
     for (std::size_t side = 0; side < sides.size(); ++side) {
       turns[side].push_back(
-          std::lround(done * static_cast<double>(sides[side]->steps->bounds.size() - 1)));
+          std::lround(done * static_cast<double>(sides[side].steps->bounds.size() - 1)));
     }
   }
   return turns;

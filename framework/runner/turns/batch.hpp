@@ -14,6 +14,8 @@ namespace perfgate {
 struct Batch {
   /// Empty if they are better taken one by one.
   std::vector<RunOrder> orders;
+  /// Each side's first run, with the hold that these are to have.
+  std::vector<FirstRun> sides;
   /// About how long they will take.
   Nanos time{};
   /// Whether the first of them is only a control, whose runs take all their steps in one turn.
@@ -23,16 +25,16 @@ struct Batch {
 };
 
 /// The first few of `wanted`: as many as fit the machine, but of those that may not be needed, only
-/// enough to be worth a start-up.
-Batch plan_batch(std::span<const RunOrder> wanted, std::span<const FirstRun* const> sides);
+/// enough to be worth a start-up. Where two do not fit in the GPU, they wait before they use it.
+Batch plan_batch(std::span<const RunOrder> wanted, std::vector<FirstRun> sides);
 
 /// For each side, the indices into its bounds at which it hands over to the other.
 using Turns = std::vector<std::vector<std::size_t>>;
 
 /// One for each, of all its steps.
-Turns single_turns(std::span<const FirstRun* const> sides);
+Turns single_turns(std::span<const FirstRun> sides);
 
 /// All have as many. Their lengths vary, so that no rhythm of the program keeps step with them.
-Turns draw_turns(std::span<const FirstRun* const> sides, std::mt19937& random);
+Turns draw_turns(std::span<const FirstRun> sides, std::mt19937& random);
 
 }  // namespace perfgate

@@ -45,8 +45,8 @@ std::vector<RunKind> Company::take_ahead(const std::vector<RunOrder>& wanted, Co
 }
 
 Batch Company::plan(std::vector<RunOrder> wanted, std::span<Company* const> sides) {
-  std::vector<const FirstRun*> firsts(sides.size());
-  std::ranges::transform(sides, firsts.begin(), [](const Company* side) { return &*side->first_; });
+  std::vector<FirstRun> firsts(sides.size());
+  std::ranges::transform(sides, firsts.begin(), [](const Company* side) { return *side->first_; });
   const Batch plain = plan_batch(wanted, firsts);
   why_no_turns_ = plain.why_no_turns.empty() ? why_no_turns_ : plain.why_no_turns;
   const auto one_more = [&](auto is_such) {
@@ -69,7 +69,7 @@ Batch Company::plan(std::vector<RunOrder> wanted, std::span<Company* const> side
 std::vector<RunKind> Company::take(const Batch& batch, std::span<Company* const> sides) {
   std::vector<Attempt::Side> parts;
   for (const Company* side : sides) {
-    parts.push_back({side->source_, &*side->first_});
+    parts.push_back({side->source_, &batch.sides[parts.size()]});
   }
   Attempt attempt(std::move(parts), batch);
   std::string doubt;

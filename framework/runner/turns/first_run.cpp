@@ -82,21 +82,29 @@ std::optional<Hold> hold_at_window(const TraceView& window, const Window& spec,
   hold.closes = spec.max_steps ? std::nullopt : std::optional(times.count_until(open.end));
   hold.events = times.count_until(Nanos::max());
   hold.start_up = opens - trace.usage.lifetime.start;
+  if (hold.closes) {
+    hold.leaving = trace.usage.lifetime.end - window.extent.hull().value_or(Interval{}).end;
+  }
   return hold;
 }
 
-std::optional<Hold> find_hold(const TraceView& window, const Window& spec, const Workload& workload,
-                              const Backlog& backlog) {
-  const Trace& trace = *window.trace;
-  std::optional<Hold> hold = hold_at_window(window, spec, backlog);
-  if (!hold && !trace.calls.empty()) {
-    hold = {.cue = {wire::Cue::Kind::cuda},
-            .opens = 1,
-            .start_up = trace.calls.front().time.start - trace.usage.lifetime.start};
+std::optional<Hold> hold_at_cuda(const Trace& trace) {
+  if (trace.calls.empty()) {
+    return std::nullopt;
   }
-  const bool counts_start_up =
-      has_budget(workload, [](const Budget& one) { return one.metric == "cpu_time"; });
-  return hold && hold->start_up >= k_long_start_up && !counts_start_up ? hold : std::nullopt;
+  return Hold{.cue = {wire::Cue::Kind::cuda},
+              .opens = 1,
+              .start_up = trace.calls.front().time.start - trace.usage.lifetime.start};
+}
+
+void find_holds(FirstRun& first, const TraceView& window, const Window& spec,
+                const Backlog& backlog) {
+  const auto if_it_pays = [](const std::optional<Hold>& hold) {
+    return hold && hold->start_up >= k_long_start_up ? hold : std::nullopt;
+  };
+  first.hold_before_cuda = if_it_pays(hold_at_cuda(*window.trace));
+  const std::optional<Hold> later = if_it_pays(hold_at_window(window, spec, backlog));
+  first.hold = later ? later : first.hold_before_cuda;
 }
 
 /// Gives `first` its steps, or the reason why they cannot take turns.
@@ -174,12 +182,10 @@ FirstRun learn_from(const TraceView& window, const Window& spec, const Workload&
       find_metric("peak_gpu_memory")->measure(select_times(trace, std::nullopt)).value_or(0);
   if (first.why_no_turns.empty()) {
     const Backlog backlog(trace);
-    first.hold = find_hold(window, spec, workload, backlog);
+    if (!has_budget(workload, [](const Budget& one) { return one.metric == "cpu_time"; })) {
+      find_holds(first, window, spec, backlog);
+    }
     find_live_steps(first, window, workload, backlog);
-  }
-  if (first.hold) {
-    const Nanos leaving = trace.usage.lifetime.end - window.extent.hull().value_or(Interval{}).end;
-    first.shared_time = first.hold->start_up + (first.hold->closes ? leaving : Nanos{});
   }
   return first;
 }

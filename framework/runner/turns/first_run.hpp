@@ -21,8 +21,9 @@ struct Hold {
   /// events there are in all, if that is still so.
   std::optional<std::uint64_t> closes;
   std::uint64_t events = 0;
-  /// How long it takes to get there.
+  /// How long it takes to get there, and to leave once it `closes`.
   Nanos start_up{};
+  Nanos leaving{};
 };
 
 /// How a run's steps can be seen as they happen.
@@ -40,13 +41,13 @@ struct LiveSteps {
 struct FirstRun {
   /// Absent if that would not pay, or would change a figure that has a budget.
   std::optional<Hold> hold;
+  /// Likewise, before it takes any of the GPU's memory. It may be the same.
+  std::optional<Hold> hold_before_cuda;
   /// If absent, `why_no_turns` has a phrase.
   std::optional<LiveSteps> steps;
   std::string why_no_turns;
 
   Nanos lifetime{};
-  /// The part of that which runs with a hold spend side by side.
-  Nanos shared_time{};
   /// Whether it runs tests or benchmarks.
   bool has_cases = false;
   /// What one run takes, in bytes.
@@ -55,6 +56,9 @@ struct FirstRun {
   std::vector<Device> gpus;
   /// The figures of the whole workload.
   Sample::Entry figures;
+
+  /// The part of its lifetime that runs spend side by side.
+  Nanos shared_time() const { return hold ? hold->start_up + hold->leaving : Nanos{}; }
 };
 
 /// Absent if it was not measured.

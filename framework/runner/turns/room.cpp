@@ -29,14 +29,14 @@ double gpu_memory_on(const nvml::Gpu& gpu, const FirstRun& side) {
 
 }  // namespace
 
-Room room_for(std::span<const FirstRun* const> sides) {
+Room room_for(std::span<const FirstRun> sides) {
   // Starting up takes a processor each, but taking turns needs only one.
   const std::size_t runs = std::min<std::size_t>(processor_count(), k_most_runs);
   Room room{std::max<std::size_t>(runs / sides.size(), 1)};
   const auto fit = [&](double free, const char* what, auto need_of) {
     double need = 0;
-    for (const FirstRun* side : sides) {
-      need += need_of(*side);
+    for (const FirstRun& side : sides) {
+      need += need_of(side);
     }
     if (need * static_cast<double>(room.rounds) > free) {
       room = {static_cast<std::size_t>(free / need), what};
@@ -44,7 +44,7 @@ Room room_for(std::span<const FirstRun* const> sides) {
   };
   fit(k_share_of_host * free_host_memory(), "the host's memory",
       [](const FirstRun& side) { return side.host_memory; });
-  if (sides.front()->gpus.empty()) {
+  if (sides.front().gpus.empty()) {
     return room;
   }
   for (const nvml::Gpu& gpu : nvml::gpus()) {

@@ -16,6 +16,6 @@ struct Room {
 };
 
 /// On this machine, as it is now.
-Room room_for(std::span<const FirstRun* const> sides);
+Room room_for(std::span<const FirstRun> sides);
 
 }  // namespace perfgate

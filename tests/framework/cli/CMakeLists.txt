@@ -32,5 +32,5 @@ if(TARGET deps::nvtx)
 endif()
 
 if(TARGET deps::cupti)
-  add_dependencies(cli_test stand_in_cuda)
+  add_dependencies(cli_test stand_in_cuda stand_in_nvml)
 endif()

@@ -77,11 +77,12 @@ class Turns : public LiveTest {
     return count;
   }
 
-  int most_alive() const {
+  /// The most processes that were between the event `from` and their ends.
+  int most_alive(const std::string& from = "start") const {
     int alive = 0;
     int most = 0;
-    for (const Event& event : events({"start", "end"})) {
-      alive += event.what == "start" ? 1 : -1;
+    for (const Event& event : events({from, "end"})) {
+      alive += event.what == from ? 1 : -1;
       most = std::max(most, alive);
     }
     return most;
@@ -115,6 +116,16 @@ class TurnsOnGpu : public Turns {
     if (!std::filesystem::exists(built_file("checks/stand-in-cuda"))) {
       GTEST_SKIP() << "this build has no CUDA toolkit";
     }
+  }
+
+  /// On a GPU with so many `gigabytes` free, of which a context takes one.
+  Outcome on_gpu_with(double gigabytes, const std::string& command) const {
+    box.write("gpu0", "");
+    box.write("gpu1", fmt::format("free {:.0f}", gigabytes * 1e9));
+    return box.sh(
+        fmt::format("rm -f log; export STAND_IN_GPUS=$PWD PERFGATE_LOCK_DIR=$PWD; {}",
+                    in_head(fmt::format("LD_LIBRARY_PATH=\"$LD_LIBRARY_PATH:{}\" {}",
+                                        built_file("checks/stand-in").string(), command))));
   }
 };
 
@@ -224,6 +235,18 @@ TEST_F(Turns, AGateThatHasFailedStartsItsOriginRunBesideTheOthers) {
   EXPECT_TRUE(box.has("perfgate-out/logs/s/w/origins-1.log"));
 }
 
+TEST_F(Turns, SoDoesOneWhoseFirstRunIsFarBeyondALimitOnTime) {
+  write("head", "start_up=1 steps=10 step=${STEP:-0.005}",
+        "runs = { min = 2, max = 4 }\nbudgets.step_time.max_increase = '20%'");
+  box.write("head/s.toml", replace_all(box.read("head/s.toml"), "locate = false\n", ""));
+  ASSERT_THAT(box.sh(in_head("perfgate bless s.toml && rm ../log")), Exits(0));
+  const Outcome outcome =
+      box.sh("export STEP=0.1; " + in_head("perfgate run s.toml --out ../perfgate-out"));
+  EXPECT_THAT(outcome, Exits(1));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("started together"), Not(HasSubstr("origin run"))));
+  EXPECT_TRUE(box.has("perfgate-out/logs/s/w/origins-1.log"));
+}
+
 TEST_F(Turns, RunsThatAreQuickToStartOrWhoseStartCountsAreTakenOneByOne) {
   write("head", "steps=8", "runs = 3\nbudgets.step_count.min = 1");
   ASSERT_THAT(alone(), Exits(0));
@@ -245,6 +268,25 @@ TEST_F(TurnsOnGpu, AreTakenByLightRunsWhereThoseGiveTheHostTimes) {
   ASSERT_THAT(paired(), Exits(0));
   EXPECT_THAT(notes(), AllOf(HasSubstr("took turns"), HasSubstr("2 light runs")));
   EXPECT_EQ(box.check("kernel_count").at("current_samples"), nlohmann::json({37, 37}));
+}
+
+TEST_F(TurnsOnGpu, RunsThatFillItStillStartTogetherButUseItOneByOne) {
+  write("head", "gpu start_up=1 steps=20", "runs = 3\nbudgets.kernel_count.min = 17");
+  const std::string gate = "perfgate run s.toml --out ../perfgate-out";
+  ASSERT_THAT(on_gpu_with(80, gate), Exits(0));
+  EXPECT_GE(most_alive("context"), 2);
+  ASSERT_THAT(on_gpu_with(1.5, gate), Exits(0));
+  EXPECT_GE(most_alive(), 2);
+  EXPECT_EQ(most_alive("context"), 1);
+  EXPECT_EQ(box.check("kernel_count").at("current_samples"), nlohmann::json({17, 17, 17}));
+}
+
+TEST_F(TurnsOnGpu, SidesThatFillItTakeNoTurnsAndSayWhy) {
+  write_both("gpu start_up=1");
+  ASSERT_THAT(on_gpu_with(1.5, k_paired), Exits(0));
+  EXPECT_THAT(notes(), HasSubstr("do not fit in the GPU's memory"));
+  EXPECT_GE(most_alive(), 2);
+  EXPECT_EQ(most_alive("context"), 1);
 }
 
 TEST_F(TurnsOnGpu, AreTakenByLaunchesWhereNothingElseShowsTheSteps) {

@@ -2,6 +2,7 @@
 // reads its state from there, one setting to a line:
 //
 //   throttle BITS, utilization PERCENT, process PID PERCENT, mps-client PID, mig
+//   free BYTES, without which its memory cannot be read
 //   refuse FUNCTION, which then answers "not supported"
 //   period-ends MICROSECONDS, the stamp of all work, which is not told before that time
 //
@@ -39,6 +40,7 @@ struct State {
   std::vector<Process> mps_clients;
   bool mig = false;
   std::optional<unsigned long long> period_end;
+  std::optional<unsigned long long> free_memory;
   std::set<std::string> refused;
 };
 
@@ -65,6 +67,8 @@ State state_of(std::uintptr_t handle) {
       state.mig = true;
     } else if (word == "period-ends") {
       file >> state.period_end.emplace();
+    } else if (word == "free") {
+      file >> state.free_memory.emplace();
     } else if (word == "refuse" && file >> word) {
       state.refused.insert(word);
     }
@@ -160,6 +164,13 @@ int nvmlDeviceGetUtilizationRates(std::uintptr_t handle, unsigned* rates) {
   rates[0] = state_of(handle).utilization;
   rates[1] = 0;
   return 0;
+}
+
+int nvmlDeviceGetMemoryInfo(std::uintptr_t handle, unsigned long long* bytes) {
+  const std::optional<unsigned long long> free = state_of(handle).free_memory;
+  bytes[0] = bytes[1] = free.value_or(0);
+  bytes[2] = 0;
+  return free ? 0 : k_not_supported;
 }
 
 int nvmlDeviceGetTotalEnergyConsumption(std::uintptr_t /*handle*/,
