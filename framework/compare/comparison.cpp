@@ -38,7 +38,7 @@ Sets usual_runs(const Sets& all) {
 /// What happens to both runs of a pair makes no outlier.
 Sets usual_pairs(const Sets& all) {
   const std::vector<double> each = differences(all);
-  const std::vector<double> usual = stats::without_outliers(each);
+  const std::vector<double> usual = stats::without_blatant_outliers(each);
   Sets kept;
   for (std::size_t i = 0; i < each.size(); ++i) {
     if (std::ranges::count(usual, each[i]) > 0) {

@@ -4,12 +4,15 @@
 #include <cmath>
 #include <iterator>
 
+#include "framework/stats/distributions.hpp"
 #include "framework/stats/summary.hpp"
 
 namespace perfgate::stats {
 namespace {
 
 constexpr double k_outlier_distance = 5;
+/// Makes that 28 for five samples, and 6 for fifteen.
+constexpr double k_blatant_tail = 5e-5;
 /// This many that agree with each other, on either side, are no accidents.
 constexpr std::ptrdiff_t k_smallest_mode = 3;
 
@@ -26,10 +29,9 @@ std::vector<double> core_of(std::span<const double> samples) {
   return core;
 }
 
-}  // namespace
-
-std::vector<double> without_outliers(std::span<const double> samples,
-                                     std::span<const double> others) {
+/// Far is `distance` deviations.
+std::vector<double> without_far(std::span<const double> samples, std::span<const double> others,
+                                double distance) {
   std::vector<double> kept(samples.begin(), samples.end());
   if (most_outliers(samples) == 0) {
     return kept;
@@ -37,7 +39,7 @@ std::vector<double> without_outliers(std::span<const double> samples,
   const double centre = *median(samples);
   const double other_centre = median(others).value_or(centre);
   const std::vector<double> core = core_of(samples);
-  double reach = k_outlier_distance * *pooled_deviation(core, core_of(others));
+  double reach = distance * *pooled_deviation(core, core_of(others));
   const auto is_far = [&](double sample) { return std::abs(sample - centre) > reach; };
   // Too many are a second mode, and an outlier must then be far beyond that too.
   if (is_far(core.back())) {
@@ -56,6 +58,19 @@ std::vector<double> without_outliers(std::span<const double> samples,
     return is_far(sample) && std::abs(sample - other_centre) > reach && !is_in_a_mode(sample);
   });
   return kept;
+}
+
+}  // namespace
+
+std::vector<double> without_outliers(std::span<const double> samples,
+                                     std::span<const double> others) {
+  return without_far(samples, others, k_outlier_distance);
+}
+
+std::vector<double> without_blatant_outliers(std::span<const double> samples) {
+  const auto core = static_cast<double>(samples.size() - most_outliers(samples));
+  return without_far(samples, {},
+                     std::max(k_outlier_distance, t_critical(core - 1, k_blatant_tail)));
 }
 
 double typical(std::span<const double> samples) {

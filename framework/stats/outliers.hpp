@@ -17,6 +17,11 @@ namespace perfgate::stats {
 std::vector<double> without_outliers(std::span<const double> samples,
                                      std::span<const double> others = {});
 
+/// The same for two or more samples whose mean is to be tested by their own noise alone. Four of
+/// five often lie close by chance, and would give a false certainty without the fifth. So the fewer
+/// they are, the further an outlier must lie.
+std::vector<double> without_blatant_outliers(std::span<const double> samples);
+
 /// The mean without outliers. There must be a sample.
 double typical(std::span<const double> samples);
 

@@ -42,6 +42,15 @@ TEST(Outliers, AreDroppedOnlyWhenFarAndFew) {
   }
 }
 
+TEST(Outliers, AreBlatantOnlyIfChanceCannotHaveKeptTheRestSoClose) {
+  const Samples few{2.9, 3.1, -1, 3.0, 3.3};
+  EXPECT_EQ(stats::without_outliers(few).size(), 4U);
+  EXPECT_EQ(stats::without_blatant_outliers(few), few);
+  EXPECT_EQ(stats::without_blatant_outliers(Samples{2.9, 3.1, -40, 3.0, 3.3}).size(), 4U);
+  const Samples many{2.9, 3.1, -1, 3.0, 3.3, 2.9, 3.1, 3.0, 3.3, 2.8, 3.2};
+  EXPECT_EQ(stats::without_blatant_outliers(many).size(), 10U);
+}
+
 TEST(Outliers, AreFoundBeyondASecondMode) {
   const Samples modes{100, 100, 100, 100, 100, 100, 101, 101, 101};
   Samples with_outlier = modes;
