@@ -146,11 +146,18 @@ struct Hearing {
                  policy.accepted ? Ruling{} : rule_on_gain(check, evidence, diff));
   }
 
+  Hearing for_runs_of(RunKind kind) const {
+    Hearing hearing = *this;
+    const auto spared = diff.current.spared_looks.find(kind);
+    hearing.policy.spared_looks = spared != diff.current.spared_looks.end() ? spared->second : 0;
+    return hearing;
+  }
+
   Check judge(const Sides& sides) const {
     const std::optional<AtOneSpeed> steadied =
         sides.baseline ? at_one_speed(applied.budget, diff) : std::nullopt;
     Check check = unjudged(applied.budget, sides, steadied ? RunKind::traced : RunKind::light);
-    const Ruling ruling = rule_on(check, sides, steadied);
+    const Ruling ruling = for_runs_of(check.kind).rule_on(check, sides, steadied);
     check.verdict = ruling.verdict;
     check.undecided = ruling.undecided;
     check.wants_runs = ruling.wants_runs;

@@ -77,6 +77,9 @@ struct Measurement : Provenance {
   /// The kinds of run that took turns with the other side's, each with the steps of a typical turn.
   /// The Nth such run of each side make a pair. Not stored.
   std::map<RunKind, int> turns;
+  /// By kind, the looks that were left out just before the latest, since those runs were taken at
+  /// once. Not stored.
+  std::map<RunKind, int> spared_looks;
 
   /// Sorted by subject.
   std::vector<Record> records;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "framework/base/error.hpp"
 #include "framework/base/text.hpp"
 #include "framework/diagnosis/bottleneck.hpp"
@@ -74,11 +76,18 @@ std::vector<RunKind> Collector::take_ahead(std::span<const RunOrder> wanted, Col
     kinds = source_->take_ahead(wanted, partner != nullptr ? partner->source_.get() : nullptr,
                                 announce);
   });
-  ahead_ = kinds.size();
+  expect_batch(kinds);
   if (partner != nullptr) {
-    partner->ahead_ = ahead_;
+    partner->expect_batch(kinds);
   }
   return kinds;
+}
+
+void Collector::expect_batch(std::span<const RunKind> kinds) {
+  ahead_ = kinds.size();
+  for (const RunKind kind : kinds) {
+    runs_before_[kind] = measurement_.count(kind);
+  }
 }
 
 void Collector::take(RunKind kind, std::string_view left) {
@@ -92,6 +101,7 @@ void Collector::take(RunKind kind, std::string_view left) {
     if (ahead_ > 0) {
       --ahead_;
     } else {
+      runs_before_[kind] = number - 1;
       announce_(run_step(kind, number, limits_for(kind, limits())).append(left));
     }
     const auto add = [&] { builder_.add(kind, source_->take(kind, number)); };
@@ -100,12 +110,22 @@ void Collector::take(RunKind kind, std::string_view left) {
     } else {
       add();
     }
-    measurement_ = builder_.build();
-    const int light_runs = measurement_.light_runs;
-    measurement_.stopped_early =
-        measurement_.runs < limits().max || (light_runs > 0 && light_runs < limits().max);
+    rebuild();
   });
   last_run_time_ = std::chrono::steady_clock::now() - began;
+}
+
+void Collector::rebuild() {
+  measurement_ = builder_.build();
+  const int light_runs = measurement_.light_runs;
+  measurement_.stopped_early =
+      measurement_.runs < limits().max || (light_runs > 0 && light_runs < limits().max);
+  for (const auto& [kind, before] : runs_before_) {
+    const int due = std::max(before + 1, limits_for(kind, limits()).min);
+    if (measurement_.count(kind) > due) {
+      measurement_.spared_looks[kind] = measurement_.count(kind) - due;
+    }
+  }
 }
 
 void Collector::explain(const std::vector<std::string>& kernels) {

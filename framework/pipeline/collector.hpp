@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -60,6 +61,9 @@ class Collector {
   void locate(const Measurement* baseline);
 
  private:
+  void expect_batch(std::span<const RunKind> kinds);
+  /// From `builder_`, once that has a new sample.
+  void rebuild();
   void attempt(const std::function<void()>& step);
   /// Why `step` got no valid counter or origin run; empty if it did.
   std::string try_run(const std::function<void()>& step) const;
@@ -71,6 +75,8 @@ class Collector {
   Measurement measurement_;
   /// The runs that were taken ahead, and not yet added.
   std::size_t ahead_ = 0;
+  /// How many runs of a kind there were before the latest of it, or before their batch.
+  std::map<RunKind, int> runs_before_;
   Nanos last_run_time_{};
 };
 

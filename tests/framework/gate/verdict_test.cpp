@@ -255,5 +255,22 @@ TEST(Times, ThatGrewManyFoldRegressThoughTheyAlsoGotNoisier) {
             Verdict::regressed);
 }
 
+TEST(Times, NeedLessEvidenceAfterABatchOfTheirRunsSparedSomeLooks) {
+  const Budget budget{.metric = "wall_time", .max_increase = Allowance{0.01}};
+  Measurement before;
+  Measurement after;
+  series_in(before, budget.metric, {}).samples = {100, 102, 98, 101, 99};
+  series_in(after, budget.metric, {}).samples = {104, 106, 102, 105, 103};
+  const auto verdict = [&] {
+    const Diff diff(&before, after, Diff::Taken::in_turns);
+    return check_budget({budget}, diff, {.limits = 2, .looks = 13}, {}).verdict;
+  };
+  EXPECT_EQ(verdict(), Verdict::inconclusive);
+  after.spared_looks[RunKind::light] = 12;
+  EXPECT_EQ(verdict(), Verdict::inconclusive);
+  after.spared_looks[RunKind::traced] = 12;
+  EXPECT_EQ(verdict(), Verdict::regressed);
+}
+
 }  // namespace
 }  // namespace perfgate::test

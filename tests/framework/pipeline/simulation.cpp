@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numbers>
+#include <ranges>
 #include <utility>
 
 #include "framework/gate/changed_speed.hpp"
@@ -69,7 +71,7 @@ class Machine {
   }
 
   double draw_noise() { return scenario_->series.front().draw(*random_); }
-  bool allows_turns() const { return scenario_->noise_in_turns > 0; }
+  const Scenario& scenario() const { return *scenario_; }
 
  private:
   /// Gives the logarithm of what they cost this run. As measured on an H200's host, a neighbour
@@ -107,19 +109,32 @@ struct SimulatedSource final : SampleSource {
   std::string machine_name;
   std::size_t changed = 0;
   double change = 0;
-  /// What the next run shares with the other side's.
-  std::optional<double> shared_noise;
+  /// What each of the next runs shares with the other side's.
+  std::deque<double> shared_noise;
 
   Sample take(RunKind, int) override {
-    return machine->run(changed, change, std::exchange(shared_noise, std::nullopt));
+    if (shared_noise.empty()) {
+      return machine->run(changed, change);
+    }
+    const double shared = shared_noise.front();
+    shared_noise.pop_front();
+    return machine->run(changed, change, shared);
   }
   std::vector<RunKind> take_ahead(std::span<const RunOrder> wanted, SampleSource* partner,
                                   const AnnounceBatch&) override {
-    if (!wanted.front().in_turns || !machine->allows_turns()) {
-      return {};
+    std::vector<RunKind> kinds;
+    const Scenario& scenario = machine->scenario();
+    for (const RunOrder& order : wanted | std::views::take(scenario.batch)) {
+      if (order.is_certain != wanted.front().is_certain) {
+        break;
+      }
+      kinds.push_back(order.kind);
+      if (order.in_turns && scenario.noise_in_turns > 0) {
+        shared_noise.push_back(machine->draw_noise());
+        dynamic_cast<SimulatedSource&>(*partner).shared_noise = shared_noise;
+      }
     }
-    shared_noise = dynamic_cast<SimulatedSource&>(*partner).shared_noise = machine->draw_noise();
-    return {wanted.front().kind};
+    return kinds;
   }
   RunLimits limits() const override { return {}; }
   Provenance provenance() const override { return {.environment = {.machine = machine_name}}; }
@@ -184,6 +199,7 @@ std::ostream& operator<<(std::ostream& out, const Tally& tally) {
 
 Tally simulate(const Scenario& scenario, int gates) {
   Workload workload;
+  workload.locate = false;
   std::vector<Budget>& budgets = workload.budgets;
   budgets.resize(scenario.are_cases ? 1 : scenario.series.size());
   for (std::size_t i = 0; i < budgets.size(); ++i) {

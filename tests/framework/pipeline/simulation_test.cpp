@@ -88,6 +88,35 @@ TEST(Simulation, TurnsTellAFewPercentOfHostTime) {
   EXPECT_GE(failures("host time at 3%, in turns, +7%", scenario), 0.90);
 }
 
+/// Within a pair that makes 2.1%, as measured on an H200's host, which had no outliers in turns.
+Scenario tight_turns(std::size_t batch) {
+  Scenario scenario = host_time(0);
+  scenario.paired = true;
+  scenario.noise_in_turns = 0.015;
+  scenario.outliers = 0;
+  scenario.batch = batch;
+  return scenario;
+}
+
+TEST(Simulation, BatchesOfPairsTellThreePercentOfHostTime) {
+  Scenario scenario = tight_turns(4);
+  scenario.budget = 0.01;
+  EXPECT_LE(blocked("host time at 1%, in batches of turns, unchanged", scenario), 0.06);
+  scenario.change = 0.03;
+  EXPECT_GE(failures("host time at 1%, in batches of turns, +3%", scenario), 0.90);
+}
+
+// Under a budget of zero, only the evidence that a failure needs stands between noise and an alarm.
+TEST(Simulation, NoSizeOfBatchRaisesTheRateOfFalseAlarms) {
+  for (const std::size_t batch : {1, 4, 12}) {
+    Scenario stored{.series = {NoiseModel(0.01)}, .batch = batch};
+    Scenario pairs = tight_turns(batch);
+    stored.budget = pairs.budget = 0;
+    EXPECT_LE(failures(fmt::format("kernel at 0%, batches of {}", batch), stored), 0.01);
+    EXPECT_LE(failures(fmt::format("host time at 0%, batches of {} in turns", batch), pairs), 0.01);
+  }
+}
+
 TEST(Simulation, TheBaselinesCommitSettlesAHostTimeFromAnotherMachine) {
   Scenario scenario = host_time(0);
   scenario.between_machines = 0.17;
