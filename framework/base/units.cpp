@@ -171,7 +171,8 @@ std::string format_value(double value, Unit unit) {
     case Unit::joules: return three_digits(value * 1000, energies);
     case Unit::number: break;
   }
-  return fmt::format("{:.4g}", value);
+  const bool is_large = std::abs(value) >= 9999.5 && std::abs(value) < 1e15;
+  return is_large ? with_separators(std::round(value)) : fmt::format("{:.4g}", value);
 }
 
 std::string format_difference(double difference, Unit unit) {

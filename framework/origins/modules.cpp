@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "framework/base/text.hpp"
 
 namespace perfgate {
@@ -42,7 +44,8 @@ std::string common_module(std::span<const std::string> modules) {
     }
     common.resize(shared);
   }
-  return fmt::format("{}", fmt::join(common, "."));
+  const bool says_nothing = std::ranges::count(common, "*") == std::ssize(common);
+  return says_nothing ? "" : fmt::format("{}", fmt::join(common, "."));
 }
 
 }  // namespace perfgate

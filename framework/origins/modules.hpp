@@ -13,7 +13,7 @@ namespace perfgate {
 std::set<std::string> modules_around(const Trace& trace, ContextId context);
 
 /// The innermost module that holds all of `modules`, with "*" for a number in which they differ:
-/// "layers.*.mlp". Empty if there is none.
+/// "layers.*.mlp". Empty if there is none, or only such numbers would be left.
 std::string common_module(std::span<const std::string> modules);
 
 }  // namespace perfgate

@@ -143,6 +143,7 @@ std::optional<Cause> inferred_stall(const Evidence& evidence) {
     if (before_uploads >= least && gaps >= k_least_stalls) {
       cause = stall_of(before_uploads, evidence,
                        fmt::format("in {} gaps that each end in an upload", count_text(gaps)));
+      cause->as_symptom = time_text(before_uploads) + " more of host work before uploads";
     }
   }
   if (cause) {

@@ -76,7 +76,27 @@ struct Blame {
   const Stack* stack = nullptr;
   std::size_t frame = 0;
   std::set<std::string> modules;
+
+  bool is_blocked() const {
+    const Costs& spent = most.path->after;
+    return cost_of(spent, costs::k_blocked) > cost_of(spent, costs::k_running);
+  }
 };
+
+/// Threads that sleep at once each count that time. Beside a line of the user's that waits, a
+/// library's own thread only waits for the same thing, as the one that pins a DataLoader's batches.
+void drop_echoed_waits(std::vector<Blame>& blames, const Origins& current) {
+  const auto is_library = [&](const Blame& blame) {
+    return current.lines[blame.stack->lines[blame.frame]].in_library;
+  };
+  double own_waits = 0;
+  for (const Blame& blame : blames) {
+    own_waits += blame.is_blocked() && !is_library(blame) ? blame.amount : 0;
+  }
+  std::erase_if(blames, [&](const Blame& blame) {
+    return blame.is_blocked() && is_library(blame) && blame.amount < 2 * own_waits;
+  });
+}
 
 std::vector<Blame> blame_lines(const Cause& cause, const OriginDiff& diff) {
   const Ranking& ranking = *cause.ranking;
@@ -105,6 +125,9 @@ std::vector<Blame> blame_lines(const Cause& cause, const OriginDiff& diff) {
     if (blame.stack != nullptr) {
       blames.push_back(std::move(blame));
     }
+  }
+  if (yardstick.is_sampled()) {
+    drop_echoed_waits(blames, diff.current);
   }
   std::ranges::stable_sort(blames, std::greater<>(), &Blame::amount);
   return blames;
@@ -182,7 +205,6 @@ std::string callee_of(const Blame& blame, const Origins& current) {
 Conduct conduct_of(const Blame& blame, const Yardstick& yardstick, const OriginDiff& diff) {
   const std::vector<std::uint32_t>& lines = blame.stack->lines;
   const CostPair& line = *blame.most.line;
-  const Costs& spent = blame.most.path->after;
   return {.callee = callee_of(blame, diff.current),
           .calls = blame.calls,
           .steps = diff.current.steps,
@@ -190,7 +212,7 @@ Conduct conduct_of(const Blame& blame, const Yardstick& yardstick, const OriginD
                         ? diff.is_new(lines[blame.frame]) &&
                               diff.current.lines[lines[blame.frame]].in_diff != false
                         : yardstick.of(line.before) == 0,
-          .is_blocked = cost_of(spent, costs::k_blocked) > cost_of(spent, costs::k_running)};
+          .is_blocked = blame.is_blocked()};
 }
 
 /// As the check on wall time shows it, if there is one.

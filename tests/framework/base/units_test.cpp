@@ -74,7 +74,10 @@ TEST(Formatting, GivesThreeDigitsAndExactCounts) {
       {1000.5, count, "1,000.5"},
       {0.412, fraction, "41.2%"},
       {0, fraction, "0%"},
-      {3.14159, number, "3.142"}};
+      {3.14159, number, "3.142"},
+      {9999.7, number, "10,000"},
+      {-74'790.4, number, "-74,790"},
+      {1e20, number, "1e+20"}};
   for (const auto& [value, unit, text] : cases) {
     EXPECT_EQ(format_value(value, unit), text);
   }

@@ -325,6 +325,30 @@ TEST(HostSamples, TellConversionsAndWaitsFromOtherHostCode) {
   EXPECT_THAT(with_samples_of("", costs::k_running).next_step, HasSubstr("out of the loop"));
 }
 
+TEST(HostSamples, OfALibrarysThreadThatWaitsBesideTheUsersLineTakeNoShareFromIt) {
+  const auto side = [](double own_wait, double library_wait) {
+    Measurement run;
+    run.runs = 3;
+    run[{subjects::k_workload}].figures["wall_time"].samples.assign(3, 50e6 + library_wait);
+    run.origins = Origins{
+        .wall_time = 50e6 + library_wait,
+        .sample_period = 1e6,
+        .lines = {{.file = "a.py", .line = 3, .function = "f", .text = "next(batches)"},
+                  {.file = "selectors.py", .line = 415, .function = "select", .in_library = true}},
+        .stacks = {{{0}, "", {{costs::k_running, 5e6}, {costs::k_blocked, own_wait}}},
+                   {{1}, "", {{costs::k_blocked, library_wait}}}}};
+    return run;
+  };
+  const auto sites = [&](double own_wait) {
+    return diagnosed(side(0, 0), side(own_wait, 400e6)).findings.at(0).sites;
+  };
+  const std::vector<Site> echoed = sites(400e6);
+  ASSERT_EQ(echoed.size(), 1U);
+  EXPECT_EQ(echoed[0].file, "a.py");
+  EXPECT_EQ(echoed[0].added_time, 400e6);
+  EXPECT_EQ(sites(50e6).at(0).file, "selectors.py");
+}
+
 TEST(SlowerKernel, NeverCallsRegistersUnchangedThatRoseInALighterShape) {
   const Finding finding = only_finding("slower_kernel", [](Program& p, bool bad) {
     p.launch("softmax", 500us, 1, {{64, 1, 1}, {128, 1, 1}, 22});

@@ -133,6 +133,16 @@ TEST(ExtraCopy, IsTheCauseOfItsSyncsAndPageableBytes) {
   EXPECT_THAT(finding.next_step, HasSubstr("comes back"));
 }
 
+TEST(ExtraCopy, LeavesOutADirectionThatHardlyGrew) {
+  const Finding finding = only_finding("extra_copy", [](Program& p, bool bad) {
+    p.launch("gemm", 500us)
+        .copy(h2d, bad ? 1002 : 1000, HostMemory::pinned)
+        .copy(d2h, bad ? 8 * k_megabyte : 8, HostMemory::pinned);
+  });
+  EXPECT_THAT(finding.summary, HasSubstr("Copies to the host went"));
+  EXPECT_THAT(finding.next_step, HasSubstr("where it is used"));
+}
+
 TEST(SlowerKernel, GivesTheChangesInItsLaunch) {
   const Finding finding = only_finding("slower_kernel", [](Program& p, bool bad) {
     const LaunchShape shape = bad ? LaunchShape{{64, 1, 1}, {32, 1, 1}, 96, 4096}

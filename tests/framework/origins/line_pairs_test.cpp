@@ -49,6 +49,8 @@ TEST(CommonModule, IsTheInnermostThatHoldsAll) {
   EXPECT_EQ(common_module(Names{"h.7.mlp.up", "h.7.mlp.down"}), "h.7.mlp");
   EXPECT_EQ(common_module(Names{"h.7.attn", "h.8.attn", "h.10.attn"}), "h.*.attn");
   EXPECT_EQ(common_module(Names{"h.7", "head"}), "");
+  EXPECT_EQ(common_module(Names{"0", "2"}), "");
+  EXPECT_EQ(common_module(Names{"0.attn", "2.attn"}), "*.attn");
 }
 
 }  // namespace
