@@ -92,4 +92,8 @@ bool hangs_on_speed(const Check& check, const Diff& diff) {
          !is_within_limits_without(cost_of_host(least, diff), check);
 }
 
+bool fails_at_any_speed(const Check& check, const Diff& diff) {
+  return check.budget.gate && check.verdict == Verdict::regressed && !hangs_on_speed(check, diff);
+}
+
 }  // namespace perfgate

@@ -10,4 +10,7 @@ namespace perfgate {
 /// again.
 bool hangs_on_speed(const Check& check, const Diff& diff);
 
+/// Whether `check` fails the gate by more than the host's speed can explain.
+bool fails_at_any_speed(const Check& check, const Diff& diff);
+
 }  // namespace perfgate

@@ -16,6 +16,10 @@ bool mark_the_same(const StepMarker& one, const StepMarker& other) {
   return (one.is_declared() && other.is_declared()) || one == other;
 }
 
+std::string glob_of(const StepMarker& marker) {
+  return replace_all(marker.name, "#", "*");
+}
+
 std::string to_string(const StepMarker& marker) {
   using Kind = StepMarker::Kind;
   switch (marker.kind) {

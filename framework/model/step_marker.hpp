@@ -31,6 +31,9 @@ inline constexpr EnumNames<StepMarker::Kind, 6> k_step_marker_names{
 /// its launches threefold is more likely a loop within that one, or around it.
 bool mark_the_same(const StepMarker& one, const StepMarker& other);
 
+/// For the `name` of a marker whose kind has one, with any number in the place of each.
+std::string glob_of(const StepMarker& marker);
+
 /// "the optimizer", "the XLA program jit_train_step".
 std::string to_string(const StepMarker& marker);
 

@@ -121,10 +121,8 @@ std::optional<Gated> Settlement::settle(const Diff& diff, const Policy& policy,
   const Diff stored(baseline_, paired.measurement);
   const std::vector<Check> blessed = check_budgets(workload_->budgets, stored, policy);
   if (exit_code(paired.report, false) == ExitCode::passed &&
-      std::ranges::any_of(blessed, [&](const Check& check) {
-        return check.budget.gate && check.verdict == Verdict::regressed &&
-               !hangs_on_speed(check, stored);
-      })) {
+      std::ranges::any_of(blessed,
+                          [&](const Check& check) { return fails_at_any_speed(check, stored); })) {
     why_not_ = "it is itself far slower here than when it was blessed";
     return std::nullopt;
   }

@@ -64,7 +64,8 @@ std::optional<Problem> Attempt::run(std::mt19937& random) {
     }
   }
   for (const Side& side : sides_) {
-    require_like_first(side.samples, *side.first, sides_.size() > 1);
+    require_like_first(side.samples, std::ranges::count(side.jobs, RunKind::light, &Job::kind),
+                       *side.first, sides_.size() > 1);
   }
   return std::nullopt;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "framework/base/text.hpp"
 #include "framework/trace/trace_view.hpp"
 #include "probes/wire/markers.hpp"
 
@@ -11,7 +10,7 @@ namespace perfgate {
 
 CueSpec cue_for(const StepMarker& marker) {
   using Cue = wire::Cue::Kind;
-  const std::string name = replace_all(marker.name, "#", "*");
+  const std::string name = glob_of(marker);
   switch (marker.kind) {
     case StepMarker::Kind::profiler: return {Cue::range, std::string(wire::k_profiler_step) + "*"};
     case StepMarker::Kind::optimizer: return {Cue::range, std::string(wire::k_optimizer_step)};

@@ -51,7 +51,8 @@ void require_like(const char* metric, std::optional<double> value, const FirstRu
 
 }  // namespace
 
-void require_like_first(std::span<const Sample> samples, const FirstRun& first, bool is_paired) {
+void require_like_first(std::span<const Sample> samples, std::size_t light_runs,
+                        const FirstRun& first, bool is_paired) {
   for (const char* metric : {"step_count", "kernel_count", "peak_gpu_memory"}) {
     // A harness makes as many calls as fit its time.
     const bool may_vary = first.has_cases && find_metric(metric)->unit == Unit::count;
@@ -63,8 +64,7 @@ void require_like_first(std::span<const Sample> samples, const FirstRun& first, 
       !times.empty() && !first.has_cases) {
     // The first run is as noisy as these are.
     const double spread = std::ranges::max(times) / std::max(std::ranges::min(times), 1.0);
-    const bool are_light = value_in(first.figures, "kernel_count") &&
-                           values_in(samples, "kernel_count").size() * 2 <= times.size();
+    const bool are_light = 2 * light_runs >= times.size();
     const double quicker = k_like_time_if_quicker * (are_light ? k_most_tracing : 1);
     require_like("wall_time", stats::median(times), first,
                  is_paired ? k_like_time_in_pairs : spread * k_like_time,

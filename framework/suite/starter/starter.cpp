@@ -166,7 +166,7 @@ std::string paced_range_text(const TraceView& view, const Window& window) {
     return "";
   }
   const Budget budget{.metric = "wall_time_p50",
-                      .scope = {Scope::Kind::range, replace_all(marker->name, "#", "*")},
+                      .scope = {Scope::Kind::range, glob_of(*marker)},
                       .max_increase = Allowance{0.25},
                       .min_change = k_jitter_of_range};
   Measurement run;

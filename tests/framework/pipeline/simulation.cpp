@@ -175,14 +175,22 @@ WorkloadReport gate_once(const Scenario& scenario, const Workload& workload, std
   const auto hangs = [&](const Check& check) {
     return hangs_on_speed(check, reference.diff_with(head));
   };
-  // As a Settlement does, which needs git.
-  if (scenario.can_run_base && (is_elsewhere || std::ranges::any_of(report.checks, hangs))) {
-    Collector again = collect(workload, machine, here, changed, scenario.change);
-    const int stored_runs = report.runs;
-    report = gate(again, {.base = &base, .seed = seed});
-    report.runs += stored_runs;
+  if (!scenario.can_run_base || (!is_elsewhere && std::ranges::none_of(report.checks, hangs))) {
+    return report;
   }
-  return report;
+  // As a Settlement does, which needs git.
+  Collector again = collect(workload, machine, here, changed, scenario.change);
+  WorkloadReport paired = gate(again, {.base = &base, .seed = seed});
+  const Diff to_stored(&stored, again.so_far());
+  const auto fails = [&](const Check& check) { return fails_at_any_speed(check, to_stored); };
+  if (exit_code(paired, false) == ExitCode::passed &&
+      std::ranges::any_of(check_budgets(workload.budgets, to_stored, policy), fails)) {
+    report = gate(head, {&stored});
+    report.runs += paired.runs;
+    return report;
+  }
+  paired.runs += report.runs;
+  return paired;
 }
 
 }  // namespace

@@ -5,32 +5,25 @@
 namespace perfgate::test {
 namespace {
 
-Sample light(double wall_time) {
-  Sample sample;
-  sample.add(subject_of(Scope{}), "wall_time", wall_time);
-  return sample;
-}
-
-Sample traced(double wall_time) {
-  Sample sample = light(wall_time);
-  sample.add(subject_of(Scope{}), "kernel_count", 20'000);
-  return sample;
-}
-
-void compare(const Sample& alone, const Sample& beside_others) {
-  require_like_first(std::vector(3, beside_others),
-                     {.figures = alone.subjects.at(subject_of(Scope{}))}, false);
+/// Three runs beside others with a traced one alone, which took 1160.
+void compare(RunKind kind, double wall_time) {
+  const auto taking = [](double time) {
+    Sample sample;
+    sample.add(subject_of(Scope{}), "wall_time", time);
+    return sample;
+  };
+  require_like_first(std::vector(3, taking(wall_time)), kind == RunKind::light ? 3 : 0,
+                     {.figures = taking(1160).subjects.at(subject_of(Scope{}))}, false);
 }
 
 TEST(Likeness, AllowsLightRunsWhatTracingCostTheFirst) {
-  EXPECT_NO_THROW(compare(traced(1160), light(967)));
-  EXPECT_THROW(compare(traced(1160), light(700)), Collision);
+  EXPECT_NO_THROW(compare(RunKind::light, 967));
+  EXPECT_THROW(compare(RunKind::light, 700), Collision);
 }
 
 TEST(Likeness, HoldsRunsOfOneKindCloser) {
-  EXPECT_NO_THROW(compare(traced(1160), traced(1100)));
-  EXPECT_THROW(compare(traced(1160), traced(967)), Collision);
-  EXPECT_THROW(compare(light(1160), light(967)), Collision);
+  EXPECT_NO_THROW(compare(RunKind::traced, 1100));
+  EXPECT_THROW(compare(RunKind::traced, 967), Collision);
 }
 
 TEST(Likeness, SeesAFewPercentOfHiddenWaitWhereAnotherThreadSleepsToo) {
