@@ -148,7 +148,8 @@ std::optional<TraceView> select_kernels(const TraceView& window, const std::stri
 /// `window` up to the end of each process's step number `last`, if any makes more.
 void close_after(TraceView& window, std::size_t last) {
   const StepsByProcess all = steps_within(window);
-  if (most_steps(all) <= last) {
+  // A running program may have made its steps before any record of their work has come.
+  if (most_steps(all) <= last || window.extent.empty()) {
     return;
   }
   OpenTimes open = window.open.value_or(OpenTimes{});

@@ -207,6 +207,11 @@ TEST(MaxSteps, CountsTheRangesThatAreBothTheStepsAndTheWindow) {
   EXPECT_EQ(view.kernels.size(), 20U);
 }
 
+TEST(MaxSteps, LeavesStepsAloneWhoseWorkIsNotRecordedYet) {
+  const Trace trace = run_of(repeated("{ProfilerStep#1|.}", 20)).build();
+  EXPECT_TRUE(select_window(trace, {.max_steps = 10}).value().extent.empty());
+}
+
 TEST(MaxSteps, MakesWhatFollowsIrrelevant) {
   const std::string start = repeated(k_step, 5) + k_compiling_step + repeated(k_step, 10);
   const auto kernels_in = [](const std::string& script) {
