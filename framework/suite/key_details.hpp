@@ -113,8 +113,9 @@ The first run has the machine to itself. Later runs that take a second or more t
 once, are held before their windows, and are measured one by one while the others are stopped. As
 many start as there are processors, up to 16, and as fit in 60% of the host's free memory and 80% of
 the GPU's. If two do not fit in the GPU, as with JAX's defaults, they are held before they initialise
-CUDA. Times that the program prints include these pauses, so runs are taken one by one under a budget
-on a printed figure or on `cpu_time`, and where there are several ranks.
+CUDA, unless what they do until then is timed. Times that the program prints include these pauses, so
+runs are taken one by one under a budget on a printed figure or on `cpu_time`, and where there are
+several ranks.
 
 The sides of a paired run also hand over to each other every few steps. They run as whole processes
 instead, and the report says why, if the program:

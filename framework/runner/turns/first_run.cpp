@@ -88,21 +88,33 @@ std::optional<Hold> hold_at_window(const TraceView& window, const Window& spec,
   return hold;
 }
 
-std::optional<Hold> hold_at_cuda(const Trace& trace) {
+/// None if a host time may count what comes before, since the runs do that side by side.
+std::optional<Hold> hold_at_cuda(const TraceView& window, const Window& spec,
+                                 const Workload& workload) {
+  const Trace& trace = *window.trace;
   if (trace.calls.empty()) {
+    return std::nullopt;
+  }
+  const Nanos first_call = trace.calls.front().time.start;
+  // The whole run's times start with its GPU work, but a range or a test in it may start sooner.
+  const bool times_a_part =
+      spec.kind == Window::Kind::all && has_budget(workload, [](const Budget& one) {
+        return one.scope != Scope{} && metric_of(one).noise == Noise::host;
+      });
+  if (times_a_part || window.extent.hull().value_or(Interval{}).start < first_call) {
     return std::nullopt;
   }
   return Hold{.cue = {wire::Cue::Kind::cuda},
               .opens = 1,
-              .start_up = trace.calls.front().time.start - trace.usage.lifetime.start};
+              .start_up = first_call - trace.usage.lifetime.start};
 }
 
 void find_holds(FirstRun& first, const TraceView& window, const Window& spec,
-                const Backlog& backlog) {
+                const Workload& workload, const Backlog& backlog) {
   const auto if_it_pays = [](const std::optional<Hold>& hold) {
     return hold && hold->start_up >= k_long_start_up ? hold : std::nullopt;
   };
-  first.hold_before_cuda = if_it_pays(hold_at_cuda(*window.trace));
+  first.hold_before_cuda = if_it_pays(hold_at_cuda(window, spec, workload));
   const std::optional<Hold> later = if_it_pays(hold_at_window(window, spec, backlog));
   first.hold = later ? later : first.hold_before_cuda;
 }
@@ -183,7 +195,7 @@ FirstRun learn_from(const TraceView& window, const Window& spec, const Workload&
   if (first.why_no_turns.empty()) {
     const Backlog backlog(trace);
     if (!has_budget(workload, [](const Budget& one) { return one.metric == "cpu_time"; })) {
-      find_holds(first, window, spec, backlog);
+      find_holds(first, window, spec, workload, backlog);
     }
     find_live_steps(first, window, workload, backlog);
   }

@@ -55,6 +55,16 @@ TEST(FirstRun, ThatAutotunesIsHeldBeforeItUsesTheGpu) {
             Kind::cuda);
 }
 
+TEST(FirstRun, IsNotHeldBeforeItUsesTheGpuIfWhatItDoesUntilThenIsTimed) {
+  const Trace trace = started_slowly("{job|~ab.{measure|ab.}}");
+  EXPECT_TRUE(first_run_of(trace, "nvtx:measure").hold_before_cuda);
+  EXPECT_FALSE(first_run_of(trace, "nvtx:job").hold_before_cuda);
+  EXPECT_TRUE(first_run_of(trace, "all").hold);
+  const Workload workload{
+      .budgets = {{.metric = "wall_time", .scope = {Scope::Kind::range, "job"}}}};
+  EXPECT_FALSE(first_run_of(trace, "all", workload).hold);
+}
+
 TEST(FirstRun, TakesTurnsByWhateverShowsItsSteps) {
   const auto cue_of = [](const std::string& step) {
     return first_run_of(started_slowly(repeated(step, 60)), "steps").steps.value().cue;
