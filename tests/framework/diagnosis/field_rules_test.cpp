@@ -325,6 +325,25 @@ TEST(HostSamples, TellConversionsAndWaitsFromOtherHostCode) {
   EXPECT_THAT(with_samples_of("", costs::k_running).next_step, HasSubstr("out of the loop"));
 }
 
+TEST(HostSamples, NameNoLineThatComputesForAWait) {
+  const auto side = [](double more_asleep, double more_running) {
+    Measurement run;
+    run.runs = 3;
+    const double wall_time = 550e6 + more_asleep + more_running;
+    run[{subjects::k_workload}].figures["wall_time"].samples.assign(3, wall_time);
+    run.origins = Origins{.wall_time = wall_time,
+                          .sample_period = 1e6,
+                          .lines = {{.file = "a.py", .line = 6, .function = "f", .text = "wait()"},
+                                    {.file = "a.py", .line = 7, .function = "f", .text = "add()"}},
+                          .stacks = {{{0}, "", {{costs::k_blocked, 500e6 + more_asleep}}},
+                                     {{1}, "", {{costs::k_running, 50e6 + more_running}}}}};
+    return run;
+  };
+  const Finding finding = diagnosed(side(0, 0), side(130e6, 50e6)).findings.at(0);
+  EXPECT_THAT(finding.summary, HasSubstr("blocked, not computing"));
+  EXPECT_EQ(std::ranges::count(finding.sites, 7, &Site::line), 0);
+}
+
 TEST(HostSamples, OfALibrarysThreadThatWaitsBesideTheUsersLineTakeNoShareFromIt) {
   const auto side = [](double own_wait, double library_wait) {
     Measurement run;
