@@ -38,7 +38,7 @@ Sets usual_runs(const Sets& all) {
 /// What happens to both runs of a pair makes no outlier.
 Sets usual_pairs(const Sets& all) {
   const std::vector<double> each = differences(all);
-  const std::vector<double> usual = stats::without_blatant_outliers(each);
+  const std::vector<double> usual = stats::without_outliers(each);
   Sets kept;
   for (std::size_t i = 0; i < each.size(); ++i) {
     if (std::ranges::count(usual, each[i]) > 0) {
@@ -87,7 +87,10 @@ Comparison::Comparison(std::span<const double> baseline, std::span<const double>
   if (exact_) {
     shift_ = {.value = current_ - baseline_};
   } else if (in_pairs_) {
-    shift_ = stats::estimate_mean(differences({before, after}));
+    // A doubtful outlier neither moves the estimate nor leaves the interval narrow.
+    const std::vector<double> each = differences({all_before, all_after});
+    shift_ = stats::estimate_mean(keeps_all ? each : stats::without_blatant_outliers(each));
+    usual_shift_ = stats::estimate_mean(differences({before, after}));
   } else {
     shift_ =
         (far_apart(baseline, current) ? stats::pooled_shift : stats::estimate_shift)(before, after);
@@ -147,6 +150,7 @@ bool Comparison::may_be_two_modes() const {
 Comparison Comparison::with_runs(int baseline, int current) const {
   Comparison projected = *this;
   projected.runs_ = {static_cast<double>(baseline), static_cast<double>(current)};
+  projected.shift_ = usual_shift_ ? usual_shift_ : shift_;
   if (shift_) {
     const auto width = [](const auto& runs) { return std::sqrt(1 / runs[0] + 1 / runs[1]); };
     projected.shift_->error *= width(projected.runs_) / width(runs_);

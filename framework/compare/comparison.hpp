@@ -77,6 +77,8 @@ class Comparison {
   // These are in logarithms if `logarithmic_`, and else in the metric's unit.
   double noise_ = 0;
   std::optional<stats::Estimate> shift_;
+  /// Of pairs, without doubtful outliers either: what more of them would show.
+  std::optional<stats::Estimate> usual_shift_;
   /// For a count whose baseline never varied, the least and most that any run added.
   std::optional<Bounds> observed_;
 };

@@ -92,6 +92,23 @@ TEST(Pairs, AreJudgedByTheirDifferencesOnlyIfTheyTookTurns) {
   EXPECT_EQ(outcome(), Verdict::regressed);
 }
 
+TEST(Pairs, WithADoubtfulOutlierNeitherFailOnItsAbsenceNorPassOnItsPresence) {
+  const auto gate = [](const std::vector<double>& before, const std::vector<double>& after) {
+    Measurement base = steady({});
+    Measurement head = base;
+    head.turns = {{RunKind::traced, 3}};
+    series_in(base, "wall_time").samples = before;
+    series_in(head, "wall_time").samples = after;
+    return judge({{k_wall}}, {&base, head, Diff::Taken::in_turns}, {});
+  };
+  const std::vector<double> slower{595, 613, 577, 603, 587};
+  const WorkloadReport doubtful = gate({509, 510, 735, 509, 509}, slower);
+  EXPECT_EQ(exit_of(doubtful), 4);
+  EXPECT_EQ(doubtful.checks.at(0).deciding_runs, 6);
+  EXPECT_EQ(exit_of(gate({509, 510, 2000, 509, 509}, slower)), 1);
+  EXPECT_EQ(exit_of(gate(slower, {600, 600, 1000, 590, 600})), 0);
+}
+
 TEST(AnotherMachine, DoesNotExcuseAStallThatTriplesTheStep) {
   EXPECT_EQ(across("b", {{"wall_time", 100}}, {{"wall_time", 300}}, k_wall).outcome,
             Verdict::regressed);
