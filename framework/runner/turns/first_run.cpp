@@ -96,12 +96,14 @@ std::optional<Hold> hold_at_cuda(const TraceView& window, const Window& spec,
     return std::nullopt;
   }
   const Nanos first_call = trace.calls.front().time.start;
-  // The whole run's times start with its GPU work, but a range or a test in it may start sooner.
-  const bool times_a_part =
-      spec.kind == Window::Kind::all && has_budget(workload, [](const Budget& one) {
-        return one.scope != Scope{} && metric_of(one).noise == Noise::host;
-      });
-  if (times_a_part || window.extent.hull().value_or(Interval{}).start < first_call) {
+  // The whole run's times start with its GPU work, but a range or a benchmark may start sooner.
+  const auto times_a_range = [](const Budget& one) {
+    return one.scope.kind == Scope::Kind::range && metric_of(one).noise == Noise::host;
+  };
+  const auto is_sooner = [&](const Interval& time) { return time.start < first_call; };
+  if (is_sooner(window.extent.hull().value_or(Interval{})) ||
+      (spec.kind == Window::Kind::all && has_budget(workload, times_a_range)) ||
+      std::ranges::any_of(benchmark_cases(trace), is_sooner, &BenchmarkCase::time)) {
     return std::nullopt;
   }
   return Hold{.cue = {wire::Cue::Kind::cuda},

@@ -65,6 +65,19 @@ TEST(FirstRun, IsNotHeldBeforeItUsesTheGpuIfWhatItDoesUntilThenIsTimed) {
   EXPECT_FALSE(first_run_of(trace, "all", workload).hold);
 }
 
+TEST(FirstRun, NorIfABenchmarkRunsUntilThen) {
+  const auto hold_with_benchmark_at = [](Nanos time) {
+    const Trace trace =
+        run_of("~ab.")
+            .own_mark("Benchmark rounds=5 marked=0 calls=1 graph=0 ps=9 parse", time)
+            .usage({.lifetime = {0s, 10s}})
+            .build();
+    return first_run_of(trace, "all").hold;
+  };
+  EXPECT_FALSE(hold_with_benchmark_at(1s));
+  EXPECT_TRUE(hold_with_benchmark_at(3s));
+}
+
 TEST(FirstRun, TakesTurnsByWhateverShowsItsSteps) {
   const auto cue_of = [](const std::string& step) {
     return first_run_of(started_slowly(repeated(step, 60)), "steps").steps.value().cue;
