@@ -37,6 +37,7 @@ struct Traffic {
 
 std::vector<Traffic> grown_traffic(const Evidence& evidence) {
   std::vector<Traffic> all;
+  all.reserve(k_directions.size());
   for (const Direction& direction : k_directions) {
     all.push_back({direction, evidence.sum({subjects::k_copy, {direction.glob}, k_bytes}),
                    evidence.sum({subjects::k_copy, {direction.glob}, k_count})});
