@@ -44,7 +44,7 @@ std::optional<Problem> Attempt::run(std::mt19937& random) {
   const std::vector<Device> gpus = head.source->gpus_for(head.jobs.front().launch);
   const GpuLock lock = head.source->wait_for_gpu(gpus);
   std::optional<DeviceWatch> watch;
-  if (!head.first->gpus.empty() && !nvml::installed_gpus().empty()) {
+  if (!batch_->sides.front().gpus.empty() && !nvml::installed_gpus().empty()) {
     watch.emplace(gpus, head.source->launcher().workload().watch_device);
   }
   run_together(rounds, random);
@@ -63,9 +63,9 @@ std::optional<Problem> Attempt::run(std::mt19937& random) {
       add_sample(sides_[side], std::move(*recording++), *round[side]);
     }
   }
-  for (const Side& side : sides_) {
+  for (auto first = batch_->sides.begin(); const Side& side : sides_) {
     require_like_first(side.samples, std::ranges::count(side.jobs, RunKind::light, &Job::kind),
-                       *side.first, sides_.size() > 1);
+                       *first++, sides_.size() > 1);
   }
   return std::nullopt;
 }
@@ -90,8 +90,8 @@ std::vector<Round> Attempt::prepare(std::mt19937& random) {
     Round& round = rounds.emplace_back();
     for (Side& side : sides_) {
       const Job& job = side.jobs.emplace_back(side.source->prepare(order.kind));
-      round.push_back(
-          std::make_unique<PausedRun>(job.launch, job.capture, *side.first, turns[round.size()]));
+      round.push_back(std::make_unique<PausedRun>(job.launch, job.capture, firsts[round.size()],
+                                                  turns[round.size()]));
     }
   }
   return rounds;

@@ -15,14 +15,13 @@ class Attempt {
  public:
   struct Side {
     Company::Member* source = nullptr;
-    const FirstRun* first = nullptr;
     /// One for each order.
     std::vector<Job> jobs;
     std::vector<Sample> samples;
     std::vector<TimeInTurns> times;
   };
 
-  /// `batch` must outlive this.
+  /// `batch` must outlive this, and have its sides in the same order.
   Attempt(std::vector<Side> sides, const Batch& batch) : sides_(std::move(sides)), batch_(&batch) {}
 
   /// Returns what disturbed the GPU, if anything did. Throws a Collision.

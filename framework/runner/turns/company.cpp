@@ -69,7 +69,7 @@ Batch Company::plan(std::vector<RunOrder> wanted, std::span<Company* const> side
 std::vector<RunKind> Company::take(const Batch& batch, std::span<Company* const> sides) {
   std::vector<Attempt::Side> parts;
   for (const Company* side : sides) {
-    parts.push_back({side->source_, &batch.sides[parts.size()]});
+    parts.push_back({side->source_});
   }
   Attempt attempt(std::move(parts), batch);
   std::string doubt;

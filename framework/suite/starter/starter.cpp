@@ -56,9 +56,6 @@ std::string spelled(const Allowance& allowance, Unit unit) {
   if (allowance.relative || unit == Unit::fraction) {
     return fmt::format("\"{:g}{}\"", 100 * allowance.amount, allowance.relative ? "%" : "pp");
   }
-  if (unit == Unit::number) {
-    return fmt::format("{:g}", allowance.amount);
-  }
   return unit == Unit::count ? fmt::format("{:.0f}", allowance.amount)
                              : fmt::format("\"{}\"", format_value(allowance.amount, unit));
 }

@@ -298,20 +298,26 @@ TEST(LargerShapes, TakeInTheProductThatWasExchanged) {
   EXPECT_THAT(finding.symptoms, Contains("kernel_swap"));
 }
 
+/// Three runs without a GPU, and an origin run that took as long.
+Measurement sampled(double wall_time, std::vector<SourceLine> lines, std::vector<Stack> stacks) {
+  Measurement run;
+  run.runs = 3;
+  run[{subjects::k_workload}].figures["wall_time"].samples.assign(3, wall_time);
+  run.origins = Origins{.wall_time = wall_time,
+                        .sample_period = 1e6,
+                        .lines = std::move(lines),
+                        .stacks = std::move(stacks)};
+  return run;
+}
+
 /// The first finding for a program without a GPU that spent 100 ms more, as `cost` in that
 /// operator.
 Finding with_samples_of(const std::string& operator_name, const char* cost,
                         const std::string& text = "y = f(x)") {
   const auto side = [&](double added) {
-    Measurement run;
-    run.runs = 3;
-    run[{subjects::k_workload}].figures["wall_time"].samples.assign(3, 50e6 + added);
-    run.origins = Origins{.wall_time = 50e6 + added,
-                          .sample_period = 1e6,
-                          .lines = {{.file = "a.py", .line = 3, .function = "f", .text = text}},
-                          .stacks = {{{0}, "aten::mm", {{costs::k_running, 50e6}}},
-                                     {{0}, operator_name, {{cost, added}}}}};
-    return run;
+    return sampled(
+        50e6 + added, {{.file = "a.py", .line = 3, .function = "f", .text = text}},
+        {{{0}, "aten::mm", {{costs::k_running, 50e6}}}, {{0}, operator_name, {{cost, added}}}});
   };
   return diagnosed(side(0), side(100e6)).findings.at(0);
 }
@@ -327,17 +333,11 @@ TEST(HostSamples, TellConversionsAndWaitsFromOtherHostCode) {
 
 TEST(HostSamples, NameNoLineThatComputesForAWait) {
   const auto side = [](double more_asleep, double more_running) {
-    Measurement run;
-    run.runs = 3;
-    const double wall_time = 550e6 + more_asleep + more_running;
-    run[{subjects::k_workload}].figures["wall_time"].samples.assign(3, wall_time);
-    run.origins = Origins{.wall_time = wall_time,
-                          .sample_period = 1e6,
-                          .lines = {{.file = "a.py", .line = 6, .function = "f", .text = "wait()"},
-                                    {.file = "a.py", .line = 7, .function = "f", .text = "add()"}},
-                          .stacks = {{{0}, "", {{costs::k_blocked, 500e6 + more_asleep}}},
-                                     {{1}, "", {{costs::k_running, 50e6 + more_running}}}}};
-    return run;
+    return sampled(550e6 + more_asleep + more_running,
+                   {{.file = "a.py", .line = 6, .function = "f", .text = "wait()"},
+                    {.file = "a.py", .line = 7, .function = "f", .text = "add()"}},
+                   {{{0}, "", {{costs::k_blocked, 500e6 + more_asleep}}},
+                    {{1}, "", {{costs::k_running, 50e6 + more_running}}}});
   };
   const Finding finding = diagnosed(side(0, 0), side(130e6, 50e6)).findings.at(0);
   EXPECT_THAT(finding.summary, HasSubstr("blocked, not computing"));
@@ -346,17 +346,12 @@ TEST(HostSamples, NameNoLineThatComputesForAWait) {
 
 TEST(HostSamples, OfALibrarysThreadThatWaitsBesideTheUsersLineTakeNoShareFromIt) {
   const auto side = [](double own_wait, double library_wait) {
-    Measurement run;
-    run.runs = 3;
-    run[{subjects::k_workload}].figures["wall_time"].samples.assign(3, 50e6 + library_wait);
-    run.origins = Origins{
-        .wall_time = 50e6 + library_wait,
-        .sample_period = 1e6,
-        .lines = {{.file = "a.py", .line = 3, .function = "f", .text = "next(batches)"},
-                  {.file = "selectors.py", .line = 415, .function = "select", .in_library = true}},
-        .stacks = {{{0}, "", {{costs::k_running, 5e6}, {costs::k_blocked, own_wait}}},
-                   {{1}, "", {{costs::k_blocked, library_wait}}}}};
-    return run;
+    return sampled(
+        50e6 + library_wait,
+        {{.file = "a.py", .line = 3, .function = "f", .text = "next(batches)"},
+         {.file = "selectors.py", .line = 415, .function = "select", .in_library = true}},
+        {{{0}, "", {{costs::k_running, 5e6}, {costs::k_blocked, own_wait}}},
+         {{1}, "", {{costs::k_blocked, library_wait}}}});
   };
   const auto sites = [&](double own_wait) {
     return diagnosed(side(0, 0), side(own_wait, 400e6)).findings.at(0).sites;
