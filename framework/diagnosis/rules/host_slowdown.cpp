@@ -15,6 +15,9 @@ namespace {
 constexpr double k_least_host_slowdown = 0.08;
 
 constexpr const char* k_waits_longer = "The program spends longer waiting.";
+constexpr const char* k_look_for_a_wait =
+    "Look for a sleep, a lock, or a wait for a disk, the network or another process, and move it "
+    "out of the loop or to another thread.";
 
 Cause slower_host(double time, const Evidence& evidence) {
   return {
@@ -27,19 +30,13 @@ Cause slower_host(double time, const Evidence& evidence) {
       .ranking = Ranking{Ranking::By::host_time}};
 }
 
-void put_down_to_waiting(Cause& cause) {
-  cause.next_step =
-      "Look for a sleep, a lock, or a wait for a disk, the network or another process, and move it "
-      "out of the loop or to another thread.";
-  cause.ranking = Ranking{Ranking::By::blocked};
-}
-
 void add_what_samples_show(Cause& cause, const Evidence& evidence) {
   const AddedHostTime added = added_host_time(evidence);
   if (added.blocked > 0.5) {
     cause.headline = evidence.has_gpu() ? cause.headline : k_waits_longer;
     cause.evidence.emplace_back("In most of the added time the program is blocked, not computing.");
-    put_down_to_waiting(cause);
+    cause.next_step = k_look_for_a_wait;
+    cause.ranking = Ranking{Ranking::By::blocked};
   } else if (!added.operator_name.empty()) {
     cause.evidence.push_back(fmt::format("Most of the added time is in {}.", added.operator_name));
     cause.next_step = added.operator_name.ends_with("scaled_dot_product_attention")
@@ -69,7 +66,7 @@ Cause slower_without_gpu(const Evidence& evidence, double time) {
     cause.headline = k_waits_longer;
     cause.evidence.push_back(
         fmt::format("Processor time went only {}.", from_to(cpu, Unit::nanoseconds)));
-    put_down_to_waiting(cause);
+    cause.next_step = k_look_for_a_wait;
   }
   return cause;
 }

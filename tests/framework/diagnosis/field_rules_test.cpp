@@ -344,6 +344,18 @@ TEST(HostSamples, NameNoLineThatComputesForAWait) {
   EXPECT_EQ(std::ranges::count(finding.sites, 7, &Site::line), 0);
 }
 
+TEST(HostSamples, NameALineThatComputesThoughStartUpHidesThatInProcessorTime) {
+  const auto side = [](double wall_time) {
+    Measurement run =
+        sampled(wall_time, {{.file = "a.py", .line = 7, .function = "f", .text = "add()"}},
+                {{{0}, "", {{costs::k_running, wall_time}}}});
+    run[{subjects::k_workload}].figures["cpu_time"].samples = {6e9, 7e9, 8e9};
+    return run;
+  };
+  EXPECT_THAT(diagnosed(side(100e6), side(800e6)).findings.at(0).sites,
+              testing::ElementsAre(testing::Field(&Site::line, 7)));
+}
+
 TEST(HostSamples, OfALibrarysThreadThatWaitsBesideTheUsersLineTakeNoShareFromIt) {
   const auto side = [](double own_wait, double library_wait) {
     return sampled(
