@@ -52,6 +52,7 @@ class Comparison {
   double noise() const { return to_change(noise_); }
   /// The runs of the current side that were set aside as outliers.
   std::size_t outliers() const { return outliers_; }
+  bool is_in_pairs() const { return in_pairs_; }
   /// Whether the current side is one run of something noisy, which might be an outlier.
   bool rests_on_one_run() const { return !exact_ && runs_[1] == 1; }
 

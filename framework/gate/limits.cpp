@@ -176,8 +176,11 @@ Ruling ChangeLimit::rule_on(const Comparison& comparison, int runs) const {
     // Clearly over the limit and clearly within what drift explains, it will stay so.
     ruling.wants_runs = shown.high > facing(side, comparison.reach(policy.tail(), drift)).high;
   }
-  if (policy.last_look) {
+  // Pairs have no drift that could make further runs useless, so theirs can be planned.
+  if (policy.last_look || comparison.is_in_pairs()) {
     ruling.deciding_runs = runs_to_decide(*this, comparison, runs);
+  }
+  if (policy.last_look) {
     Allowance wider = comparison.allowance(shown.high, allowance);
     wider.amount = rounded_up(wider.amount);
     ruling.deciding_limit = is_usable(wider, allowance) ? std::optional(wider) : std::nullopt;

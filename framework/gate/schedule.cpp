@@ -52,6 +52,17 @@ std::vector<RunOrder> runs_to_come(const Measurement& so_far, std::span<const Ch
              check.verdict != Verdict::invalid && metric_of(check.budget).noise == Noise::host;
     });
   };
+  const auto need_after = [&](int runs, RunKind kind) {
+    if (stop != Stop::when_decided || runs < limits_for(kind, limits).min) {
+      return RunOrder::Need::certain;
+    }
+    const auto needs_more = [&](const Check& check) {
+      return check.budget.gate && check.wants_runs && check.kind == kind &&
+             runs < check.deciding_runs.value_or(0);
+    };
+    return std::ranges::any_of(checks, needs_more) ? RunOrder::Need::likely
+                                                   : RunOrder::Need::possible;
+  };
   Measurement counts{.runs = so_far.runs,
                      .light_runs = so_far.light_runs,
                      .counter_runs = so_far.counter_runs,
@@ -60,13 +71,12 @@ std::vector<RunOrder> runs_to_come(const Measurement& so_far, std::span<const Ch
   for (std::optional<RunKind> kind;
        (kind = next_run(counts, checks, limits, stop)) && kind != RunKind::counters;) {
     orders.push_back(
-        {*kind, stop != Stop::when_decided || counts.count(*kind) < limits_for(*kind, limits).min,
-         is_paired && gives_host_times(*kind)});
+        {*kind, need_after(counts.count(*kind), *kind), is_paired && gives_host_times(*kind)});
     counts.runs += kind == RunKind::traced ? 1 : 0;
     counts.light_runs += kind == RunKind::light ? 1 : 0;
     counts.origin_runs += kind == RunKind::origins ? 1 : 0;
   }
-  std::ranges::stable_partition(orders, &RunOrder::is_certain);
+  std::ranges::stable_sort(orders, {}, &RunOrder::need);
   return orders;
 }
 

@@ -8,7 +8,7 @@
 #include "framework/model/check.hpp"
 #include "framework/model/measurement.hpp"
 #include "framework/model/suite.hpp"
-#include "framework/sampling/sample_source.hpp"
+#include "framework/sampling/run_order.hpp"
 
 namespace perfgate {
 
@@ -27,8 +27,8 @@ enum class Stop {
 std::optional<RunKind> next_run(const Measurement& so_far, std::span<const Check> checks,
                                 const RunLimits& limits, Stop stop);
 
-/// The runs that `next_run` would give one after another if the checks stayed as they are, up to
-/// any counter run. Only for a `is_paired` gate are any to be in turns.
+/// The runs that `next_run` would give if the checks stayed as they are, up to any counter run, in
+/// order of need. Only for a `is_paired` gate are any to be in turns.
 std::vector<RunOrder> runs_to_come(const Measurement& so_far, std::span<const Check> checks,
                                    const RunLimits& limits, Stop stop, bool is_paired);
 

@@ -61,7 +61,7 @@ struct Check {
   bool wants_runs = false;
   /// Set if it is inconclusive and must not pass.
   std::optional<Undecided> undecided;
-  /// What would have decided a limit on a change: this many runs a side, or this allowance.
+  /// What would decide a limit on a change: this many runs a side, or this allowance.
   std::optional<int> deciding_runs;
   std::optional<Allowance> deciding_limit;
 

@@ -28,13 +28,13 @@ std::string run_step(RunKind kind, int number, const RunLimits& limits) {
 
 std::string time_left(std::span<const RunOrder> orders, Nanos each) {
   using namespace std::chrono_literals;
-  const std::ptrdiff_t certain = std::ranges::count(orders, true, &RunOrder::is_certain);
-  const Nanos left = each * (certain > 0 ? certain : std::ssize(orders));
+  const std::size_t expected = worth_taking(orders, 0);
+  const Nanos left = each * (expected > 0 ? expected : orders.size());
   if (left < 3s) {
     return "";
   }
   return fmt::format(
-      "; {} {} left", certain > 0 ? "about" : "up to",
+      "; {} {} left", expected > 0 ? "about" : "up to",
       left < 100s ? fmt::format("{} s", left / 1s) : fmt::format("{} min", (left + 30s) / 1min));
 }
 

@@ -19,8 +19,8 @@ using Progress = std::function<void(const Workload&, std::string_view step)>;
 Announce announcer(const Progress& progress, const Workload& workload,
                    const std::string& side = "");
 
-/// The end of a line of progress: how long the certain ones of `orders` will take, or if none is,
-/// how long all may. Empty if it is not worth a word.
+/// The end of a line of progress: how long the certain or else the likely ones of `orders` will
+/// take, or without any, how long all may. Empty if it is not worth a word.
 std::string time_left(std::span<const RunOrder> orders, Nanos each);
 
 /// Collects one workload's samples. Whatever goes wrong becomes the Measurement's problem, after

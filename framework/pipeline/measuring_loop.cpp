@@ -12,11 +12,12 @@
 namespace perfgate {
 namespace {
 
-/// One run of a time never regresses, but it can leave little doubt.
-bool is_bound_to_fail(const Check& check) {
+/// One run beyond a limit says little, unless it is far beyond.
+bool is_likely_to_fail(const Check& check) {
   const std::optional<Bounds> interval = check.change.value_or(Change{}).interval;
   const bool has_moved = interval && (interval->low > 0 || interval->high < 0);
-  return check.budget.gate && diagnosis::raises_alarm(check) && (!check.undecided || has_moved);
+  return check.budget.gate && diagnosis::raises_alarm(check) &&
+         (!check.undecided || has_moved || check.current_samples.size() > 1);
 }
 
 class Loop {
@@ -64,7 +65,7 @@ class Loop {
         runs_to_come(so_far, checks, head_->limits(), stop_, reference_->base != nullptr);
     const bool is_counter_run = orders.empty();
     if (!orders.empty() && will_need_origins(checks)) {
-      orders.insert(orders.begin() + 1, {RunKind::origins, orders.front().is_certain});
+      orders.insert(orders.begin() + 1, {RunKind::origins, orders.front().need});
     }
     pace_.trim(orders);
     if (is_counter_run ? !pace_.allows_certain_run() : orders.empty()) {
@@ -83,12 +84,12 @@ class Loop {
     return true;
   }
 
-  /// Whether that is plain already, so that an origin run may start up beside the others. A run
+  /// Whether that is likely already, so that an origin run may start up beside the others. A run
   /// that may become a baseline needs them, and so does one that fails.
   bool will_need_origins(std::span<const Check> checks) const {
     return head_->workload().locate && head_->so_far().origin_runs == 0 &&
            ((stop_ != Stop::when_decided && reference_->base == nullptr) ||
-            std::ranges::any_of(checks, is_bound_to_fail));
+            std::ranges::any_of(checks, is_likely_to_fail));
   }
 
   /// One run of each side.

@@ -21,7 +21,7 @@ void Pace::trim(std::vector<RunOrder>& orders) {
     return;
   }
   const Clock::time_point now = Clock::now();
-  if (!orders.front().is_certain && later_workloads_ > 0) {
+  if (orders.front().need != RunOrder::Need::certain && later_workloads_ > 0) {
     const auto spare = *end - now - later_workloads_ * (now - began_);
     end = end_of_extra_runs_ = end_of_extra_runs_.value_or(now + spare / 2);
   }

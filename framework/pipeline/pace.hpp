@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "framework/runner/process/interrupt.hpp"
-#include "framework/sampling/sample_source.hpp"
+#include "framework/sampling/run_order.hpp"
 
 namespace perfgate {
 

@@ -9,20 +9,12 @@
 #include "framework/model/provenance.hpp"
 #include "framework/model/sample.hpp"
 #include "framework/model/suite.hpp"
+#include "framework/sampling/run_order.hpp"
 
 namespace perfgate {
 
 /// Told that so many rounds of runs start at once, and about how long they will take.
 using AnnounceBatch = std::function<void(std::string_view what, std::size_t rounds, Nanos time)>;
-
-/// A run that the loop means to ask each side for.
-struct RunOrder {
-  RunKind kind{};
-  /// Whether it will be, whatever those before it show.
-  bool is_certain = false;
-  /// Whether host times are judged from it, between two sides.
-  bool in_turns = false;
-};
 
 /// Gives one workload's samples, one a run. Each step throws InvalidRun if the workload fails or
 /// its run cannot be trusted, and an Error for bad input.

@@ -12,6 +12,7 @@ import argparse
 import contextlib
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -34,18 +35,23 @@ def busy_cores(count):
 
 
 def perfgate(tree, folder, *arguments):
-    """Gives the exit code and the seconds."""
+    """Gives the seconds."""
     began = time.monotonic()
     done = subprocess.run(
         [tree / "bin/perfgate", *arguments], cwd=folder, capture_output=True, text=True
     )
     if done.returncode in (2, 3):
         sys.exit(done.stdout + done.stderr)
-    return done.returncode, time.monotonic() - began
+    return time.monotonic() - began
 
 
-def last_workload(folder):
-    return json.loads((folder / "perfgate-out/report.json").read_text())["workloads"][0]
+def gate(options, tree, folder, *arguments):
+    """Gives the report and the seconds."""
+    seconds = perfgate(tree, folder, "run", *arguments)
+    out = folder / "perfgate-out"
+    if options.keep:
+        shutil.copytree(out, options.keep / f"{options.benchmark}-{time.time():.3f}")
+    return json.loads((out / "report.json").read_text()), seconds
 
 
 def describe(check):
@@ -61,27 +67,31 @@ def write_sides(folder, keys, commands):
     for side, command in commands.items():
         (folder / side).mkdir()
         (folder / side / "s.toml").write_text(
-            f'[[workload]]\nname = "w"\ncommand = {json.dumps(command)}\nlocate = false\n{keys}'
+            f'[[workload]]\nname = "w"\ncommand = {json.dumps(command)}\n{keys}'
         )
 
 
-def paired_gates(options, keys, command_for, changes):
+def paired_gate(options, tree, keys, command_for, change):
+    """Gives the gate's verdict and its check's, and the seconds."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_sides(folder, keys, {"base": command_for(0), "head": command_for(change)})
+        report, seconds = gate(options, tree, folder / "head", "s.toml", "--against", "../base")
+    workload = report["workloads"][0]
+    check = workload["checks"][0]
+    print(f"{tree} {change:+.0%}: {report['outcome']}, {describe(check)}, {seconds:.1f} s")
+    for note in workload["notes"]:
+        if "whole processes" in note or "one by one" in note:
+            print("  ", note)
+    return f"{report['outcome']} (check {check['verdict']})", seconds
+
+
+def paired_gates(options, keys, command_for, slowdown):
     results = defaultdict(list)
-    for change, gates in zip(changes, (options.unchanged, options.slower), strict=True):
-        with tempfile.TemporaryDirectory() as name:
-            folder = Path(name)
-            write_sides(folder, keys, {"base": command_for(0), "head": command_for(change)})
-            for _ in range(gates):
-                for tree in options.trees:
-                    head = folder / "head"
-                    _, seconds = perfgate(tree, head, "run", "s.toml", "--against", "../base")
-                    workload = last_workload(head)
-                    check = workload["checks"][0]
-                    results[tree, change].append((check["verdict"], seconds))
-                    print(f"{tree} {change:+.0%}: {describe(check)}, {seconds:.1f} s", flush=True)
-                    for note in workload["notes"]:
-                        if "whole processes" in note or "one by one" in note:
-                            print("  ", note)
+    for change, gates in ((slowdown, options.slower), (0, options.unchanged)):
+        for _ in range(gates):
+            for tree in options.trees:
+                results[tree, change].append(paired_gate(options, tree, keys, command_for, change))
     for (tree, change), gates in results.items():
         verdicts, seconds = zip(*gates, strict=True)
         print(
@@ -96,7 +106,7 @@ def host(options):
         options,
         source + 'window = "steps"\nbudgets.step_time.max_increase = "1%"\n',
         lambda change: [sys.executable, str(HERE / "launch_bound.py"), str(change)],
-        (0, 0.03),
+        0.03,
     )
 
 
@@ -105,7 +115,7 @@ def wander(options):
         options,
         'source = "host"\nruns = { min = 3, max = 8 }\nbudgets.wall_time.max_increase = "2%"\n',
         lambda change: [str(options.trees[0] / "checks/wandering_steps"), str(1 + change)],
-        (0, 0.05),
+        0.05,
     )
 
 
@@ -114,12 +124,12 @@ def train(options):
     for tree in options.trees:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            _, seconds = perfgate(tree, folder, "bless", suite, "--baselines", "stored")
-            print(f"{tree}: bless, {seconds:.1f} s", flush=True)
+            seconds = perfgate(tree, folder, "bless", suite, "--baselines", "stored")
+            print(f"{tree}: bless, {seconds:.1f} s")
             for _ in range(options.unchanged):
-                code, seconds = perfgate(tree, folder, "run", suite, "--baselines", "stored")
-                print(f"{tree}: run, exit {code}, {seconds:.1f} s", flush=True)
-                workload = last_workload(folder)
+                report, seconds = gate(options, tree, folder, suite, "--baselines", "stored")
+                print(f"{tree}: run, {report['outcome']}, {seconds:.1f} s")
+                workload = report["workloads"][0]
                 for line in [*map(describe, workload["checks"]), *workload["notes"]]:
                     print("  ", line)
 
@@ -134,7 +144,9 @@ def main():
     parser.add_argument("--unchanged", type=int, default=20, help="gates of unchanged code")
     parser.add_argument("--slower", type=int, default=10, help="gates of slower code")
     parser.add_argument("--busy", action="store_true", help="keep half of the cores busy")
+    parser.add_argument("--keep", type=Path, help="a folder for each gate's reports and logs")
     options = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
     with busy_cores(len(os.sched_getaffinity(0)) // 2 if options.busy else 0):
         benchmarks[options.benchmark](options)
 

@@ -58,11 +58,13 @@ Batch plan_batch(std::span<const RunOrder> wanted, std::vector<FirstRun> sides) 
   }
   std::size_t count = 1;
   if (std::ranges::all_of(sides, [](const FirstRun& side) { return side.hold.has_value(); })) {
-    const std::size_t certain = std::ranges::count(wanted, true, &RunOrder::is_certain);
-    count = certain > 0 ? certain : std::min(wanted.size(), worth_a_start_up(sides));
-    // Batches of one size, so that no run is left over to start up alone.
-    const std::size_t batches = room.rounds > 0 ? (count + room.rounds - 1) / room.rounds : 1;
-    count = std::min((count + batches - 1) / batches, room.rounds);
+    count = worth_taking(wanted, worth_a_start_up(sides));
+    if (wanted.front().need == RunOrder::Need::certain && room.rounds > 0) {
+      // Batches of one size, so that no run is left over to start up alone.
+      const std::size_t batches = (count + room.rounds - 1) / room.rounds;
+      count = (count + batches - 1) / batches;
+    }
+    count = std::min(count, room.rounds);
     count = count * sides.size() > 1 ? count : 0;
   } else if (!batch.orders.front().in_turns) {
     count = 0;

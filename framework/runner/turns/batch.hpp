@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "framework/runner/turns/first_run.hpp"
-#include "framework/sampling/sample_source.hpp"
+#include "framework/sampling/run_order.hpp"
 
 namespace perfgate {
 
@@ -24,8 +24,8 @@ struct Batch {
   std::string why_no_turns;
 };
 
-/// The first few of `wanted`: as many as fit the machine, but of those that may not be needed, only
-/// enough to be worth a start-up. Where two do not fit in the GPU, they wait before they use it.
+/// The first few of `wanted`: as many as are worth taking and fit the machine. Where two do not fit
+/// in the GPU, they wait before they use it.
 Batch plan_batch(std::span<const RunOrder> wanted, std::vector<FirstRun> sides);
 
 /// For each side, the indices into its bounds at which it hands over to the other.

@@ -47,6 +47,22 @@ TEST(Schedule, TakesNoExtraRunForACheckThatOnlyReports) {
   EXPECT_EQ(runs_for({{.budget = {.gate = false}, .wants_runs = true}}), "TT");
 }
 
+TEST(Schedule, TakesAtOnceTheRunsThatACheckIsLikelyToNeed) {
+  const auto at_once = [](int taken, std::optional<int> deciding_runs) {
+    const std::vector<Check> checks{
+        {.wants_runs = true, .deciding_runs = deciding_runs},
+        {.budget = {.gate = false}, .wants_runs = true, .deciding_runs = 14}};
+    return worth_taking(runs_to_come({.runs = taken}, checks, {3, 15}, Stop::when_decided, true),
+                        4);
+  };
+  EXPECT_EQ(at_once(1, 10), 2U);
+  EXPECT_EQ(at_once(3, 10), 7U);
+  EXPECT_EQ(at_once(3, 40), 12U);
+  EXPECT_EQ(at_once(3, 5), 4U);
+  EXPECT_EQ(at_once(3, std::nullopt), 4U);
+  EXPECT_EQ(at_once(13, 14), 2U);
+}
+
 TEST(BalancedOrder, LetsEachSideLeadOnceInTwoRoundsAndIsOtherwiseRandom) {
   BalancedOrder order(1);
   std::set<bool> leaders;

@@ -124,10 +124,8 @@ struct SimulatedSource final : SampleSource {
                                   const AnnounceBatch&) override {
     std::vector<RunKind> kinds;
     const Scenario& scenario = machine->scenario();
-    for (const RunOrder& order : wanted | std::views::take(scenario.batch)) {
-      if (order.is_certain != wanted.front().is_certain) {
-        break;
-      }
+    const std::size_t count = std::min(worth_taking(wanted, scenario.batch), scenario.room);
+    for (const RunOrder& order : wanted.first(count)) {
       kinds.push_back(order.kind);
       if (order.in_turns && scenario.noise_in_turns > 0) {
         shared_noise.push_back(machine->draw_noise());

@@ -21,8 +21,9 @@ struct Scenario {
   /// The true change in one of the series, drawn for each gate.
   double change = 0;
 
-  /// The most rounds that are taken at once, with no look between them.
+  /// How many rounds are worth a start-up, and how many can be taken with no look between them.
   std::size_t batch = 1;
+  std::size_t room = 1;
   bool paired = false;
   /// If not zero, paired sides take turns, which leaves each process this much noise of its own.
   double noise_in_turns = 0;

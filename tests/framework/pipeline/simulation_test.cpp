@@ -95,6 +95,7 @@ Scenario tight_turns(std::size_t batch) {
   scenario.noise_in_turns = 0.015;
   scenario.outliers = 0;
   scenario.batch = batch;
+  scenario.room = 2 * batch;
   return scenario;
 }
 
@@ -109,7 +110,7 @@ TEST(Simulation, BatchesOfPairsTellThreePercentOfHostTime) {
 // Under a budget of zero, only the evidence that a failure needs stands between noise and an alarm.
 TEST(Simulation, NoSizeOfBatchRaisesTheRateOfFalseAlarms) {
   for (const std::size_t batch : {1, 4, 12}) {
-    Scenario stored{.series = {NoiseModel(0.01)}, .batch = batch};
+    Scenario stored{.series = {NoiseModel(0.01)}, .batch = batch, .room = batch};
     Scenario pairs = tight_turns(batch);
     stored.budget = pairs.budget = 0;
     EXPECT_LE(failures(fmt::format("kernel at 0%, batches of {}", batch), stored), 0.01);
