@@ -40,6 +40,9 @@ constexpr auto k_near_misses = std::to_array<NearMiss>({
     {"BZh", "the file is compressed with bzip2", "unpack it with bunzip2"},
     {std::string_view("NVR\0", 4), "this is a report of Nsight Compute",
      "convert it with 'ncu --csv --page raw --import FILE'"},
+    {"{\n  \"schema\": ",
+     "this looks like a report or a baseline of perfgate's, which holds no trace",
+     "record traces with 'perfgate profile', or compare with a baseline by 'perfgate run'"},
     {"kind,name,short_name,", "a CSV export holds too little of its trace to be read back",
      "export with --format sqlite or chrome"},
 });

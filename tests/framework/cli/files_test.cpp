@@ -141,10 +141,14 @@ TEST_F(FileCommands, StatsJoinsRepeatedReportFlags) {
 TEST_F(FileCommands, AFileThatIsNearlyReadableGetsItsOwnRemedy) {
   record_times("a", {100});
   ASSERT_THAT(box.sh("perfgate export a/* --format csv -o ours"), Exits(0));
+  ASSERT_THAT(box.sh("perfgate diff a/* a/* --format json > report.json"), Exits(0));
   box.write("artifact", "PK\x03\x04 and more");
   box.write("console", "Running ./b\nBenchmark      Time             CPU   Iterations\n");
-  for (const auto& [file, remedy] : std::map<std::string, std::string>{
-           {"ours", "--format sqlite"}, {"artifact", "unzip"}, {"console", "_format=json"}}) {
+  for (const auto& [file, remedy] :
+       std::map<std::string, std::string>{{"ours", "--format sqlite"},
+                                          {"report.json", "perfgate profile"},
+                                          {"artifact", "unzip"},
+                                          {"console", "_format=json"}}) {
     const Outcome outcome = box.sh("perfgate stats " + file);
     EXPECT_THAT(outcome, Exits(2));
     EXPECT_THAT(outcome.err, HasSubstr(remedy));
