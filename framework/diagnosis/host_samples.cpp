@@ -51,6 +51,7 @@ AddedHostTime added_host_time(const Evidence& evidence) {
     return {};
   }
   AddedHostTime added{.blocked = std::clamp(blocked / all, 0.0, 1.0),
+                      .computing = std::clamp(1 - blocked / all, 0.0, 1.0),
                       .at_file_calls = std::clamp(at_file_calls / all, 0.0, 1.0)};
   for (const auto& [name, time] : by_operator) {
     if (!name.empty() && time / all > std::max(0.5, added.in_operator)) {

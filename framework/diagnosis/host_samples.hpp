@@ -9,8 +9,9 @@ namespace perfgate::diagnosis {
 /// What the samples of origin runs say of the host time that was added. Without such runs, or if
 /// they added none, all is zero and empty.
 struct AddedHostTime {
-  /// The fraction in which a thread was asleep.
+  /// The fraction in which a thread was asleep, and the rest.
   double blocked = 0;
+  double computing = 0;
   /// The fraction at lines of the program whose text writes or reads a file.
   double at_file_calls = 0;
   /// The operator that has more than half of it, if one has, and that fraction.

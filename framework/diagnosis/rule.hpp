@@ -37,6 +37,8 @@ struct Cause {
   double time = 0;
   /// Whether that time took the place of waiting, so that it is no share of a longer window.
   bool is_absorbed = false;
+  /// Whether it is from the checks, and not from traced runs, whose noise may hide it.
+  bool is_timed_by_checks = false;
   /// A share that `evidence` states. That of the whole slowdown is added unless it is much the
   /// same.
   std::optional<double> share;

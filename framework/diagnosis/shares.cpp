@@ -30,7 +30,15 @@ std::pair<double, std::string> largest_rise(const Evidence& evidence, Test wante
 
 }  // namespace
 
-std::optional<Share> share_of(double time, const Rule& rule, const Evidence& evidence) {
+std::optional<Share> share_of(const Cause& cause, const Rule& rule, const Evidence& evidence) {
+  const double time = cause.time;
+  if (time <= 0 || cause.is_absorbed) {
+    return std::nullopt;
+  }
+  if (cause.is_timed_by_checks) {
+    const double whole = evidence.alarming_time();
+    return Share{time / whole, fmt::format("the {} added to the window", time_text(whole))};
+  }
   const auto [on_clock, clock_metric] =
       largest_rise(evidence, [](const Check& check) { return check.budget.metric == "wall_time"; });
   const auto [on_gpu, gpu_metric] = largest_rise(evidence, [&](const Check& check) {
@@ -45,9 +53,6 @@ std::optional<Share> share_of(double time, const Rule& rule, const Evidence& evi
   };
 
   const double traced = evidence.added_time();
-  if (time <= 0) {
-    return std::nullopt;
-  }
   // Kernels that grow into what was idle time add more to their own time than to the window.
   if (on_gpu > std::max({traced / k_same_change, on_clock, 0.0})) {
     return share(on_gpu, on_gpu, "to " + gpu_metric);

@@ -15,10 +15,10 @@ struct Share {
   std::string whole;
 };
 
-/// What `time` of `rule` is of the largest change that was measured: in traced runs, by the check
-/// on wall time, or by a failed check on GPU time that the rule can explain. Nothing if either is
-/// too small to tell.
-std::optional<Share> share_of(double time, const Rule& rule, const Evidence& evidence);
+/// What the time of `cause` is of the largest change that was measured: in traced runs, by the
+/// check on wall time, or by a failed check on GPU time that its `rule` can explain. Nothing if
+/// either is too small to tell.
+std::optional<Share> share_of(const Cause& cause, const Rule& rule, const Evidence& evidence);
 
 /// "That explains 94% of the 62.0 ms added to wall_time.", or "can explain". The percentage is
 /// rounded down.

@@ -134,8 +134,7 @@ Story story_of(const Candidate& main, const std::list<Candidate>& candidates,
                const Evidence& evidence) {
   Story story{.main = &main,
               .bears_on_alarm = main.bears_on_alarm,
-              .share = main.cause.is_absorbed ? std::nullopt
-                                              : share_of(main.cause.time, *main.rule, evidence)};
+              .share = share_of(main.cause, *main.rule, evidence)};
   for (const Candidate& other : candidates) {
     if (&other != &main && other.root() == &main && (other.is_notable || other.bears_on_alarm)) {
       story.symptoms.push_back(&other);

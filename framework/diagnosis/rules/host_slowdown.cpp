@@ -62,7 +62,8 @@ Cause slower_without_gpu(const Evidence& evidence, double time) {
   // It is that of the whole process, which no number of steps scales, and whose start-up has noise.
   if (const Delta cpu = evidence.metric("cpu_time");
       !evidence.is_scaled() && cpu.after > 0 && time > k_least_host_slowdown * cpu.before &&
-      cpu.rise() < time / 4 && cpu.change() < time / 2) {
+      cpu.rise() < time / 4 && cpu.change() < time / 2 &&
+      added_host_time(evidence).computing < 0.5) {
     cause.headline = k_waits_longer;
     cause.evidence.push_back(
         fmt::format("Processor time went only {}.", from_to(cpu, Unit::nanoseconds)));
@@ -101,6 +102,18 @@ Cause starved_gpu(const Evidence& evidence, double time) {
   return cause;
 }
 
+Cause beside_a_steady_gpu(const Evidence& evidence, double time, const Delta& busy) {
+  Cause cause = slower_host(time, evidence);
+  cause.headline = "The host keeps the GPU waiting.";
+  cause.evidence = {fmt::format("The window got longer, though the GPU's busy time {}.",
+                                time_text(busy.before) == time_text(busy.after)
+                                    ? "stayed at " + time_text(busy.after)
+                                    : "went only " + from_to(busy, Unit::nanoseconds))};
+  cause.likely = true;
+  cause.standing = Standing::by_elimination;
+  return cause;
+}
+
 bool has_failed_on_the_clock(const Evidence& evidence) {
   return std::ranges::any_of(evidence.checks(), [](const Check& check) {
     return check.verdict == Verdict::regressed &&
@@ -111,22 +124,15 @@ bool has_failed_on_the_clock(const Evidence& evidence) {
 /// The noise of tracing or of the machine can hide a small change that light runs or pairs show
 /// clearly.
 std::optional<Cause> nowhere_else(const Evidence& evidence) {
-  if (!evidence.has_gpu()) {
-    return evidence.alarming_time() > 0
-               ? std::optional(slower_without_gpu(evidence, evidence.alarming_time()))
-               : std::nullopt;
-  }
   const Delta busy = evidence.metric("gpu_busy_time");
   const double time = evidence.alarming_time() - std::max(0.0, busy.change());
-  if (busy.before == 0 || time < 0.75 * evidence.alarming_time() || time <= 0) {
+  if (time <= 0 || time < 0.75 * evidence.alarming_time() ||
+      (evidence.has_gpu() && busy.before == 0)) {
     return std::nullopt;
   }
-  Cause cause = slower_host(time, evidence);
-  cause.headline = "The host keeps the GPU waiting.";
-  cause.evidence = {fmt::format("The window got longer, though the GPU's busy time went only {}.",
-                                from_to(busy, Unit::nanoseconds))};
-  cause.likely = true;
-  cause.standing = Standing::by_elimination;
+  Cause cause = evidence.has_gpu() ? beside_a_steady_gpu(evidence, time, busy)
+                                   : slower_without_gpu(evidence, time);
+  cause.is_timed_by_checks = true;
   return cause;
 }
 
@@ -140,6 +146,7 @@ std::optional<Cause> in_new_lines(const Evidence& evidence) {
   Cause cause = slower_host(time, evidence);
   cause.headline = "New host code takes time.";
   cause.evidence = {"The baseline spent no time at those lines."};
+  cause.is_timed_by_checks = true;
   cause.likely = true;
   cause.standing = Standing::by_elimination;
   return cause;

@@ -352,8 +352,9 @@ TEST(HostSamples, NameALineThatComputesThoughStartUpHidesThatInProcessorTime) {
     run[{subjects::k_workload}].figures["cpu_time"].samples = {6e9, 7e9, 8e9};
     return run;
   };
-  EXPECT_THAT(diagnosed(side(100e6), side(800e6)).findings.at(0).sites,
-              testing::ElementsAre(testing::Field(&Site::line, 7)));
+  const Finding finding = diagnosed(side(100e6), side(800e6)).findings.at(0);
+  EXPECT_EQ(finding.headline, "Host code takes longer.");
+  EXPECT_THAT(finding.sites, testing::ElementsAre(testing::Field(&Site::line, 7)));
 }
 
 TEST(HostSamples, OfALibrarysThreadThatWaitsBesideTheUsersLineTakeNoShareFromIt) {

@@ -92,6 +92,19 @@ TEST(ASmallSlowdown, ThatFailsItsCheckIsPutDownToTheHost) {
   EXPECT_THAT(beside_light_runs(unseen, 20.6e6, Verdict::inconclusive), testing::IsEmpty());
 }
 
+TEST(ASmallSlowdown, KeepsItsCauseAndShareHoweverLittleOfItTracedRunsShow) {
+  for (const Nanos traced : {990us, 1000us, 1001us, 1010us}) {
+    const Step step = [=](Program& p, bool bad) {
+      p.compute(bad ? traced : 1000us).launch("gemm", 100us);
+    };
+    const std::vector<Finding> findings = beside_light_runs(step, 22e6);
+    ASSERT_EQ(findings.size(), 1) << traced.count();
+    EXPECT_THAT(findings[0].summary,
+                HasSubstr("busy time stayed at 2.00 ms. That can explain 100% of the 2.00 ms added "
+                          "to the window."));
+  }
+}
+
 TEST(ASlowerBenchmark, OfAHarnessSaysWhyItHasNoLine) {
   Measurement run = run_of(stall_by_2ms, false);
   run[{subjects::k_harness}].figures[k_share].samples.assign(3, 0.9);
