@@ -50,14 +50,15 @@ void add_what_samples_show(Cause& cause, const Evidence& evidence) {
 Cause slower_without_gpu(const Evidence& evidence, double time) {
   Cause cause = slower_host(time, evidence);
   cause.headline = "Host code takes longer.";
-  cause.evidence = {
-      fmt::format("The window went {}.", from_to(evidence.metric("wall_time"), Unit::nanoseconds))};
+  Delta window = evidence.metric("wall_time");
+  window.after = window.before + time;
+  cause.evidence = {fmt::format("The window went {}.", from_to(window, Unit::nanoseconds))};
   cause.share = 1;
   if (const std::string range = evidence.where({subjects::k_range}); !range.empty()) {
     const Delta own = evidence.sum({subjects::k_range}, range);
-    cause.evidence.push_back(fmt::format("{} of that is in '{}', which went {}.",
-                                         percent_text(own.change() / time), range,
-                                         from_to(own, Unit::nanoseconds)));
+    cause.evidence.push_back(fmt::format(
+        "{} of that is in '{}', whose time outside inner ranges went {}.",
+        percent_text(std::min(1.0, own.change() / time)), range, from_to(own, Unit::nanoseconds)));
   }
   // It is that of the whole process, which no number of steps scales, and whose start-up has noise.
   if (const Delta cpu = evidence.metric("cpu_time");
