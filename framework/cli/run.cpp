@@ -85,7 +85,8 @@ name or work; the same work and `cwd`; or, if that file is gone, the same name o
 
 Under `--max-time`, a run starts only if it is expected to end in time, and checks are judged by
 the runs that they got. A workload that got none is invalid, and a check that is still
-inconclusive with fewer than `runs.min` is undecided.
+inconclusive with fewer than `runs.min` is undecided. An origin run gets no more than an
+even share, with the later workloads, of the time that is left.
 
 perfgate replaces only files that it wrote in `--out`, and exits with 2 if another tool's file
 has the name of a result. Two commands on one machine take turns with the folder, but jobs on

@@ -52,6 +52,8 @@ struct Sample {
   std::optional<Origins> origins;
   /// If it took turns with a run of the other side, the steps of a typical turn; else zero.
   int turn_steps = 0;
+  /// Whether the turns of earlier runs were found to have changed what they measured.
+  bool voids_turns = false;
 
   /// Adds `amount` to a figure, which starts at zero.
   void add(const Subject& subject, const std::string& quantity, double amount) {

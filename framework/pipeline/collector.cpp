@@ -26,10 +26,10 @@ std::string run_step(RunKind kind, int number, const RunLimits& limits) {
 
 }  // namespace
 
-std::string time_left(std::span<const RunOrder> orders, Nanos each) {
+std::string time_left(std::span<const RunOrder> orders, Nanos each, std::size_t added) {
   using namespace std::chrono_literals;
   const std::size_t expected = worth_taking(orders, 0);
-  const Nanos left = each * (expected > 0 ? expected : orders.size());
+  const Nanos left = each * (added + (expected > 0 ? expected : orders.size()));
   if (left < 3s) {
     return "";
   }
@@ -70,8 +70,9 @@ void Collector::follow(const std::optional<StepMarker>& marker) {
 std::vector<RunKind> Collector::take_ahead(std::span<const RunOrder> wanted, Collector* partner) {
   std::vector<RunKind> kinds;
   attempt([&] {
-    const auto announce = [&](std::string_view what, std::size_t rounds, Nanos time) {
-      announce_(std::string(what) + time_left(wanted, time / rounds));
+    const auto announce = [&](std::string_view what, const BatchSize& size) {
+      rounds_ += size.rounds;
+      announce_(std::string(what) + time_left(wanted, size.each, size.added_rounds));
     };
     kinds = source_->take_ahead(wanted, partner != nullptr ? partner->source_.get() : nullptr,
                                 announce);
@@ -96,11 +97,13 @@ void Collector::take(RunKind kind, std::string_view left) {
     return;
   }
   const auto began = std::chrono::steady_clock::now();
+  const bool is_ready = ahead_ > 0;
   attempt([&] {
     const int number = measurement_.count(kind) + 1;
-    if (ahead_ > 0) {
+    if (is_ready) {
       --ahead_;
     } else {
+      ++rounds_;
       runs_before_[kind] = number - 1;
       announce_(run_step(kind, number, limits_for(kind, limits())).append(left));
     }
@@ -112,7 +115,7 @@ void Collector::take(RunKind kind, std::string_view left) {
     }
     rebuild();
   });
-  last_run_time_ = std::chrono::steady_clock::now() - began;
+  last_run_time_ = is_ready ? last_run_time_ : std::chrono::steady_clock::now() - began;
 }
 
 void Collector::rebuild() {
@@ -146,6 +149,12 @@ void Collector::explain(const std::vector<std::string>& kernels) {
       attach_counters(measurement_, counters);
     });
   });
+}
+
+void Collector::forgo_origin_run() {
+  if (workload_->locate && !measurement_.origins && measurement_.why_no_origins.empty()) {
+    measurement_.why_no_origins = "--max-time left no time for an origin run";
+  }
 }
 
 void Collector::locate(const Measurement* baseline) {

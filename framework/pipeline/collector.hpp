@@ -20,8 +20,8 @@ Announce announcer(const Progress& progress, const Workload& workload,
                    const std::string& side = "");
 
 /// The end of a line of progress: how long the certain or else the likely ones of `orders` will
-/// take, or without any, how long all may. Empty if it is not worth a word.
-std::string time_left(std::span<const RunOrder> orders, Nanos each);
+/// take, or without any, how long all may, with `added` rounds. Empty if it is not worth a word.
+std::string time_left(std::span<const RunOrder> orders, Nanos each, std::size_t added = 0);
 
 /// Collects one workload's samples. Whatever goes wrong becomes the Measurement's problem, after
 /// which nothing more is run; only an interrupt is thrown.
@@ -40,8 +40,10 @@ class Collector {
   /// Whether the deadline came once it had a sample. That is no failure, but no run can follow.
   bool is_out_of_time() const { return measurement_.cut_short_of.has_value(); }
   void run_out_of_time() { measurement_.cut_short_of = limits().min; }
-  /// How long the latest `take` took.
+  /// How long the latest run took that started by itself.
   Nanos last_run_time() const { return last_run_time_; }
+  /// How many runs were started, with those that gave no sample.
+  std::size_t rounds() const { return rounds_; }
   bool failed() const { return measurement_.problem.has_value(); }
 
   /// Has steps be found by the `marker` of another measurement, unless there has been a run.
@@ -54,6 +56,9 @@ class Collector {
   /// Under `counters = "explain"`, reads what can explain a change in `kernels`, which are raw
   /// names. A failure only leaves its reason in the Measurement.
   void explain(const std::vector<std::string>& kernels);
+
+  /// Has `locate` start no run, for want of time.
+  void forgo_origin_run();
 
   /// Gets origins if `locate` allows, from a run of their own unless one has given them, and marks
   /// what changed since `baseline`, which may be null. A failure only leaves its reason in the
@@ -78,6 +83,7 @@ class Collector {
   /// How many runs of a kind there were before the latest of it, or before their batch.
   std::map<RunKind, int> runs_before_;
   Nanos last_run_time_{};
+  std::size_t rounds_ = 0;
 };
 
 }  // namespace perfgate

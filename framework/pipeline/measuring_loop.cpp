@@ -73,6 +73,7 @@ class Loop {
       return false;
     }
     const std::string left = time_left(orders, pace_.round());
+    const std::size_t rounds_before = head_->rounds();
     std::vector<RunKind> kinds = head_->take_ahead(orders, reference_->base);
     if (kinds.empty()) {
       kinds = {*next};
@@ -80,7 +81,7 @@ class Loop {
     for (const RunKind kind : kinds) {
       take_round(kind, left);
     }
-    pace_.count_rounds(kinds.size());
+    pace_.count_rounds(std::max(kinds.size(), head_->rounds() - rounds_before));
     return true;
   }
 

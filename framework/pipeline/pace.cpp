@@ -5,6 +5,11 @@
 
 namespace perfgate {
 
+bool can_spare(Nanos work, int later_workloads) {
+  const Deadline deadline = current_deadline();
+  return !deadline || std::chrono::steady_clock::now() + (later_workloads + 1) * work <= *deadline;
+}
+
 void Pace::count_rounds(std::size_t rounds) {
   const Clock::time_point now = Clock::now();
   round_ = (now - std::exchange(counted_, now)) / rounds;

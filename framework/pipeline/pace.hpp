@@ -10,6 +10,9 @@
 
 namespace perfgate {
 
+/// Whether `work` that no verdict needs takes no more than an even share of the time that is left.
+bool can_spare(Nanos work, int later_workloads);
+
 /// How long one workload's rounds of runs take, and how many more the current deadline allows.
 class Pace {
  public:

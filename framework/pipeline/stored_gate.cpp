@@ -11,6 +11,7 @@
 #include "framework/pipeline/explained_kernels.hpp"
 #include "framework/pipeline/history/against_main.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
+#include "framework/pipeline/pace.hpp"
 #include "framework/pipeline/paired/settlement.hpp"
 
 namespace perfgate {
@@ -109,6 +110,9 @@ Gated gate_against_store(const Workload& workload, std::span<const BaselineStore
 
   // A full run is for blessing, and a baseline needs its origins.
   if (is_full || main.wants_origins() || needs_origins(workload.budgets, diff, policy)) {
+    if (!can_spare(collector.last_run_time(), context.later_workloads)) {
+      collector.forgo_origin_run();
+    }
     collector.locate(baseline);
   }
   // Not `diff`, which may hold a copy from before these last runs.

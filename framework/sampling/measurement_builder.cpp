@@ -69,6 +69,9 @@ void MeasurementBuilder::add(RunKind kind, const Sample& sample) {
     if (sample.turn_steps > 0 && turns_.try_emplace(kind, sample.turn_steps).second) {
       own = {};
     }
+    if (sample.voids_turns && turns_.erase(kind) > 0) {
+      own = {};
+    }
     own.add(sample);
   }
 }

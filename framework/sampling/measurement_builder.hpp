@@ -16,7 +16,7 @@ class MeasurementBuilder {
                               std::vector<Budget> module_budgets = {})
       : counter_budgets_(std::move(counter_budgets)), module_budgets_(std::move(module_budgets)) {}
 
-  /// The first of a kind that took turns replaces those before it.
+  /// The first of a kind that took turns, or that voids them, replaces those before it.
   void add(RunKind kind, const Sample& sample);
 
   /// Has the figures of counter or origin runs be missing, unless `why` is empty.

@@ -13,8 +13,16 @@
 
 namespace perfgate {
 
-/// Told that so many rounds of runs start at once, and about how long they will take.
-using AnnounceBatch = std::function<void(std::string_view what, std::size_t rounds, Nanos time)>;
+/// Rounds of runs, of one a side, that start at once.
+struct BatchSize {
+  std::size_t rounds = 0;
+  /// How many the source needs beyond those that are wanted of it, now or later.
+  std::size_t added_rounds = 0;
+  /// About what each takes.
+  Nanos each{};
+};
+
+using AnnounceBatch = std::function<void(std::string_view what, const BatchSize& size)>;
 
 /// Gives one workload's samples, one a run. Each step throws InvalidRun if the workload fails or
 /// its run cannot be trusted, and an Error for bad input.

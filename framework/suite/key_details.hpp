@@ -125,9 +125,13 @@ instead, and the report says why, if the program:
 - waits for a DataLoader's workers in 2% of its window, or for anything else that a pause would be
   seen to hide. That check finds a wait of a few percent, or of about a tenth where other threads
   compute meanwhile, and does not find one that spins;
+- does more on one side that goes by the clock, such as logging each second, since clocks go on in
+  a pause. That is found once it has come up some twenty times in all turns together, if it stands
+  out from the steps' noise; for rarer work of that kind, set `turns = false`;
 - takes so much memory that two do not fit, has several processes at work, or writes code outside
-  its tree; or
-- has a budget on a printed figure or on the GPU's sensors.
+  its tree;
+- has a budget on a printed figure or on the GPU's sensors; or
+- has too little of `--max-time` left for the one or two pairs that turns add.
 
 Runs that were alive together are discarded, and the rest are taken one by one, if one of them fails
 or hangs, if their work or their times differ from the first run's, or if two write the same file.

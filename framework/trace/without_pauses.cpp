@@ -58,12 +58,8 @@ bool has_turn(const Pause& pause, const Pause& next) {
 /// in every second step is in no more than two.
 Nanos cost_of_cold_start(std::span<const Pause> pauses) {
   std::vector<Nanos> excess;
-  for (std::size_t i = 1; i < pauses.size(); ++i) {
-    if (const Pause& pause = pauses[i - 1]; has_turn(pause, pauses[i])) {
-      const Nanos usual = (pauses[i].time.start - pause.first_step_end) / (pause.steps - 1);
-      excess.push_back(
-          std::clamp(pause.first_step_end - pause.time.end - usual, Nanos{}, usual / 4));
-    }
+  for (const Turn& turn : turns_between(pauses)) {
+    excess.push_back(std::clamp(turn.first_step - turn.other_step, Nanos{}, turn.other_step / 4));
   }
   std::ranges::sort(excess);
   return excess.empty() ? Nanos{} : excess[(excess.size() - 1) / 4];
@@ -92,6 +88,20 @@ Retiming retiming_for(const Trace& trace, std::span<const Pause> pauses) {
 }
 
 }  // namespace
+
+std::vector<Turn> turns_between(std::span<const Pause> pauses) {
+  std::vector<Turn> turns;
+  for (std::size_t i = 1; i < pauses.size(); ++i) {
+    if (const Pause& pause = pauses[i - 1]; has_turn(pause, pauses[i])) {
+      const Nanos end = pauses[i].time.start;
+      turns.push_back({.wait = pause.time.duration(),
+                       .length = end - pause.time.end,
+                       .first_step = pause.first_step_end - pause.time.end,
+                       .other_step = (end - pause.first_step_end) / (pause.steps - 1)});
+    }
+  }
+  return turns;
+}
 
 void remove_pauses(Trace& trace, std::span<const Pause> pauses) {
   std::erase_if(trace.device_samples, [&](const DeviceSample& sample) {

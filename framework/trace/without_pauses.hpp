@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "framework/model/trace.hpp"
 
@@ -13,6 +14,18 @@ struct Pause {
   int steps = 0;
   Nanos first_step_end{};
 };
+
+/// A whole turn of several steps.
+struct Turn {
+  /// The pause before it.
+  Nanos wait{};
+  Nanos length{};
+  Nanos first_step{};
+  /// The mean of the rest.
+  Nanos other_step{};
+};
+
+std::vector<Turn> turns_between(std::span<const Pause> pauses);
 
 /// Makes a finished `trace` what it would have been without `pauses`, which are in order.
 ///

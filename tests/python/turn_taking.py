@@ -63,6 +63,7 @@ if "producers" in OPTIONS:
         threading.Thread(target=produce, daemon=True).start()
         time.sleep(step_time)
 
+due = 0.0
 for step in range(int(OPTIONS.get("steps", 40))):
     if time.monotonic() - began > float(OPTIONS.get("until", "inf")):
         break
@@ -73,6 +74,9 @@ for step in range(int(OPTIONS.get("steps", 40))):
         ready.acquire()
     else:
         time.sleep(step_time * (6 if "stall" in OPTIONS and step % 6 == 0 else 1))
+    if "timer" in OPTIONS and time.monotonic() > due:
+        time.sleep(4 * step_time)
+        due = time.monotonic() + float(OPTIONS["timer"])
     if "gpu" in OPTIONS:
         stand_in_cuda.launch()
     if OPTIONS.get("gpu") != "unmarked":

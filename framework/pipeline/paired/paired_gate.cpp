@@ -8,6 +8,7 @@
 #include "framework/model/masking.hpp"
 #include "framework/pipeline/explained_kernels.hpp"
 #include "framework/pipeline/measuring_loop.hpp"
+#include "framework/pipeline/pace.hpp"
 #include "framework/pipeline/paired/watched_source.hpp"
 #include "framework/pipeline/stored_gate.hpp"
 #include "framework/runner/process/interrupt.hpp"
@@ -171,6 +172,11 @@ Gated gate_against_base(const Workload& workload, BaseTree& base, const PairedTe
     old.explain(names_on(&Pair::baseline, slower));
     head.explain(names_on(&Pair::current, slower));
     const bool is_alarmed = needs_origins(workload.budgets, in_turns.diff_with(head), policy);
+    if (is_alarmed &&
+        !can_spare(old.last_run_time() + head.last_run_time(), context.later_workloads)) {
+      old.forgo_origin_run();
+      head.forgo_origin_run();
+    }
     if (is_alarmed) {
       old.locate(nullptr);
     }

@@ -111,6 +111,7 @@ class ProcessSource final : public SampleSource, private Company::Member {
             printed_figure(budget, launcher_.read_last_log());
       }
     }
+    sample.voids_turns = company_.has_voided_turns();
     if (!company_.knows_first_run() && workload_.turns && workload_.source != Source::file &&
         !parts_.has_parts()) {
       const Window& window = sampler_.window();

@@ -24,6 +24,7 @@ int steps_in_turn(std::span<const Pause> pauses) {
 void add_sample(Attempt::Side& side, Recording recording, const PausedRun& run) {
   const std::vector<Pause>& pauses = run.pauses();
   side.times.push_back(run.time_in_turns());
+  side.pauses.push_back(pauses);
   remove_pauses(recording.trace, pauses);
   try {
     side.samples.push_back(

@@ -19,6 +19,7 @@ class Attempt {
     std::vector<Job> jobs;
     std::vector<Sample> samples;
     std::vector<TimeInTurns> times;
+    std::vector<std::vector<Pause>> pauses;
   };
 
   /// `batch` must outlive this, and have its sides in the same order.

@@ -20,6 +20,8 @@ struct Batch {
   Nanos time{};
   /// Whether the first of them is only a control, whose runs take all their steps in one turn.
   bool has_control = false;
+  /// The rounds that turns need beyond those that were wanted, in this batch or the next.
+  std::size_t added_rounds = 0;
   /// If turns were wanted in vain, a phrase.
   std::string why_no_turns;
 };

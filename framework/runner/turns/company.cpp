@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "framework/base/text.hpp"
+#include "framework/runner/process/interrupt.hpp"
 #include "framework/runner/turns/attempt.hpp"
 #include "framework/runner/turns/likeness.hpp"
 
@@ -12,6 +13,13 @@ namespace {
 
 bool is_traced_in_turns(const RunOrder& order) {
   return order.kind == RunKind::traced && order.in_turns;
+}
+
+/// Whether so many `rounds` do, with those that `batch` adds and at its pace.
+bool ends_in_time(const Batch& batch, std::size_t rounds) {
+  const Deadline deadline = current_deadline();
+  const Nanos time = batch.time / batch.orders.size() * (rounds + batch.added_rounds);
+  return !deadline || std::chrono::steady_clock::now() + time <= *deadline;
 }
 
 std::string describe(std::span<const RunOrder> orders, std::size_t sides) {
@@ -38,7 +46,8 @@ std::vector<RunKind> Company::take_ahead(const std::vector<RunOrder>& wanted, Co
     if (batch.orders.empty()) {
       break;
     }
-    on_start(describe(batch.orders, sides.size()), batch.orders.size(), batch.time);
+    on_start(describe(batch.orders, sides.size()),
+             {batch.orders.size(), batch.added_rounds, batch.time / batch.orders.size()});
     ready = take(batch, sides);
   }
   return ready;
@@ -47,6 +56,21 @@ std::vector<RunKind> Company::take_ahead(const std::vector<RunOrder>& wanted, Co
 Batch Company::plan(std::vector<RunOrder> wanted, std::span<Company* const> sides) {
   std::vector<FirstRun> firsts(sides.size());
   std::ranges::transform(sides, firsts.begin(), [](const Company* side) { return *side->first_; });
+  if (!lacks_time_for_turns_) {
+    Batch batch = plan_with_checks(wanted, firsts);
+    if (batch.added_rounds == 0 || ends_in_time(batch, worth_taking(wanted, 1))) {
+      return batch;
+    }
+    lacks_time_for_turns_ = true;
+    why_no_turns_ = "--max-time leaves no time for the runs that turns add";
+  }
+  for (RunOrder& order : wanted) {
+    order.in_turns = false;
+  }
+  return plan_batch(wanted, firsts);
+}
+
+Batch Company::plan_with_checks(std::vector<RunOrder> wanted, const std::vector<FirstRun>& firsts) {
   const Batch plain = plan_batch(wanted, firsts);
   why_no_turns_ = plain.why_no_turns.empty() ? why_no_turns_ : plain.why_no_turns;
   const auto one_more = [&](auto is_such) {
@@ -57,12 +81,11 @@ Batch Company::plan(std::vector<RunOrder> wanted, std::span<Company* const> side
     return such != plain.orders.end();
   };
   // The first run makes way for the first in turns.
-  if (!has_traced_turns_) {
-    one_more(is_traced_in_turns);
-  }
+  const bool replaces_first = !has_traced_turns_ && one_more(is_traced_in_turns);
   const bool has_control = !control_ && one_more(&RunOrder::in_turns);
   Batch batch = plan_batch(wanted, firsts);
   batch.has_control = has_control;
+  batch.added_rounds = (replaces_first ? 1 : 0) + (has_control ? 1 : 0);
   return batch;
 }
 
@@ -82,6 +105,13 @@ std::vector<RunKind> Company::take(const Batch& batch, std::span<Company* const>
   if (doubt.empty() && !trusts_turns_ && pauses_hide_waits(attempt, batch, sides)) {
     doubt = "it waits for reads or sleeps, which go on in a pause";
     control_.reset();
+  }
+  if (doubt.empty() && pauses_favour_a_side(attempt, batch, sides)) {
+    doubt = "one side has more to catch up on after a pause, as with work that goes by the clock";
+    has_doubted_ = true;
+    for (Company* side : sides) {
+      side->has_voided_turns_ = true;
+    }
   }
   if (!doubt.empty()) {
     attempt.set_aside();
@@ -119,6 +149,16 @@ bool Company::pauses_hide_waits(Attempt& attempt, const Batch& batch,
     hide |= votes > 0;
   }
   return hide;
+}
+
+bool Company::pauses_favour_a_side(Attempt& attempt, const Batch& batch,
+                                   std::span<Company* const> sides) {
+  for (std::size_t side = 0; side < sides.size(); ++side) {
+    for (std::size_t i = batch.has_control ? 1 : 0; i < batch.orders.size(); ++i) {
+      sides[side]->catching_up_.add(attempt.sides()[side].pauses[i]);
+    }
+  }
+  return catch_up_unequally(sides.front()->catching_up_, sides.back()->catching_up_);
 }
 
 void Company::discard(const std::string& cause) {

@@ -12,6 +12,7 @@
 #include "framework/runner/sources/launcher.hpp"
 #include "framework/runner/sources/record.hpp"
 #include "framework/runner/turns/batch.hpp"
+#include "framework/runner/turns/catching_up.hpp"
 #include "framework/runner/turns/first_run.hpp"
 #include "framework/runner/turns/paused_run.hpp"
 #include "framework/sampling/sample_source.hpp"
@@ -59,17 +60,25 @@ class Company {
   /// The next that was taken ahead, if any.
   std::optional<Sample> hand_out(RunKind kind);
 
+  /// Whether the runs that took turns have since been found to be of no use.
+  bool has_voided_turns() const { return has_voided_turns_; }
+
   /// As `Provenance` has them.
   const std::string& why_no_turns() const { return why_no_turns_; }
   const std::string& why_alone() const { return why_alone_; }
 
  private:
   Batch plan(std::vector<RunOrder> wanted, std::span<Company* const> sides);
+  /// With the runs that turns need beside those `wanted`.
+  Batch plan_with_checks(std::vector<RunOrder> wanted, const std::vector<FirstRun>& firsts);
   /// Returns the kinds that are now ready. There are none after a lone control, or a discard.
   std::vector<RunKind> take(const Batch& batch, std::span<Company* const> sides);
   /// Also keeps any control of `attempt`.
   static bool pauses_hide_waits(Attempt& attempt, const Batch& batch,
                                 std::span<Company* const> sides);
+  /// By the turns of `attempt` and all before it.
+  static bool pauses_favour_a_side(Attempt& attempt, const Batch& batch,
+                                   std::span<Company* const> sides);
   /// What may be chance gets a second try.
   void discard(const std::string& cause);
 
@@ -79,6 +88,9 @@ class Company {
   /// A run that took its steps in one turn, and whether turns have been found to be like it.
   std::optional<TimeInTurns> control_;
   bool trusts_turns_ = false;
+  CatchingUp catching_up_;
+  bool has_voided_turns_ = false;
+  bool lacks_time_for_turns_ = false;
   bool has_traced_turns_ = false;
   bool has_doubted_ = false;
   std::string why_no_turns_;

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include "framework/base/text.hpp"
 #include "tests/framework/cli/fixtures.hpp"
 
 namespace perfgate::test {
@@ -31,6 +34,20 @@ TEST_F(MaxTime, PassesNoWorkloadThatItLeftUnmeasured) {
        box.json("perfgate-out/report.json").at("workloads").get<std::vector<nlohmann::json>>()) {
     EXPECT_THAT(workload.at("problem").dump(), HasSubstr("--max-time ran out"));
   }
+}
+
+TEST_F(MaxTime, GoesToLaterWorkloadsBeforeAnOriginRun) {
+  std::string suite =
+      "[[workload]]\nname = 'w'\nsource = 'host'\nruns = 1\nbudgets.wall_time.max = '1 ms'\n"
+      "command = ['python3', '-c', 'import time; time.sleep(1)']\n";
+  for (int later = 0; later < 30; ++later) {
+    suite += replace_all(sleeper(fmt::format("later{}", later), "true"), "100", "1");
+  }
+  box.write("s.toml", suite);
+  ASSERT_THAT(box.sh("perfgate run s.toml --full --max-time 30s"), Exits(1));
+  EXPECT_FALSE(box.has("perfgate-out/logs/s/w/origins-1.log"));
+  ASSERT_THAT(box.sh("perfgate run s.toml --full --max-time 1h"), Exits(1));
+  EXPECT_TRUE(box.has("perfgate-out/logs/s/w/origins-1.log"));
 }
 
 TEST_F(MaxTime, MustBeALengthOfTime) {

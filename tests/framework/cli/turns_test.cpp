@@ -194,6 +194,14 @@ TEST_F(Turns, GiveWayToWholeProcessesIfAPauseHidesAWait) {
   expect_fallback("producers step=0.01", "go on in a pause");
 }
 
+TEST_F(Turns, GiveWayToWholeProcessesIfOneSideHasWorkThatGoesByTheClock) {
+  write("base", "steps=200", std::string(k_wide) + "runs = 4");
+  write("head", "steps=200 timer=0.1", std::string(k_wide) + "runs = 4");
+  EXPECT_THAT(paired(), Exits(0));
+  EXPECT_THAT(notes(), AllOf(HasSubstr("goes by the clock"), Not(HasSubstr("took turns"))));
+  EXPECT_EQ(box.check("step_time").at("current_samples").size(), 4);
+}
+
 TEST_F(Turns, GiveWayToWholeProcessesThatLeaveASharedOutputWhole) {
   expect_fallback("output", "log.csv open for writing");
   EXPECT_EQ(box.sh("cut -d' ' -f1 log.csv | uniq | wc -l; wc -l < log.csv").out, "1\n40\n");

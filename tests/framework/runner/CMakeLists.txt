@@ -1,5 +1,6 @@
 perfgate_test(runner
-  SOURCES counter_runs_test.cpp discards_test.cpp disturbance_test.cpp first_run_test.cpp gpu_lock_test.cpp
+  SOURCES catching_up_test.cpp counter_runs_test.cpp discards_test.cpp disturbance_test.cpp
+          first_run_test.cpp gpu_lock_test.cpp
           join_test.cpp light_runs_test.cpp likeness_test.cpp log_writer_test.cpp node_test.cpp pipe_watch_test.cpp stand_in.cpp
           step_watch_test.cpp visible_gpus_test.cpp
   USES runner

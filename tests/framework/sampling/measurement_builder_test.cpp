@@ -98,5 +98,21 @@ TEST(LightRuns, OnAnotherGpuAreInvalid) {
   EXPECT_THROW(built(traced_run(), {light_run(800ns, "Other GPU")}), InvalidRun);
 }
 
+TEST(MeasurementBuilder, KeepsNoWholeRunFromBeforeTurnsAndNoTurnsThatWereVoided) {
+  MeasurementBuilder builder;
+  const auto times_after = [&](double time, Sample sample) {
+    sample.add(subject_of(Scope{}), "wall_time", time);
+    builder.add(RunKind::traced, sample);
+    const Measurement all = builder.build();
+    return find_series(all, "wall_time")->samples;
+  };
+  EXPECT_EQ(times_after(1, {}), std::vector{1.0});
+  EXPECT_EQ(times_after(2, {.turn_steps = 3}), std::vector{2.0});
+  EXPECT_EQ(times_after(3, {.turn_steps = 3}), (std::vector{2.0, 3.0}));
+  EXPECT_EQ(times_after(4, {.voids_turns = true}), std::vector{4.0});
+  EXPECT_EQ(times_after(5, {.voids_turns = true}), (std::vector{4.0, 5.0}));
+  EXPECT_TRUE(builder.build().turns.empty());
+}
+
 }  // namespace
 }  // namespace perfgate::test
