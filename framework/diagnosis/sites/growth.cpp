@@ -41,6 +41,11 @@ double sampled_excess(const CostPair& part, bool is_changed, const Yardstick& ya
                       const OriginDiff& diff) {
   const auto running = [](const Costs& spent) { return cost_of(spent, costs::k_running); };
   const double period = std::max(diff.baseline.sample_period, diff.current.sample_period);
+  // A few long visits may be a thread that lost its processor, but not one that sleeps.
+  if (is_changed && host_time_of(part.before) == 0 &&
+      cost_of(part.after, costs::k_blocked) >= k_samples_beyond_chance * period) {
+    return yardstick.of(part.after);
+  }
   const double rest = running(diff.total.before) - running(part.before);
   const bool has_witness =
       rest > k_least_witness * running(diff.total.before) && rest > 20 * period;

@@ -227,7 +227,7 @@ double added_wall_time(const Evidence& evidence) {
 
 /// The most time that the sites of `cause` may claim.
 double time_to_share(const Cause& cause, std::optional<double> share, const Evidence& evidence) {
-  if (cause.is_absorbed) {
+  if (cause.is_absorbed || cause.is_timed_by_checks) {
     return cause.time;
   }
   const double measured = std::max(evidence.added_time(), evidence.metric("kernel_time").rise());

@@ -344,6 +344,18 @@ TEST(HostSamples, NameNoLineThatComputesForAWait) {
   EXPECT_EQ(std::ranges::count(finding.sites, 7, &Site::line), 0);
 }
 
+TEST(HostSamples, NameANewLineThatSleepsOnlyAFewTimes) {
+  const SourceLine old{.file = "a.py", .line = 6, .function = "f", .text = "add()"};
+  const SourceLine added{
+      .file = "a.py", .line = 7, .function = "f", .text = "wait()", .in_diff = true};
+  const Stack computing{{0}, "", {{costs::k_running, 100e6}}};
+  // Three visits of 7 ms.
+  const Stack sleeping{{1}, "", {{costs::k_blocked, 21e6}, {costs::k_variance, 3 * 7e3 * 7e3}}};
+  const WorkloadReport report = diagnosed(sampled(100e6, {old}, {computing}),
+                                          sampled(121e6, {old, added}, {computing, sleeping}));
+  EXPECT_THAT(report.findings.at(0).sites, testing::ElementsAre(testing::Field(&Site::line, 7)));
+}
+
 TEST(HostSamples, NameALineThatComputesThoughStartUpHidesThatInProcessorTime) {
   const auto side = [](double wall_time) {
     Measurement run =
