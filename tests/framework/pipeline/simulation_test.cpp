@@ -88,7 +88,7 @@ TEST(Simulation, TurnsTellAFewPercentOfHostTime) {
   EXPECT_GE(failures("host time at 3%, in turns, +7%", scenario), 0.90);
 }
 
-/// Within a pair that makes 2.1%, as measured on an H200's host, which had no outliers in turns.
+/// Within a pair that makes 2.1%, amid what was measured on the hosts of GPUs.
 Scenario tight_turns(std::size_t batch) {
   Scenario scenario = host_time(0);
   scenario.paired = true;
