@@ -114,7 +114,10 @@ TEST(Simulation, NoSizeOfBatchRaisesTheRateOfFalseAlarms) {
     Scenario pairs = tight_turns(batch);
     stored.budget = pairs.budget = 0;
     EXPECT_LE(failures(fmt::format("kernel at 0%, batches of {}", batch), stored), 0.01);
-    EXPECT_LE(failures(fmt::format("host time at 0%, batches of {} in turns", batch), pairs), 0.01);
+    // That rate is 0.8%, which a few hundred gates cannot tell from 1%.
+    const Tally tally =
+        simulated(fmt::format("host time at 0%, batches of {} in turns", batch), pairs, 2000);
+    EXPECT_LE(tally.share(ExitCode::regressed), 0.01);
   }
 }
 
