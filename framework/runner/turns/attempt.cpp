@@ -21,10 +21,7 @@ int steps_in_turn(std::span<const Pause> pauses) {
   return steps / std::max(turns, 1);
 }
 
-void add_sample(Attempt::Side& side, Recording recording, const PausedRun& run) {
-  const std::vector<Pause>& pauses = run.pauses();
-  side.times.push_back(run.time_in_turns());
-  side.pauses.push_back(pauses);
+void add_sample(Attempt::Side& side, Recording recording, std::span<const Pause> pauses) {
   remove_pauses(recording.trace, pauses);
   try {
     side.samples.push_back(
@@ -61,7 +58,9 @@ std::optional<Problem> Attempt::run(std::mt19937& random) {
   }
   for (auto recording = recordings.begin(); const Round& round : rounds) {
     for (std::size_t side = 0; side < sides_.size(); ++side) {
-      add_sample(sides_[side], std::move(*recording++), *round[side]);
+      const PausedRun& run = *round[side];
+      times_.at(side).push_back({run.pauses(), run.time_in_turns()});
+      add_sample(sides_[side], std::move(*recording++), run.pauses());
     }
   }
   for (auto first = batch_->sides.begin(); const Side& side : sides_) {

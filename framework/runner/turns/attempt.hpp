@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "framework/runner/turns/audit.hpp"
 #include "framework/runner/turns/company.hpp"
 #include "framework/runner/turns/together.hpp"
 
@@ -18,8 +19,6 @@ class Attempt {
     /// One for each order.
     std::vector<Job> jobs;
     std::vector<Sample> samples;
-    std::vector<TimeInTurns> times;
-    std::vector<std::vector<Pause>> pauses;
   };
 
   /// `batch` must outlive this, and have its sides in the same order.
@@ -29,6 +28,7 @@ class Attempt {
   std::optional<Problem> run(std::mt19937& random);
 
   std::vector<Side>& sides() { return sides_; }
+  const BatchTimes& times() const { return times_; }
   /// Renames the logs, for runs that are not kept.
   void set_aside() const;
 
@@ -37,6 +37,7 @@ class Attempt {
 
   std::vector<Side> sides_;
   const Batch* batch_;
+  BatchTimes times_;
 };
 
 }  // namespace perfgate

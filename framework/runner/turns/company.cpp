@@ -6,7 +6,6 @@
 #include "framework/base/text.hpp"
 #include "framework/runner/process/interrupt.hpp"
 #include "framework/runner/turns/attempt.hpp"
-#include "framework/runner/turns/likeness.hpp"
 
 namespace perfgate {
 namespace {
@@ -15,7 +14,7 @@ bool is_traced_in_turns(const RunOrder& order) {
   return order.kind == RunKind::traced && order.in_turns;
 }
 
-/// Whether so many `rounds` do, with those that `batch` adds and at its pace.
+/// Whether so many `rounds` and those that `batch` adds fit, at its pace, before any deadline.
 bool ends_in_time(const Batch& batch, std::size_t rounds) {
   const Deadline deadline = current_deadline();
   const Nanos time = batch.time / batch.orders.size() * (rounds + batch.added_rounds);
@@ -58,7 +57,8 @@ Batch Company::plan(std::vector<RunOrder> wanted, std::span<Company* const> side
   std::ranges::transform(sides, firsts.begin(), [](const Company* side) { return *side->first_; });
   if (!lacks_time_for_turns_) {
     Batch batch = plan_with_checks(wanted, firsts);
-    if (batch.added_rounds == 0 || ends_in_time(batch, worth_taking(wanted, 1))) {
+    if (batch.orders.empty() || batch.added_rounds == 0 ||
+        ends_in_time(batch, worth_taking(wanted, 1))) {
       return batch;
     }
     lacks_time_for_turns_ = true;
@@ -82,7 +82,7 @@ Batch Company::plan_with_checks(std::vector<RunOrder> wanted, const std::vector<
   };
   // The first run makes way for the first in turns.
   const bool replaces_first = !has_traced_turns_ && one_more(is_traced_in_turns);
-  const bool has_control = !control_ && one_more(&RunOrder::in_turns);
+  const bool has_control = audit_.needs_control() && one_more(&RunOrder::in_turns);
   Batch batch = plan_batch(wanted, firsts);
   batch.has_control = has_control;
   batch.added_rounds = (replaces_first ? 1 : 0) + (has_control ? 1 : 0);
@@ -102,11 +102,10 @@ std::vector<RunKind> Company::take(const Batch& batch, std::span<Company* const>
     doubt = collision.what();
     has_doubted_ = true;
   }
-  if (doubt.empty() && !trusts_turns_ && pauses_hide_waits(attempt, batch, sides)) {
+  const auto fault = doubt.empty() ? audit_.examine(batch, attempt.times()) : std::nullopt;
+  if (fault == TurnsAudit::Fault::hidden_waits) {
     doubt = "it waits for reads or sleeps, which go on in a pause";
-    control_.reset();
-  }
-  if (doubt.empty() && pauses_favour_a_side(attempt, batch, sides)) {
+  } else if (fault == TurnsAudit::Fault::unequal_catching_up) {
     doubt = "one side has more to catch up on after a pause, as with work that goes by the clock";
     has_doubted_ = true;
     for (Company* side : sides) {
@@ -126,39 +125,9 @@ std::vector<RunKind> Company::take(const Batch& batch, std::span<Company* const>
       sides[side]->ready_[order.kind].push_back(std::move(attempt.sides()[side].samples[i]));
     }
     kinds.push_back(order.kind);
-    trusts_turns_ |= order.in_turns;
     has_traced_turns_ |= is_traced_in_turns(order);
   }
   return kinds;
-}
-
-bool Company::pauses_hide_waits(Attempt& attempt, const Batch& batch,
-                                std::span<Company* const> sides) {
-  bool hide = false;
-  for (std::size_t side = 0; side < sides.size(); ++side) {
-    const std::vector<TimeInTurns>& times = attempt.sides()[side].times;
-    std::optional<TimeInTurns>& control = sides[side]->control_;
-    control = batch.has_control ? times.front() : control;
-    // More than half of them must.
-    int votes = 0;
-    for (std::size_t i = batch.has_control ? 1 : 0; i < times.size(); ++i) {
-      if (batch.orders[i].in_turns && control) {
-        votes += hides_waits(times[i], *control) ? 1 : -1;
-      }
-    }
-    hide |= votes > 0;
-  }
-  return hide;
-}
-
-bool Company::pauses_favour_a_side(Attempt& attempt, const Batch& batch,
-                                   std::span<Company* const> sides) {
-  for (std::size_t side = 0; side < sides.size(); ++side) {
-    for (std::size_t i = batch.has_control ? 1 : 0; i < batch.orders.size(); ++i) {
-      sides[side]->catching_up_.add(attempt.sides()[side].pauses[i]);
-    }
-  }
-  return catch_up_unequally(sides.front()->catching_up_, sides.back()->catching_up_);
 }
 
 void Company::discard(const std::string& cause) {

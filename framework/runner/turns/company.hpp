@@ -11,15 +11,13 @@
 #include "framework/runner/gpu/gpu_lock.hpp"
 #include "framework/runner/sources/launcher.hpp"
 #include "framework/runner/sources/record.hpp"
+#include "framework/runner/turns/audit.hpp"
 #include "framework/runner/turns/batch.hpp"
-#include "framework/runner/turns/catching_up.hpp"
 #include "framework/runner/turns/first_run.hpp"
 #include "framework/runner/turns/paused_run.hpp"
 #include "framework/sampling/sample_source.hpp"
 
 namespace perfgate {
-
-class Attempt;
 
 /// One process to measure.
 struct Job {
@@ -73,22 +71,13 @@ class Company {
   Batch plan_with_checks(std::vector<RunOrder> wanted, const std::vector<FirstRun>& firsts);
   /// Returns the kinds that are now ready. There are none after a lone control, or a discard.
   std::vector<RunKind> take(const Batch& batch, std::span<Company* const> sides);
-  /// Also keeps any control of `attempt`.
-  static bool pauses_hide_waits(Attempt& attempt, const Batch& batch,
-                                std::span<Company* const> sides);
-  /// By the turns of `attempt` and all before it.
-  static bool pauses_favour_a_side(Attempt& attempt, const Batch& batch,
-                                   std::span<Company* const> sides);
   /// What may be chance gets a second try.
   void discard(const std::string& cause);
 
   Member* source_;
   std::optional<FirstRun> first_;
   std::map<RunKind, std::deque<Sample>> ready_;
-  /// A run that took its steps in one turn, and whether turns have been found to be like it.
-  std::optional<TimeInTurns> control_;
-  bool trusts_turns_ = false;
-  CatchingUp catching_up_;
+  TurnsAudit audit_;
   bool has_voided_turns_ = false;
   bool lacks_time_for_turns_ = false;
   bool has_traced_turns_ = false;
