@@ -10,6 +10,9 @@
 namespace perfgate {
 namespace {
 
+/// So many in turns tell more than the few more whole ones that their time would allow.
+constexpr std::size_t k_telling_pairs = 3;
+
 bool is_traced_in_turns(const RunOrder& order) {
   return order.kind == RunKind::traced && order.in_turns;
 }
@@ -58,7 +61,7 @@ Batch Company::plan(std::vector<RunOrder> wanted, std::span<Company* const> side
   if (!lacks_time_for_turns_) {
     Batch batch = plan_with_checks(wanted, firsts);
     if (batch.orders.empty() || batch.added_rounds == 0 ||
-        ends_in_time(batch, worth_taking(wanted, 1))) {
+        ends_in_time(batch, std::min(worth_taking(wanted, 1), k_telling_pairs))) {
       return batch;
     }
     lacks_time_for_turns_ = true;

@@ -170,6 +170,14 @@ TEST_F(Turns, EndAnEndlessLoopAtMaxSteps) {
   EXPECT_EQ(box.workload().at("window").at("steps"), 30);
 }
 
+TEST_F(Turns, AreNotTakenIfTheirOwnRunsWouldUseUpTheTime) {
+  // A pair sleeps for two seconds, and turns would take five pairs.
+  write_both("steps=200", std::string(k_wide) + "runs = 3");
+  box.sh(in_head(std::string(k_paired) + " --max-time 9.9s"));
+  EXPECT_THAT(notes(), HasSubstr("--max-time leaves no time for the runs that turns add"));
+  EXPECT_GE(box.workload().at("runs"), 2);
+}
+
 TEST_F(Turns, AreNotTakenInTooFewSteps) {
   expect_fallback("steps=12", "its window has 9 steps, too few for turns of 3");
   EXPECT_EQ(most_alive(), 1);
