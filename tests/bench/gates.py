@@ -72,18 +72,18 @@ def write_sides(folder, keys, commands):
 
 
 def paired_gate(options, tree, keys, command_for, change):
-    """Gives the gate's verdict and its check's, and the seconds."""
+    """Gives the check's verdict with the exit code, and the seconds."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_sides(folder, keys, {"base": command_for(0), "head": command_for(change)})
         report, seconds = gate(options, tree, folder / "head", "s.toml", "--against", "../base")
     workload = report["workloads"][0]
     check = workload["checks"][0]
-    print(f"{tree} {change:+.0%}: {report['outcome']}, {describe(check)}, {seconds:.1f} s")
+    print(f"{tree} {change:+.0%}: exit {report['exit_code']}, {describe(check)}, {seconds:.1f} s")
     for note in workload["notes"]:
         if "whole processes" in note or "one by one" in note:
             print("  ", note)
-    return f"{report['outcome']} (check {check['verdict']})", seconds
+    return f"{check['verdict']}, exit {report['exit_code']}", seconds
 
 
 def paired_gates(options, keys, command_for, slowdown):
@@ -128,7 +128,7 @@ def train(options):
             print(f"{tree}: bless, {seconds:.1f} s")
             for _ in range(options.unchanged):
                 report, seconds = gate(options, tree, folder, suite, "--baselines", "stored")
-                print(f"{tree}: run, {report['outcome']}, {seconds:.1f} s")
+                print(f"{tree}: run, exit {report['exit_code']}, {seconds:.1f} s")
                 workload = report["workloads"][0]
                 for line in [*map(describe, workload["checks"]), *workload["notes"]]:
                     print("  ", line)
