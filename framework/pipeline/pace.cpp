@@ -6,18 +6,12 @@
 namespace perfgate {
 
 bool can_spare(Nanos work, int later_workloads) {
-  const Deadline deadline = current_deadline();
-  return !deadline || std::chrono::steady_clock::now() + (later_workloads + 1) * work <= *deadline;
+  return ends_in_time((later_workloads + 1) * work);
 }
 
 void Pace::count_rounds(std::size_t rounds) {
   const Clock::time_point now = Clock::now();
   round_ = (now - std::exchange(counted_, now)) / rounds;
-}
-
-bool Pace::allows_certain_run() const {
-  const Deadline deadline = current_deadline();
-  return !deadline || Clock::now() + round_ <= *deadline;
 }
 
 void Pace::trim(std::vector<RunOrder>& orders) {

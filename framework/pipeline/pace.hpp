@@ -24,7 +24,7 @@ class Pace {
 
   Nanos round() const { return round_; }
 
-  bool allows_certain_run() const;
+  bool allows_certain_run() const { return ends_in_time(round_); }
 
   /// Drops the orders that there is no time for. Those that are not certain leave each later
   /// workload what this one's certain runs took, and half of the rest.

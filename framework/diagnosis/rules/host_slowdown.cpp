@@ -56,9 +56,9 @@ Cause slower_without_gpu(const Evidence& evidence, double time) {
   cause.share = 1;
   if (const std::string range = evidence.where({subjects::k_range}); !range.empty()) {
     const Delta own = evidence.sum({subjects::k_range}, range);
-    cause.evidence.push_back(fmt::format(
-        "{} of that is in '{}', whose time outside inner ranges went {}.",
-        percent_text(std::min(1.0, own.change() / time)), range, from_to(own, Unit::nanoseconds)));
+    cause.evidence.push_back(
+        fmt::format("{} of that is in '{}', whose time outside inner ranges went {}.",
+                    percent_text(own.change() / time), range, from_to(own, Unit::nanoseconds)));
   }
   // It is that of the whole process, which no number of steps scales, and whose start-up has noise.
   if (const Delta cpu = evidence.metric("cpu_time");

@@ -172,12 +172,11 @@ Gated gate_against_base(const Workload& workload, BaseTree& base, const PairedTe
     old.explain(names_on(&Pair::baseline, slower));
     head.explain(names_on(&Pair::current, slower));
     const bool is_alarmed = needs_origins(workload.budgets, in_turns.diff_with(head), policy);
-    if (is_alarmed &&
-        !can_spare(old.last_run_time() + head.last_run_time(), context.later_workloads)) {
-      old.forgo_origin_run();
-      head.forgo_origin_run();
-    }
     if (is_alarmed) {
+      if (!can_spare(old.last_run_time() + head.last_run_time(), context.later_workloads)) {
+        old.forgo_origin_run();
+        head.forgo_origin_run();
+      }
       old.locate(nullptr);
     }
     if (is_alarmed || context.stop == Stop::at_max) {

@@ -43,6 +43,11 @@ Deadline current_deadline() {
   return the_deadline;
 }
 
+bool ends_in_time(std::chrono::nanoseconds work) {
+  const Deadline end = current_deadline();
+  return !end || std::chrono::steady_clock::now() + work <= *end;
+}
+
 bool is_interrupted() {
   return pending_signal != 0 || (the_deadline && std::chrono::steady_clock::now() >= *the_deadline);
 }

@@ -43,6 +43,9 @@ class DeadlineScope {
 
 Deadline current_deadline();
 
+/// Whether `work` that starts now ends by that deadline, if there is one.
+bool ends_in_time(std::chrono::nanoseconds work);
+
 /// Whether a signal or the deadline has come. Any thread may ask.
 bool is_interrupted();
 

@@ -70,7 +70,8 @@ Batch plan_batch(std::span<const RunOrder> wanted, std::vector<FirstRun> sides) 
     count = 0;
   }
   batch.orders.resize(count);
-  batch.time = sides.front().shared_time() + duration_cast<Nanos>(count * time_alone(sides));
+  batch.each = sides.front().shared_time() / std::max<std::size_t>(count, 1) +
+               duration_cast<Nanos>(time_alone(sides));
   batch.sides = std::move(sides);
   return batch;
 }

@@ -16,8 +16,8 @@ struct Batch {
   std::vector<RunOrder> orders;
   /// Each side's first run, with the hold that these are to have.
   std::vector<FirstRun> sides;
-  /// About how long they will take.
-  Nanos time{};
+  /// About how long each round will take, with its part of their start-up.
+  Nanos each{};
   /// Whether the first of them is only a control, whose runs take all their steps in one turn.
   bool has_control = false;
   /// The rounds that turns need beyond those that were wanted, in this batch or the next.

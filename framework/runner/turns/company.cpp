@@ -17,13 +17,6 @@ bool is_traced_in_turns(const RunOrder& order) {
   return order.kind == RunKind::traced && order.in_turns;
 }
 
-/// Whether so many `rounds` and those that `batch` adds fit, at its pace, before any deadline.
-bool ends_in_time(const Batch& batch, std::size_t rounds) {
-  const Deadline deadline = current_deadline();
-  const Nanos time = batch.time / batch.orders.size() * (rounds + batch.added_rounds);
-  return !deadline || std::chrono::steady_clock::now() + time <= *deadline;
-}
-
 std::string describe(std::span<const RunOrder> orders, std::size_t sides) {
   if (std::ranges::any_of(orders, &RunOrder::in_turns)) {
     return counted(orders.size(), "pair") + " of runs, in turns";
@@ -49,7 +42,7 @@ std::vector<RunKind> Company::take_ahead(const std::vector<RunOrder>& wanted, Co
       break;
     }
     on_start(describe(batch.orders, sides.size()),
-             {batch.orders.size(), batch.added_rounds, batch.time / batch.orders.size()});
+             {batch.orders.size(), batch.added_rounds, batch.each});
     ready = take(batch, sides);
   }
   return ready;
@@ -60,8 +53,9 @@ Batch Company::plan(std::vector<RunOrder> wanted, std::span<Company* const> side
   std::ranges::transform(sides, firsts.begin(), [](const Company* side) { return *side->first_; });
   if (!lacks_time_for_turns_) {
     Batch batch = plan_with_checks(wanted, firsts);
-    if (batch.orders.empty() || batch.added_rounds == 0 ||
-        ends_in_time(batch, std::min(worth_taking(wanted, 1), k_telling_pairs))) {
+    const std::size_t rounds =
+        std::min(worth_taking(wanted, 1), k_telling_pairs) + batch.added_rounds;
+    if (batch.orders.empty() || batch.added_rounds == 0 || ends_in_time(batch.each * rounds)) {
       return batch;
     }
     lacks_time_for_turns_ = true;

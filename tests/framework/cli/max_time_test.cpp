@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "framework/base/text.hpp"
 #include "tests/framework/cli/fixtures.hpp"
 
 namespace perfgate::test {
@@ -8,9 +7,11 @@ namespace {
 
 using MaxTime = LiveTest;
 
-std::string sleeper(const std::string& name, const std::string& command) {
-  return "[[workload]]\nname = '" + name + "'\nsource = 'host'\nruns = 100\ncommand = '" + command +
-         "'\nbudgets.wall_time.max = '1 h'\n";
+std::string sleeper(const std::string& name, const std::string& command, int runs = 100) {
+  return fmt::format(
+      "[[workload]]\nname = '{}'\nsource = 'host'\nruns = {}\ncommand = '{}'\n"
+      "budgets.wall_time.max = '1 h'\n",
+      name, runs, command);
 }
 
 TEST_F(MaxTime, JudgesByTheRunsThatItAllows) {
@@ -41,7 +42,7 @@ TEST_F(MaxTime, GoesToLaterWorkloadsBeforeAnOriginRun) {
       "[[workload]]\nname = 'w'\nsource = 'host'\nruns = 1\nbudgets.wall_time.max = '1 ms'\n"
       "command = ['python3', '-c', 'import time; time.sleep(1)']\n";
   for (int later = 0; later < 30; ++later) {
-    suite += replace_all(sleeper(fmt::format("later{}", later), "true"), "100", "1");
+    suite += sleeper(fmt::format("later{}", later), "true", 1);
   }
   box.write("s.toml", suite);
   ASSERT_THAT(box.sh("perfgate run s.toml --full --max-time 30s"), Exits(1));
